@@ -1,0 +1,75 @@
+#pragma once
+
+#include <concepts>
+#include <memory>
+#include <type_traits>
+#include <utility>
+
+#include "strew/core/function_ref.hpp"
+
+namespace strew {
+
+/// The work that an executor is given: call it once with each task number. It is cheap to copy and
+/// does not throw.
+using task_ref = detail::function_ref<std::size_t>;
+
+/// A thread pool that strew can use. Neither function may throw.
+///
+///     struct my_pool {
+///       std::size_t concurrency() const;                   // how many tasks can run at once
+///       void run(std::size_t count, strew::task_ref task); // task(0) ... task(count - 1), then
+///       return
+///     };
+template <class E>
+concept executor = requires(E& pool, std::size_t count, task_ref task) {
+  { pool.concurrency() } -> std::convertible_to<std::size_t>;
+  pool.run(count, task);
+};
+
+namespace detail {
+
+struct STREW_PROCESS_WIDE erased_executor {
+  void* pool;
+  std::size_t (*concurrency)(void* pool);
+  void (*run)(void* pool, std::size_t count, task_ref task);
+};
+
+STREW_PROCESS_WIDE inline constinit thread_local const erased_executor* current_executor = nullptr;
+
+} // namespace detail
+
+/// While it lives, large ops called from this thread run on `pool`. Scopes nest. A temporary
+/// executor is moved into the scope; any other must outlive it.
+///
+///     strew::executor_scope scope{strew::openmp_executor{4}};
+class executor_scope {
+public:
+  template <executor E>
+  STREW_INLINE explicit executor_scope(E&& pool) {
+    using pool_type = std::remove_reference_t<E>;
+    if constexpr (std::is_lvalue_reference_v<E>) {
+      erased_.pool = const_cast<std::remove_const_t<pool_type>*>(std::addressof(pool));
+    } else {
+      owned_ = std::make_shared<std::remove_const_t<pool_type>>(std::forward<E>(pool));
+      erased_.pool = owned_.get();
+    }
+    erased_.concurrency = [](void* erased) {
+      return static_cast<std::size_t>(static_cast<pool_type*>(erased)->concurrency());
+    };
+    erased_.run = [](void* erased, std::size_t count, task_ref task) {
+      static_cast<pool_type*>(erased)->run(count, task);
+    };
+    outer_ = std::exchange(detail::current_executor, &erased_);
+  }
+
+  STREW_INLINE ~executor_scope() { detail::current_executor = outer_; }
+  executor_scope(const executor_scope&) = delete;
+  executor_scope& operator=(const executor_scope&) = delete;
+
+private:
+  std::shared_ptr<void> owned_;
+  detail::erased_executor erased_{};
+  const detail::erased_executor* outer_ = nullptr;
+};
+
+} // namespace strew

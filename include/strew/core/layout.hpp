@@ -1,0 +1,154 @@
+#pragma once
+
+#include <span>
+
+#include "strew/core/error.hpp"
+#include "strew/core/list.hpp"
+
+namespace strew::detail {
+
+/// A shape, and strides in elements. Slots past `rank` are never initialised or copied: for a tiny
+/// call, that would cost more than the write itself.
+struct layout {
+  STREW_INLINE layout() {} // NOLINT(modernize-use-equals-default): "= default" would zero the slots
+  STREW_INLINE layout(const layout& other) { *this = other; }
+  STREW_INLINE layout&
+  operator=(const layout& other) { // NOLINT(bugprone-unhandled-self-assignment)
+    rank = other.rank;
+    for (int a = 0; a < rank; ++a) {
+      shape[a] = other.shape[a];
+      strides[a] = other.strides[a];
+    }
+    return *this;
+  }
+
+  STREW_INLINE void push(isize extent, isize stride) {
+    shape[rank] = extent;
+    strides[rank++] = stride;
+  }
+
+  STREW_INLINE isize size() const {
+    isize product = 1;
+    for (int a = 0; a < rank; ++a) {
+      product *= shape[a];
+    }
+    return product;
+  }
+
+  STREW_INLINE std::span<const isize> extents() const {
+    return {shape, static_cast<std::size_t>(rank)};
+  }
+
+  int rank = 0;
+  isize shape[max_rank];
+  isize strides[max_rank];
+};
+
+inline namespace STREW_BUILD {
+
+constexpr isize magnitude(isize value) { return value < 0 ? -value : value; }
+
+inline void check_rank(const char* op, isize rank) {
+  if (rank > max_rank) {
+    fail(error::length_error, op, "rank {} is above the limit of {}", {rank, max_rank});
+  }
+}
+
+inline void check_length(const char* op, const char* name, const axis_list& list) {
+  if (list.too_long()) {
+    fail(error::length_error, op, "{} has more than {} entries, the limit on rank",
+         {name, max_rank});
+  }
+}
+
+/// Refuses a layout whose size or span in bytes overflows, so that later arithmetic needs no
+/// checks. Empty axes count as 1: they must not hide an overflow among the others.
+inline void check_limits(const char* op, const layout& axes, isize item_size) {
+  isize bytes = item_size;
+  isize span = 1;
+  bool overflow = false;
+  for (int a = 0; a < axes.rank; ++a) {
+    const isize extent = axes.shape[a];
+    if (extent > 1) {
+      isize reach = 0;
+      overflow |= __builtin_mul_overflow(bytes, extent, &bytes);
+      overflow |= __builtin_mul_overflow(axes.strides[a],
+                                         axes.strides[a] < 0 ? 1 - extent : extent - 1, &reach);
+      overflow |= __builtin_add_overflow(span, reach, &span);
+    } else if (extent < 0) {
+      fail(error::invalid_argument, op, "shape {} has a negative extent", {axes.extents()});
+    }
+  }
+  if (overflow || __builtin_mul_overflow(span, item_size, &span)) {
+    fail(error::length_error, op, "a tensor of shape {} overflows 64-bit sizes or offsets",
+         {axes.extents()});
+  }
+}
+
+/// The same shape with row-major strides.
+inline layout dense(const layout& axes) {
+  layout result;
+  result.rank = axes.rank;
+  isize stride = 1;
+  for (int a = axes.rank - 1; a >= 0; --a) {
+    result.shape[a] = axes.shape[a];
+    result.strides[a] = stride;
+    stride *= axes.shape[a];
+  }
+  return result;
+}
+
+/// A checked row-major layout.
+inline layout dense_layout(const char* op, const axis_list& shape, isize item_size) {
+  check_length(op, "shape", shape);
+  layout axes;
+  for (int a = 0; a < shape.size(); ++a) {
+    axes.push(shape[a], 0);
+  }
+  check_limits(op, axes, item_size);
+  return dense(axes);
+}
+
+inline bool same_shape(const layout& left, const layout& right) {
+  bool same = left.rank == right.rank;
+  for (int a = 0; same && a < left.rank; ++a) {
+    same = left.shape[a] == right.shape[a];
+  }
+  return same;
+}
+
+/// Wraps a negative axis once.
+inline int checked_axis(const char* op, isize axis, int rank) {
+  if (axis < -rank || axis >= rank) {
+    fail(error::out_of_range, op, "axis {} is out of range for rank {}", {axis, rank});
+  }
+  return static_cast<int>(axis < 0 ? axis + rank : axis);
+}
+
+/// Wraps a negative index once.
+inline isize checked_index(const char* op, isize index, int axis, isize length) {
+  if (index < -length || index >= length) {
+    fail(error::out_of_range, op, "index {} is out of range for axis {} of length {}",
+         {index, axis, length});
+  }
+  return index < 0 ? index + length : index;
+}
+
+/// Checks the axes of one list, where none may come twice.
+class distinct_axes {
+public:
+  int checked(const char* op, isize axis, int rank) {
+    const int wrapped = checked_axis(op, axis, rank);
+    if ((seen_ >> wrapped & 1U) != 0) {
+      fail(error::invalid_argument, op, "axis {} is given twice", {wrapped});
+    }
+    seen_ |= 1U << wrapped;
+    return wrapped;
+  }
+
+private:
+  unsigned seen_ = 0;
+};
+
+} // namespace STREW_BUILD
+} // namespace strew::detail

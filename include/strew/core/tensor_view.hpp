@@ -1,0 +1,131 @@
+#pragma once
+
+#include <concepts>
+#include <span>
+
+#include "strew/core/layout.hpp"
+
+namespace strew {
+namespace detail {
+struct view_access;
+} // namespace detail
+
+/// A non-owning view of a tensor: a pointer, a shape, and signed strides in elements.
+/// `tensor_view<const T>` is read-only.
+///
+///     strew::tensor_view<float> image = strew::borrow(pixels, {480, 640});
+///     image(0, 639) = 1.0F;
+template <class T>
+class tensor_view {
+public:
+  using element_type = T;
+
+  /// An empty view of rank 1.
+  STREW_INLINE tensor_view() { axes_.push(0, 1); }
+
+  /// A writable view converts to a read-only one.
+  template <class U>
+    requires std::same_as<const U, T>
+  STREW_INLINE tensor_view(const tensor_view<U>& other) : data_(other.data_), axes_(other.axes_) {}
+
+  STREW_INLINE tensor_view(const tensor_view&) = default;
+  STREW_INLINE tensor_view& operator=(const tensor_view&) = default;
+
+  /// The address of element (0, ..., 0).
+  STREW_INLINE T* data() const { return data_; }
+  /// The number of axes.
+  STREW_INLINE std::size_t rank() const { return static_cast<std::size_t>(axes_.rank); }
+  /// The length of each axis. The span lives as long as this view object.
+  STREW_INLINE std::span<const std::int64_t> shape() const { return axes_.extents(); }
+  /// The step of each axis, in elements. The span lives as long as this view object.
+  STREW_INLINE std::span<const std::int64_t> strides() const { return {axes_.strides, rank()}; }
+  /// The number of elements.
+  STREW_INLINE std::int64_t size() const { return axes_.size(); }
+
+  /// The element at one index per axis. Like `std::vector`'s `[]`, it is not checked.
+  template <std::integral... Index>
+  STREW_INLINE T& operator()(Index... index) const {
+    std::int64_t offset = 0;
+    [[maybe_unused]] int axis = 0;
+    ((offset += static_cast<std::int64_t>(index) * axes_.strides[axis++]), ...);
+    return data_[offset];
+  }
+
+private:
+  template <class>
+  friend class tensor_view;
+  friend struct detail::view_access;
+
+  STREW_INLINE explicit tensor_view(T* data) : data_(data) {}
+
+  T* data_ = nullptr;
+  detail::layout axes_;
+};
+
+namespace detail {
+
+/// The library's way into a view's layout.
+struct view_access {
+  template <class T>
+  STREW_INLINE static tensor_view<T> rank_zero(T* data) {
+    return tensor_view<T>(data);
+  }
+  STREW_INLINE static auto& axes(auto& view) { return view.axes_; }
+  STREW_INLINE static void advance(auto& view, isize offset) { view.data_ += offset; }
+};
+
+inline namespace STREW_BUILD {
+
+/// A view with a layout that is already checked.
+template <class T>
+tensor_view<T> make_view(T* data, const layout& axes) {
+  tensor_view<T> view = view_access::rank_zero(data);
+  view_access::axes(view) = axes;
+  return view;
+}
+
+inline void check_pointer(const void* data, const layout& axes) {
+  if (data == nullptr && axes.size() != 0) {
+    fail(error::invalid_argument, "borrow", "the pointer is null, but shape {} has elements",
+         {axes.extents()});
+  }
+}
+
+} // namespace STREW_BUILD
+} // namespace detail
+
+inline namespace STREW_BUILD {
+
+/// Views dense row-major memory as a tensor, without a copy.
+///
+///     auto embeds = strew::borrow(ptr, {batch, tokens, hidden});
+template <class T>
+tensor_view<T> borrow(T* data, const detail::axis_list& shape) {
+  const detail::layout axes = detail::dense_layout("borrow", shape, detail::size_of<T>);
+  detail::check_pointer(data, axes);
+  return detail::make_view(data, axes);
+}
+
+/// Views memory with any strides, given in elements; `data` is element (0, ..., 0).
+///
+///     auto column_major = strew::borrow(ptr, {rows, cols}, {1, rows});
+template <class T>
+tensor_view<T> borrow(T* data, const detail::axis_list& shape, const detail::axis_list& strides) {
+  detail::check_length("borrow", "shape", shape);
+  detail::check_length("borrow", "strides", strides);
+  if (shape.size() != strides.size()) {
+    detail::fail(detail::error::invalid_argument, "borrow",
+                 "shape has {} entries, but strides has {}", {shape.size(), strides.size()});
+  }
+  tensor_view<T> view = detail::view_access::rank_zero(data);
+  detail::layout& axes = detail::view_access::axes(view);
+  for (int a = 0; a < shape.size(); ++a) {
+    axes.push(shape[a], strides[a]);
+  }
+  detail::check_limits("borrow", axes, detail::size_of<T>);
+  detail::check_pointer(data, axes);
+  return view;
+}
+
+} // namespace STREW_BUILD
+} // namespace strew

@@ -1,0 +1,151 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <type_traits>
+
+#include "strew/core/float16.hpp"
+#include "strew/core/huge_pages.hpp"
+#include "strew/core/tensor_traits.hpp"
+#include "strew/interop/xtensor_headers.hpp"
+
+// xtl::half_float. Its header is left to those who use it: it does not build with -fno-exceptions.
+namespace half_float {
+class half;
+} // namespace half_float
+
+namespace strew {
+
+template <>
+struct element_traits<half_float::half> {
+  static constexpr float16_format format = float16_format::binary16;
+};
+
+namespace detail {
+
+template <class E>
+concept xtensor_expression = xt::is_xexpression<std::remove_cvref_t<E>>::value;
+
+template <class E>
+concept declares_memory = xt::has_data_interface<E>::value && xt::has_strides<E>::value;
+
+/// Whether `data()`, `data_offset()` and `strides()` describe the elements. Declaring them is not
+/// enough: `flatten` of a strided view does, over storage that is only an iterator.
+template <class E>
+inline constexpr bool in_memory = requires(E& e) {
+  requires declares_memory<E> && std::is_base_of_v<xt::xcontainer<E>, E>;
+  requires std::is_pointer_v<decltype(e.storage().data())>;
+};
+
+template <class CT, class... S>
+inline constexpr bool in_memory<xt::xview<CT, S...>> =
+    declares_memory<xt::xview<CT, S...>> && in_memory<std::remove_cvref_t<CT>>;
+
+template <class CT, class S, xt::layout_type L, class Storage>
+inline constexpr bool in_memory<xt::xstrided_view<CT, S, L, Storage>> =
+    declares_memory<xt::xstrided_view<CT, S, L, Storage>> && in_memory<std::remove_cvref_t<CT>>;
+
+/// Whether the elements outlive an `E`. Views and adaptors hold what they were made from by
+/// reference, unless that was a temporary.
+template <class E>
+inline constexpr bool refers_elsewhere =
+    std::is_reference_v<E> || std::ranges::enable_borrowed_range<E>;
+template <class E>
+inline constexpr bool refers_elsewhere<const E> = refers_elsewhere<E>;
+template <class CT, class... S>
+inline constexpr bool refers_elsewhere<xt::xview<CT, S...>> = refers_elsewhere<CT>;
+template <class CT, class S, xt::layout_type L, class Storage>
+inline constexpr bool refers_elsewhere<xt::xstrided_view<CT, S, L, Storage>> = refers_elsewhere<CT>;
+template <class EC, xt::layout_type L, class S, class Tag>
+inline constexpr bool refers_elsewhere<xt::xarray_adaptor<EC, L, S, Tag>> = refers_elsewhere<EC>;
+template <class EC, std::size_t N, xt::layout_type L, class Tag>
+inline constexpr bool refers_elsewhere<xt::xtensor_adaptor<EC, N, L, Tag>> = refers_elsewhere<EC>;
+template <class EC, class S, xt::layout_type L, bool Shared, class Tag>
+inline constexpr bool refers_elsewhere<xt::xfixed_adaptor<EC, S, L, Shared, Tag>> =
+    refers_elsewhere<EC>;
+template <class EC, std::size_t N, xt::layout_type L, class Tag>
+inline constexpr bool refers_elsewhere<xt::xtensor_view<EC, N, L, Tag>> = refers_elsewhere<EC>;
+template <class Pointer, class A>
+inline constexpr bool refers_elsewhere<xt::xbuffer_adaptor<Pointer, xt::no_ownership, A>> = true;
+template <class I, class CI>
+inline constexpr bool refers_elsewhere<xt::xiterator_adaptor<I, CI>> = true;
+template <class C, class Getter>
+inline constexpr bool refers_elsewhere<xt::xiterator_owner_adaptor<C, Getter>> =
+    refers_elsewhere<C>;
+
+/// What out-of-place ops return.
+template <class T>
+using owning_tensor = xt::xarray<T, xt::layout_type::row_major>;
+
+inline namespace STREW_BUILD {
+
+template <class E>
+auto borrow_xtensor(E& e) {
+  auto view = view_access::rank_zero(e.data());
+  layout& axes = view_access::axes(view);
+  check_rank("borrow", static_cast<isize>(e.dimension()));
+  auto stride = e.strides().begin();
+  for (const auto extent : e.shape()) {
+    axes.push(integer(extent), static_cast<isize>(*stride++));
+  }
+  check_limits("borrow", axes, size_of<typename E::value_type>);
+  check_pointer(view.data(), axes);
+  if (view.data() != nullptr) {
+    view_access::advance(view, static_cast<isize>(e.data_offset()));
+  }
+  return view;
+}
+
+/// Gives `tensor` a shape, without touching its new elements if their type allows.
+template <class T>
+void allocate(const char* op, owning_tensor<T>& tensor, const layout& shape) {
+  check_limits(op, shape, size_of<T>);
+  typename owning_tensor<T>::shape_type extents(static_cast<std::size_t>(shape.rank));
+  std::copy_n(shape.shape, shape.rank, extents.begin());
+  tensor.resize(extents);
+  prefer_huge_pages(tensor.data(), tensor.size() * sizeof(T));
+}
+
+} // namespace STREW_BUILD
+} // namespace detail
+
+template <detail::xtensor_expression E>
+struct tensor_traits<E> {
+  static constexpr bool is_view = detail::refers_elsewhere<E>;
+
+  template <class MaybeConst>
+    requires detail::in_memory<E>
+  STREW_INLINE static auto borrow(MaybeConst& e) {
+    return detail::borrow_xtensor(e);
+  }
+};
+
+inline namespace STREW_BUILD {
+
+/// Presents a view as an xtensor expression over the same memory, which can be read and assigned
+/// to.
+///
+///     double trace = xt::sum(strew::as_xtensor(strew::diagonal(matrix)))();
+template <class T>
+auto as_xtensor(const tensor_view<T>& view) {
+  // A strided view of the whole span, because an adaptor with strides writes into their gaps.
+  xt::dynamic_shape<std::size_t> shape(view.shape().begin(), view.shape().end());
+  xt::dynamic_shape<std::ptrdiff_t> strides(view.rank(), 0); // xtensor needs 0 for a length of 1
+  std::ptrdiff_t origin = 0;
+  std::ptrdiff_t span = view.size() == 0 ? 0 : 1;
+  for (std::size_t a = 0; a < view.rank() && span != 0; ++a) {
+    if (shape[a] > 1) {
+      strides[a] = view.strides()[a];
+      const std::ptrdiff_t reach = (view.shape()[a] - 1) * strides[a];
+      origin -= std::min<std::ptrdiff_t>(reach, 0);
+      span += detail::magnitude(reach);
+    }
+  }
+  const auto size = static_cast<std::size_t>(span);
+  return xt::strided_view(
+      xt::adapt(view.data() - origin, size, xt::no_ownership(), std::array{size}), std::move(shape),
+      std::move(strides), static_cast<std::size_t>(origin), xt::layout_type::dynamic);
+}
+
+} // namespace STREW_BUILD
+} // namespace strew

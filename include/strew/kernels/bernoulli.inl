@@ -1,0 +1,93 @@
+// An element is 1 if its 64-bit word k is below ceil(p 2^64). The top byte of k settles that 255
+// times in 256, so the other 56 bits are drawn only on a tie.
+
+/// The top byte of each threshold: floor(256 p), but 255 for p = 1, which the tie then settles.
+template <class Real>
+void threshold_bytes(parameter_span p, isize first, isize count, std::uint8_t* bytes) {
+  for (isize i = 0; i < count; i += lanes<Real>) {
+    const vec<Real> top = round_down(load_parameters<Real>(p, first + i, count - i) * Real{256});
+    store_narrowed<std::uint8_t>(bytes + i,
+                                 math<Real>::low_bits(top < Real{255} ? top : splat<Real>(255)));
+  }
+}
+
+/// Every step is exact in double.
+inline bool wins_tie(double p, std::uint8_t top, std::uint64_t extra) {
+  const auto rest = static_cast<std::int64_t>(std::ceil((p * 256 - top) * 0x1p56));
+  return static_cast<std::int64_t>(extra >> 8) < rest;
+}
+
+/// Writes `one` for each flag that is 1, and 0 for each that is 0.
+template <class T>
+void store_flags(std::byte* out, const std::uint8_t* flags, isize count) {
+  isize i = 0;
+  if constexpr (sizeof(T) == 1) {
+    std::memcpy(out, flags, static_cast<std::size_t>(count));
+    return;
+  } else if constexpr (sizeof(T) <= 8) {
+    using word = bits_of<T>;
+    const T value = rounded_to<T>(1.0F);
+    const vec<word> one = splat(load_element<word>(&value));
+    for (; i + lanes<word> <= count; i += lanes<word>) {
+      store(out + i * size_of<T>,
+            load_widened<word, std::uint8_t>(flags + i) == 0 ? vec<word>{} : one);
+    }
+  }
+  for (; i < count; ++i) {
+    store_element(out + i * size_of<T>, rounded_to<T>(static_cast<float>(flags[i])));
+  }
+}
+
+template <class T, class Real, class Source = philox_source>
+void draw_bernoulli(const stream_point& start, const sample_batch<Real>& batch) {
+  using window = word_window<4 * group_words>;
+  using bytes = vec<std::uint8_t>;
+  const Source source(start.seed, start.stream);
+  const parameter_span p = batch.location;
+  // Comparisons run in whole mask words, so each buffer has one to spare.
+  alignas(64) std::uint32_t words[(window::capacity + mask_word) / 4];
+  alignas(64) std::uint8_t thresholds[window::capacity + mask_word];
+  alignas(64) std::uint8_t flags[window::capacity + mask_word];
+  alignas(64) std::uint8_t tied[mask_word];
+  std::uint16_t ties[window::capacity + 1];
+  if (p.step == 0) {
+    threshold_bytes<Real>(p, 0, 1, thresholds);
+    std::memset(thresholds, thresholds[0], mask_word);
+  }
+  for (isize done = 0; done < batch.count;) {
+    const std::uint64_t position = start.position + static_cast<std::uint64_t>(done);
+    const window part(position, batch.count - done);
+    source.fill(domain::bernoulli, part.first_group, part.groups, words);
+    std::memset(words + part.groups * group_words, 0, mask_word);
+    const std::uint8_t* random = reinterpret_cast<const std::uint8_t*>(words) + part.skip;
+    if (p.step != 0) {
+      std::memset(thresholds + part.count, 0, mask_word);
+      threshold_bytes<Real>(p, done, part.count, thresholds);
+    }
+    // Ties are listed first and settled together, which keeps their branches out of this loop.
+    isize tie_count = 0;
+    for (isize at = 0; at < part.count; at += mask_word) {
+#pragma GCC unroll 4
+      for (isize i = 0; i < mask_word; i += lanes<std::uint8_t>) {
+        const bytes top = load<std::uint8_t>(random + at + i);
+        const bytes threshold = load<std::uint8_t>(thresholds + (p.step == 0 ? 0 : at) + i);
+        store(flags + at + i, top < threshold ? splat<std::uint8_t>(1) : bytes{});
+        store(tied + i, top == threshold ? splat<std::uint8_t>(255) : bytes{});
+      }
+      std::uint64_t bits = nonzero_bits(tied);
+      do {
+        const isize element = at + std::countr_zero(bits);
+        ties[tie_count] = static_cast<std::uint16_t>(element);
+        tie_count += (bits != 0 ? 1 : 0) & (element < part.count ? 1 : 0);
+        bits &= bits - 1;
+      } while (bits != 0);
+    }
+    for (isize t = 0; t < tie_count; ++t) {
+      const std::uint16_t i = ties[t];
+      flags[i] = wins_tie(load_element<Real>(p.data + (done + i) * p.step), random[i],
+                          source.extra(domain::bernoulli_tie, position + i));
+    }
+    store_flags<T>(batch.out + done * size_of<T>, flags, part.count);
+    done += part.count;
+  }
+}

@@ -1,0 +1,127 @@
+// Kernels over a contiguous mask, which they read as words of 64 bits.
+
+inline constexpr isize mask_word = 64;
+
+/// One bit for each of the next 64 mask bytes, of which only `left` may exist.
+STREW_INLINE std::uint64_t mask_bits(const std::byte* mask, isize left) {
+  if (left >= mask_word) [[likely]] {
+    return nonzero_bits(mask);
+  }
+  std::uint64_t bits = 0;
+  for (isize i = 0; i < left; ++i) {
+    bits |= std::uint64_t{mask[i] != std::byte{0}} << i;
+  }
+  return bits;
+}
+
+inline isize count_mask(const std::byte* mask, isize length) {
+  isize count = 0;
+  for (isize at = 0; at < length; at += mask_word) {
+    count += std::popcount(mask_bits(mask + at, length - at));
+  }
+  return count;
+}
+
+/// Calls `visit(first, length)` for each run of true bytes.
+inline void visit_runs(const std::byte* mask, isize length, function_ref<isize, isize> visit) {
+  isize first = -1;
+  for (isize at = 0; at < length; at += mask_word) {
+    const std::uint64_t bits = mask_bits(mask + at, length - at);
+    for (std::uint64_t edges = bits ^ (bits << 1 | (first >= 0 ? 1U : 0U)); edges != 0;
+         edges &= edges - 1) {
+      const isize edge = at + std::countr_zero(edges);
+      if (first >= 0) {
+        visit(first, edge - first);
+      }
+      first = first >= 0 ? -1 : edge;
+    }
+  }
+  if (first >= 0) {
+    visit(first, length - first);
+  }
+}
+
+/// For each pattern of mask bits, the `order` that makes one lookup carry out the move.
+template <std::size_t Size, masked_move Move>
+struct lookup_table {
+  static constexpr std::size_t width = shuffles<Size>::width;
+  static constexpr std::size_t pieces = Size / shuffles<Size>::unit;
+
+  constexpr lookup_table() {
+    for (std::size_t bits = 0; bits < std::size_t{1} << width; ++bits) {
+      for (std::int8_t& piece : order[bits]) {
+        piece = -1;
+      }
+      for (std::size_t lane = 0, rank = 0; lane < width; rank += bits >> lane & 1, ++lane) {
+        const std::size_t to = Move == masked_move::compress ? rank : lane;
+        const std::size_t from = Move == masked_move::expand ? rank : lane;
+        for (std::size_t piece = 0; piece < pieces * (bits >> lane & 1); ++piece) {
+          order[bits][to * pieces + piece] = static_cast<std::int8_t>(from * pieces + piece);
+        }
+      }
+    }
+  }
+
+  alignas(16) std::int8_t order[std::size_t{1} << width][width * pieces] = {};
+};
+
+/// Moves the 64 elements of one mask word without a branch. It touches up to one lookup's width
+/// past the last selected element of the packed side.
+template <std::size_t Size, masked_move Move>
+STREW_INLINE void move_by_lookup(std::byte* dst, const std::byte* src, std::uint64_t bits) {
+  static constexpr lookup_table<Size, Move> table;
+  constexpr std::size_t width = shuffles<Size>::width;
+#pragma GCC unroll 8
+  for (std::size_t lane = 0; lane < mask_word; lane += width) {
+    const std::uint64_t pattern = bits >> lane & ((1U << width) - 1);
+    shuffles<Size>::template move<Move != masked_move::compress>(dst, src, table.order[pattern]);
+    const auto selected = static_cast<std::size_t>(std::popcount(pattern));
+    dst += (Move == masked_move::compress ? selected : width) * Size;
+    src += (Move == masked_move::expand ? selected : width) * Size;
+  }
+}
+
+/// Moves the selected cells of one mask word one by one. `Size` is 0 for cells of several elements.
+template <std::size_t Size, masked_move Move>
+STREW_INLINE void move_by_bit(std::byte* dst, const std::byte* src, std::uint64_t bits,
+                              isize cell_bytes) {
+  for (isize packed = 0; bits != 0; bits &= bits - 1, packed += cell_bytes) {
+    const isize spread = std::countr_zero(bits) * cell_bytes;
+    std::byte* to = dst + (Move == masked_move::compress ? packed : spread);
+    const std::byte* from = src + (Move == masked_move::expand ? packed : spread);
+    if constexpr (Size == 0) {
+      copy_bytes(to, from, cell_bytes);
+    } else {
+      std::memcpy(to, from, Size);
+    }
+  }
+}
+
+template <std::size_t Size, masked_move Move>
+void move_masked(const masked_cells& cells) {
+  const auto [first_dst, first_src, mask, count, selected, cell_bytes] = cells;
+  constexpr auto size = static_cast<isize>(Size);
+  // Decided once for all words: a choice for each would be mispredicted.
+  [[maybe_unused]] const bool dense = cell_bytes == size && selected * (size < 8 ? 16 : 8) > count;
+  isize packed = 0;
+  for (isize at = 0; at < count; at += mask_word) {
+    const std::uint64_t bits = mask_bits(mask + at, count - at);
+    std::byte* dst = first_dst + (Move == masked_move::compress ? packed : at) * cell_bytes;
+    const std::byte* src = first_src + (Move == masked_move::expand ? packed : at) * cell_bytes;
+    packed += std::popcount(bits);
+    if constexpr (shuffles<Size>::available) {
+      if (dense && at + mask_word <= count &&
+          (Move == masked_move::blend || packed + isize{shuffles<Size>::width} <= selected)) {
+        move_by_lookup<Size, Move>(dst, src, bits);
+        continue;
+      }
+    }
+    if (bits == UINT64_MAX) {
+      std::memcpy(dst, src, static_cast<std::size_t>(mask_word * cell_bytes));
+    } else if (cell_bytes == size) {
+      move_by_bit<Size, Move>(dst, src, bits, size);
+    } else {
+      move_by_bit<0, Move>(dst, src, bits, cell_bytes);
+    }
+  }
+}

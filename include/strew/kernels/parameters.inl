@@ -1,0 +1,49 @@
+// Reading, converting and checking the parameters of a distribution.
+
+/// A vector of parameters from element `at` on. Only `left` of them may exist; the rest repeat.
+template <class Real>
+[[gnu::noinline]] vec<Real> load_last_parameters(parameter_span values, isize at, isize left) {
+  Real padded[lanes<Real>];
+  for (isize lane = 0; lane < lanes<Real>; ++lane) {
+    padded[lane] = load_element<Real>(values.data + (at + std::min(lane, left - 1)) * values.step);
+  }
+  return load<Real>(padded);
+}
+
+template <class Real>
+STREW_INLINE vec<Real> load_parameters(parameter_span values, isize at, isize left) {
+  if (lanes<Real> == 1 || left >= lanes<Real> || values.step == 0) [[likely]] {
+    return load<Real>(values.data + at * values.step);
+  }
+  return load_last_parameters<Real>(values, at, left);
+}
+
+template <class To, class From>
+void convert_elements(std::byte* to, const std::byte* from, isize count) {
+  for (isize i = 0; i < count; ++i) {
+    store_element(to + i * size_of<To>,
+                  rounded_to<To>(load_element<From>(from + i * size_of<From>)));
+  }
+}
+
+/// Maps the bits of floats to integers in the same order, with -0 equal to 0 and NaNs beyond the
+/// infinities. The integers are signed ones, held in unsigned lanes.
+template <class Real>
+STREW_INLINE vec<bits_of<Real>> ordered(vec<bits_of<Real>> bits) {
+  const vec<bits_of<Real>> negative = -(bits >> (8 * sizeof(Real) - 1));
+  return ((bits << 1 >> 1) ^ negative) - negative;
+}
+
+/// Whether all values lie in [least, greatest]. It compares bits, so -ffast-math cannot lose a NaN.
+template <class Real>
+bool all_between(const std::byte* values, isize count, Real least, Real greatest) {
+  using word = bits_of<Real>;
+  const vec<word> first = ordered<Real>(splat(std::bit_cast<word>(least)));
+  const vec<word> width = ordered<Real>(splat(std::bit_cast<word>(greatest))) - first;
+  vec<word> outside{};
+  for (isize i = 0; i < count; i += lanes<Real>) {
+    const vec<word> bits = load_parameters<word>({values, size_of<Real>}, i, count - i);
+    outside |= ordered<Real>(bits) - first > width ? ~vec<word>{} : vec<word>{};
+  }
+  return !any(outside != 0);
+}

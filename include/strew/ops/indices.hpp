@@ -1,0 +1,84 @@
+#pragma once
+
+#include <initializer_list>
+
+#include "strew/loop/indexed.hpp"
+#include "strew/ops/forms.hpp"
+
+namespace strew::detail::inline STREW_BUILD {
+
+/// The type of an index argument written in braces.
+using brace_list = std::initializer_list<integer>;
+
+template <class I>
+concept index_like = tensor_like<I> || std::is_arithmetic_v<std::remove_reference_t<I>>;
+
+template <class I>
+decltype(auto) as_indices(const char* op, I& index) {
+  if constexpr (integer_type<I>) {
+    return view_access::rank_zero(&index);
+  } else if constexpr (requires {
+                         requires integer_type<element_of<I>> ||
+                                      std::same_as<element_of<I>, integer>;
+                       }) {
+    return materialize(op, index);
+  } else {
+    static_assert(integer_type<I>, "strew: an index must hold integers; convert it first, or use a "
+                                   "masked op for a tensor of bool");
+    return tensor_view<const isize>();
+  }
+}
+
+/// The result refers to `indices`, and may be used only while that lives.
+template <class I>
+index_list erase_indices(I&& indices) {
+  using T = std::conditional_t<std::same_as<element_of<I>, integer>, isize, element_of<I>>;
+  const auto view = strew::borrow(indices);
+  return {{bytes_of(view.data()), size_of<T>, nullptr, view_access::axes(view)},
+          STREW_KERNEL(read_positions<T>)};
+}
+
+/// The index ops treat rank 0 as one axis of length 1.
+inline layout at_least_rank_one(layout axes) {
+  if (axes.rank == 0) {
+    axes.push(1, 0);
+  }
+  return axes;
+}
+
+/// The checked axis of an index op, and the shape of the slices that its index lists.
+struct indexed_slices {
+  indexed_slices(const call& form, index_list& indices, isize given_axis)
+      : shape(at_least_rank_one(form.x.axes)), axis(checked_axis(form.op, given_axis, shape.rank)) {
+    indices.check(form.op, axis, shape.shape[axis]);
+    shape = broadcast(layout(), shape);
+    shape.shape[axis] = indices.size();
+    check_limits(form.op, shape, form.x.item_size);
+  }
+
+  layout shape;
+  int axis;
+};
+
+/// All that index_fill, index_copy and index_add do before they differ. `write` gets the loop from
+/// `value` to the result, and must call `form.copy_x()` once it has allocated what it needs.
+inline void scatter_slices(call& form, index_list& indices, isize axis, operand& value,
+                           function_ref<const indexed_loop&> write) {
+  const indexed_slices slices(form, indices, axis);
+  check_broadcast(form.op, "value", value.axes, slices.shape, surplus_axes::drop);
+  const operand& out = form.open(form.x.axes);
+  indices.detach_from(out);
+  const scratch value_copy = detach(value, out);
+  write(indexed_loop(out.with(at_least_rank_one(out.axes)),
+                     value.with(broadcast(value.axes, slices.shape)), slices.axis, indices.size()));
+}
+
+inline void scatter_slices(call& form, index_list&& indices, isize axis, operand&& value,
+                           indexed_kernel kernel) {
+  scatter_slices(form, indices, axis, value, [&](const indexed_loop& loop) {
+    form.copy_x();
+    loop.run(indices, indexed_side::dst, kernel);
+  });
+}
+
+} // namespace strew::detail::inline STREW_BUILD

@@ -1,0 +1,48 @@
+#pragma once
+
+#include "strew/ops/sampling.hpp"
+
+namespace strew::inline STREW_BUILD {
+
+/// Sets each element of `x` to exp(mean + std * z), with z standard normal. `mean` and `std` are
+/// scalars or floating tensors that broadcast.
+///
+///     strew::log_normal_(x, -1.2, 1.2, gen);
+template <detail::tensor_like X, detail::parameter_like M = double,
+          detail::parameter_like S = double, detail::any_generator G = detail::no_generator_type>
+auto log_normal_(X&& x, const M& mean = 1, const S& std = 2, G&& gen = detail::no_generator) {
+  return detail::sample_gaussian<detail::distribution::log_normal>(
+      detail::in_place("log_normal_", std::forward<X>(x)), mean, std, gen);
+}
+
+/// `log_normal_` with mean 1 and std 2.
+///
+///     strew::log_normal_(x, gen);
+template <detail::tensor_like X, detail::any_generator G>
+auto log_normal_(X&& x, G&& gen) {
+  return strew::log_normal_(std::forward<X>(x), 1.0, 2.0, gen);
+}
+
+/// Returns a new tensor of `log_normal_` samples.
+///
+///     auto x = strew::log_normal<float>(-1.2, 1.2, {512, 64}, gen);
+template <class T = float, detail::parameter_like M, detail::parameter_like S,
+          detail::any_generator G = detail::no_generator_type>
+auto log_normal(const M& mean, const S& std, const detail::axis_list& shape,
+                G&& gen = detail::no_generator) {
+  return detail::sample_gaussian<detail::distribution::log_normal>(
+      detail::of_shape<T>("log_normal", shape), mean, std, gen);
+}
+
+/// The same, in the shape that `mean` and `std` broadcast to. One of them must be a tensor.
+///
+///     auto x = strew::log_normal<float>(means, 0.5, gen);
+template <class T = float, detail::parameter_like M, detail::parameter_like S,
+          detail::any_generator G = detail::no_generator_type>
+  requires(!detail::real_type<M> || !detail::real_type<S>)
+auto log_normal(const M& mean, const S& std, G&& gen = detail::no_generator) {
+  return detail::sample_gaussian_like<detail::distribution::log_normal, T>("log_normal", mean, std,
+                                                                           gen);
+}
+
+} // namespace strew::inline STREW_BUILD

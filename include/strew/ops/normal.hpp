@@ -1,0 +1,47 @@
+#pragma once
+
+#include "strew/ops/sampling.hpp"
+
+namespace strew::inline STREW_BUILD {
+
+/// Sets each element of `x` to mean + std * z, with z standard normal. `mean` and `std` are scalars
+/// or floating tensors that broadcast.
+///
+///     strew::normal_(x, 0, 0.02, gen);
+template <detail::tensor_like X, detail::parameter_like M = double,
+          detail::parameter_like S = double, detail::any_generator G = detail::no_generator_type>
+auto normal_(X&& x, const M& mean = 0, const S& std = 1, G&& gen = detail::no_generator) {
+  return detail::sample_gaussian<detail::distribution::normal>(
+      detail::in_place("normal_", std::forward<X>(x)), mean, std, gen);
+}
+
+/// `normal_` with mean 0 and std 1.
+///
+///     strew::normal_(x, gen);
+template <detail::tensor_like X, detail::any_generator G>
+auto normal_(X&& x, G&& gen) {
+  return strew::normal_(std::forward<X>(x), 0.0, 1.0, gen);
+}
+
+/// Returns a new tensor of `normal_` samples.
+///
+///     auto x = strew::normal<float>(0, 0.02, {512, 64}, gen);
+template <class T = float, detail::parameter_like M, detail::parameter_like S,
+          detail::any_generator G = detail::no_generator_type>
+auto normal(const M& mean, const S& std, const detail::axis_list& shape,
+            G&& gen = detail::no_generator) {
+  return detail::sample_gaussian<detail::distribution::normal>(detail::of_shape<T>("normal", shape),
+                                                               mean, std, gen);
+}
+
+/// The same, in the shape that `mean` and `std` broadcast to. One of them must be a tensor.
+///
+///     auto x = strew::normal<float>(means, 0.5, gen);
+template <class T = float, detail::parameter_like M, detail::parameter_like S,
+          detail::any_generator G = detail::no_generator_type>
+  requires(!detail::real_type<M> || !detail::real_type<S>)
+auto normal(const M& mean, const S& std, G&& gen = detail::no_generator) {
+  return detail::sample_gaussian_like<detail::distribution::normal, T>("normal", mean, std, gen);
+}
+
+} // namespace strew::inline STREW_BUILD

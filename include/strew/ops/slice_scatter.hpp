@@ -1,0 +1,139 @@
+#pragma once
+
+#include "strew/ops/region.hpp"
+
+namespace strew {
+namespace detail::inline STREW_BUILD {
+
+/// One range of a slice_scatter. `writes_data` says that a tensor value with elements is to go
+/// there.
+inline isize narrow_for_scatter(const char* op, layout& axes, int axis, const slice_spec& spec,
+                                bool writes_data) {
+  const wrapped_range range(spec, axes.shape[axis]);
+  const isize offset = slice_axis(op, axes, axis, range);
+  if (writes_data && axes.shape[axis] == 0 && range.misses_axis()) {
+    fail(error::out_of_range, op,
+         "range {}:{} lies outside axis {} of length {}, so value would be dropped",
+         {spec.start.value, spec.stop.value, axis, range.length});
+  }
+  return offset;
+}
+
+inline bool writes_data(const layout& x, const layout& value) {
+  return value.rank > 0 && value.size() != 0 && x.size() != 0;
+}
+
+inline isize narrow_for_scatter(const char* op, layout& axes, const slice_spec& spec,
+                                const layout& value) {
+  return narrow_for_scatter(op, axes, checked_axis(op, spec.axis, axes.rank), spec,
+                            writes_data(axes, value));
+}
+
+/// Ranges on several axes.
+struct slice_lists {
+  const axis_list& axes;
+  const axis_list& starts;
+  const axis_list& ends;
+  const axis_list& strides;
+};
+
+inline isize narrow_for_scatter(const char* op, layout& axes, const slice_lists& lists,
+                                const layout& value) {
+  check_length(op, "axes", lists.axes);
+  const int count = lists.axes.size();
+  if (lists.starts.size() != count || lists.ends.size() != count || lists.strides.size() != count) {
+    fail(error::invalid_argument, op,
+         "axes, starts, ends and strides must be of one length, but have {}, {}, {} and {} entries",
+         {count, lists.starts.size(), lists.ends.size(), lists.strides.size()});
+  }
+  const bool has_data = writes_data(axes, value);
+  distinct_axes distinct;
+  isize offset = 0;
+  for (int i = 0; i < count; ++i) {
+    const int axis = distinct.checked(op, lists.axes[i], axes.rank);
+    offset += narrow_for_scatter(
+        op, axes, axis, {axis, lists.starts[i], lists.ends[i], lists.strides[i]}, has_data);
+  }
+  return offset;
+}
+
+/// `Ranges` is a `slice_spec` or `slice_lists`.
+template <class Ranges>
+void scatter_to_slice(call& form, operand&& value, const Ranges& ranges) {
+  scatter_to_region(form, "value", value, [&](layout& axes) {
+    return narrow_for_scatter(form.op, axes, ranges, value.axes);
+  });
+}
+
+template <class Form, class V, class Ranges>
+auto slice_scatter(Form&& form, const V& value, const Ranges& ranges) {
+  scatter_to_slice(form, erase(as_value<element_in<Form>>(form.op, value)), ranges);
+  return form.result();
+}
+
+} // namespace detail::inline STREW_BUILD
+
+inline namespace STREW_BUILD {
+
+/// Writes `value`, a scalar or a tensor that broadcasts, to a range of one axis of `x`.
+///
+///     strew::slice_scatter_(cache, keys, {.axis = 2, .start = pos, .stop = pos + n});
+template <detail::tensor_like X, class V>
+auto slice_scatter_(X&& x, const V& value, const slice_spec& range) {
+  return detail::slice_scatter(detail::in_place("slice_scatter_", std::forward<X>(x)), value,
+                               range);
+}
+
+/// `slice_scatter_` on a copy of `x`, which it returns.
+///
+///     auto result = strew::slice_scatter(cache, keys, {.axis = 2, .start = pos, .stop = pos + n});
+template <detail::tensor_like X, class V>
+auto slice_scatter(const X& x, const V& value, const slice_spec& range) {
+  return detail::slice_scatter(detail::out_of_place("slice_scatter", x), value, range);
+}
+
+/// `slice_scatter` with its result written to `out`.
+///
+///     strew::slice_scatter(strew::into(out), cache, keys, {.axis = 2, .start = pos, .stop = pos +
+///     n});
+template <class T, detail::tensor_like X, class V>
+auto slice_scatter(const detail::into_target<T>& out, const X& x, const V& value,
+                   const slice_spec& range) {
+  return detail::slice_scatter(detail::out_of_place("slice_scatter", out, x), value, range);
+}
+
+/// Writes `value` to the slice of `x` that has one range on each of `axes`.
+///
+///     strew::slice_scatter_(image, 0.0F, {1, 2}, {0, 0}, {h, w}, {2, 2});
+template <detail::tensor_like X, class V>
+auto slice_scatter_(X&& x, const V& value, const detail::axis_list& axes,
+                    const detail::axis_list& starts, const detail::axis_list& ends,
+                    const detail::axis_list& strides) {
+  return detail::slice_scatter(detail::in_place("slice_scatter_", std::forward<X>(x)), value,
+                               detail::slice_lists{axes, starts, ends, strides});
+}
+
+/// `slice_scatter_` on a copy of `x`, which it returns.
+///
+///     auto result = strew::slice_scatter(image, 0.0F, {1, 2}, {0, 0}, {h, w}, {2, 2});
+template <detail::tensor_like X, class V>
+auto slice_scatter(const X& x, const V& value, const detail::axis_list& axes,
+                   const detail::axis_list& starts, const detail::axis_list& ends,
+                   const detail::axis_list& strides) {
+  return detail::slice_scatter(detail::out_of_place("slice_scatter", x), value,
+                               detail::slice_lists{axes, starts, ends, strides});
+}
+
+/// `slice_scatter` with its result written to `out`.
+///
+///     strew::slice_scatter(strew::into(out), image, 0.0F, {1, 2}, {0, 0}, {h, w}, {2, 2});
+template <class T, detail::tensor_like X, class V>
+auto slice_scatter(const detail::into_target<T>& out, const X& x, const V& value,
+                   const detail::axis_list& axes, const detail::axis_list& starts,
+                   const detail::axis_list& ends, const detail::axis_list& strides) {
+  return detail::slice_scatter(detail::out_of_place("slice_scatter", out, x), value,
+                               detail::slice_lists{axes, starts, ends, strides});
+}
+
+} // namespace STREW_BUILD
+} // namespace strew

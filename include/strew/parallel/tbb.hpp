@@ -1,0 +1,26 @@
+#pragma once
+
+#include <oneapi/tbb/parallel_for.h>
+#include <oneapi/tbb/task_arena.h>
+
+#include "strew/core/executor.hpp"
+
+namespace strew {
+
+/// Runs large ops on oneTBB, in the calling thread's task arena.
+///
+///     strew::executor_scope scope{strew::tbb_executor{}};
+class tbb_executor {
+public:
+  STREW_INLINE static std::size_t concurrency() {
+    return static_cast<std::size_t>(tbb::this_task_arena::max_concurrency());
+  }
+
+  static void run(std::size_t count, task_ref task) {
+    // Isolated, so that cancelling the caller's task group cannot leave a write half done.
+    tbb::task_group_context uncancellable(tbb::task_group_context::isolated);
+    tbb::parallel_for(std::size_t{0}, count, task, tbb::static_partitioner(), uncancellable);
+  }
+};
+
+} // namespace strew

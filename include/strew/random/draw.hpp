@@ -1,0 +1,65 @@
+#pragma once
+
+#include <algorithm>
+
+#include "strew/random/default_generator.hpp"
+#include "strew/random/parameter.hpp"
+
+namespace strew::detail::inline STREW_BUILD {
+
+/// A checked request to fill `out`. See `sample_batch` for the parameters.
+template <class Real>
+struct sample_job {
+  const operand& out;
+  parameter<Real>& location;
+  parameter<Real>& scale;
+  Real least = 0;
+  Real greatest = 0;
+};
+
+/// The loop of the random ops: calls `draw(first, batch)` for contiguous batches that cover `out`
+/// in logical order, where `first` is the batch's place in that order. Threads get `grain` elements
+/// or more.
+template <class Real>
+void for_each_batch(const sample_job<Real>& job, isize grain,
+                    function_ref<isize, const sample_batch<Real>&> draw) {
+  const sequence out(job.out);
+  const isize most = std::min(
+      {staging::capacity / job.out.item_size, job.location.capacity(), job.scale.capacity()});
+  split(out.size(), grain).run([&](isize /*task*/, isize begin, isize end) {
+    staging samples;
+    staging locations;
+    staging scales;
+    for (isize n = 0; begin < end; begin += n) {
+      n = out.trim(begin, std::min(end - begin, most));
+      std::byte* place = out.window(begin, n, samples);
+      draw(begin, {place, n, job.location.read(begin, n, locations, samples),
+                   job.scale.read(begin, n, scales, samples), job.least, job.greatest});
+      out.commit(begin, n, place, samples);
+    }
+  });
+}
+
+template <class G>
+concept philox_generator =
+    std::same_as<G, generator> || std::same_as<std::remove_const_t<G>, default_generator>;
+
+template <distribution Law, class T, class Real, philox_generator G>
+void draw(const sample_job<Real>& job, G& gen) {
+  void (*kernel)(const stream_point&, const sample_batch<Real>&) = nullptr;
+  if constexpr (Law == distribution::bernoulli) {
+    kernel = STREW_KERNEL(draw_bernoulli<T, Real>);
+  } else {
+    kernel = STREW_KERNEL(draw_continuous < Law, Real,
+                          float16_type<T> ? element_traits<T>::format : float16_format::none >);
+  }
+  const generator start = reserve(gen, job.out.axes.size());
+  constexpr isize grain =
+      Law == distribution::bernoulli || Law == distribution::uniform ? 1 << 16 : 1 << 14;
+  for_each_batch<Real>(job, grain, [&](isize first, const sample_batch<Real>& batch) {
+    kernel({start.seed(), start.stream(), start.position() + static_cast<std::uint64_t>(first)},
+           batch);
+  });
+}
+
+} // namespace strew::detail::inline STREW_BUILD

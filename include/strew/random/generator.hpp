@@ -1,0 +1,55 @@
+#pragma once
+
+#include <cstdint>
+
+#include "strew/core/error.hpp"
+#include "strew/core/list.hpp"
+
+namespace strew {
+
+/// A place in a random stream. It is a small value: copy it to replay, compare it, or save its
+/// three numbers. docs/random.md defines what is drawn from it.
+///
+///     strew::generator gen{42};
+///     strew::bernoulli_(keep, 0.9, gen);
+class generator {
+public:
+  /// All 64 bits of `seed` count; a negative one stands for itself plus 2^64. `stream` is below
+  /// 2^32.
+  template <detail::integer_type Seed, detail::integer_type Stream = int>
+  STREW_INLINE constexpr explicit generator(Seed seed, Stream stream = 0)
+      : seed_(static_cast<std::uint64_t>(seed)), stream_(static_cast<std::uint32_t>(stream)) {
+    const detail::isize given = detail::integer(stream);
+    if (given != stream_) {
+      detail::fail(given < 0 ? detail::error::invalid_argument : detail::error::length_error,
+                   "generator", "stream {} is not in [0, 2^32)", {stream});
+    }
+  }
+
+  /// The seed that it was made with.
+  STREW_INLINE constexpr std::uint64_t seed() const { return seed_; }
+  /// The stream that it was made with.
+  STREW_INLINE constexpr std::uint32_t stream() const { return stream_; }
+  /// How many elements have been drawn or discarded, modulo 2^64.
+  STREW_INLINE constexpr std::uint64_t position() const { return position_; }
+
+  /// Skips `count` elements, in constant time.
+  ///
+  ///     gen.discard(first_row * row_length); // the start of this process's shard
+  template <detail::integer_type Count>
+  STREW_INLINE constexpr void discard(Count count) {
+    if (detail::integer(count) < 0) {
+      detail::fail(detail::error::invalid_argument, "discard", "count {} is negative", {count});
+    }
+    position_ += static_cast<std::uint64_t>(count);
+  }
+
+  STREW_INLINE constexpr bool operator==(const generator&) const = default;
+
+private:
+  std::uint64_t seed_;
+  std::uint32_t stream_;
+  std::uint64_t position_ = 0;
+};
+
+} // namespace strew

@@ -1,0 +1,13 @@
+// Includes the file named by STREW_KERNEL_FILE once for each backend, in that backend's namespace.
+
+namespace strew::detail::inline STREW_BUILD::scalar {
+#include STREW_KERNEL_FILE
+} // namespace strew::detail::inline STREW_BUILD::scalar
+
+#ifdef STREW_SIMD_BEGIN
+STREW_SIMD_BEGIN
+#include STREW_KERNEL_FILE // NOLINT(readability-duplicate-include)
+STREW_SIMD_END
+#endif
+
+#undef STREW_KERNEL_FILE

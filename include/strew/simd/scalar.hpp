@@ -1,0 +1,113 @@
+#pragma once
+
+#include <cmath>
+#include <cstdint>
+
+#include "strew/core/element.hpp"
+
+// The portable backend, whose vectors have one lane. It is also the definition of the primitives:
+// another backend gives the same bits in each of its lanes. Kernels use these primitives and the
+// built-in operators, which GCC and Clang apply to vectors lane by lane.
+
+namespace strew::detail::inline STREW_BUILD::scalar {
+
+inline constexpr const char* backend_name = "scalar";
+
+template <class T>
+using vec = T;
+
+template <class T>
+inline constexpr isize lanes = 1;
+
+template <class T>
+T splat(T value) {
+  return value;
+}
+
+template <class T>
+T load(const void* from) {
+  return load_element<T>(from);
+}
+
+template <class V>
+void store(void* to, V value) {
+  store_element(to, value);
+}
+
+/// The same bits as lanes of `T`.
+template <class T, class V>
+T as(V value) {
+  return std::bit_cast<T>(value);
+}
+
+/// Loads narrower unsigned integers, one for each lane of `T`.
+template <class T, class From>
+T load_widened(const void* from) {
+  return load_element<From>(from);
+}
+
+/// Stores the low bits of each lane.
+template <class To, class V>
+void store_narrowed(void* to, V value) {
+  store_element(to, static_cast<To>(value));
+}
+
+inline void store_binary16(void* to, float value) {
+  store_element(to, encode<float16_format::binary16>(value));
+}
+
+/// a * b + c, rounded once.
+template <class Real>
+Real fused(Real a, Real b, Real c) {
+  return std::fma(a, b, c);
+}
+
+template <class Real>
+Real square_root(Real value) {
+  return std::sqrt(value);
+}
+
+template <class Real>
+Real round_down(Real value) {
+  return std::floor(value);
+}
+
+/// Converts an integer below 2^31 to float, or one below 2^52 to double.
+inline float to_real(std::uint32_t value) {
+  return static_cast<float>(static_cast<std::int32_t>(value));
+}
+inline double to_real(std::uint64_t value) {
+  return static_cast<double>(static_cast<std::int64_t>(value));
+}
+
+/// Both halves of a 64-bit product.
+inline void multiply_wide(std::uint32_t a, std::uint32_t b, std::uint32_t& high,
+                          std::uint32_t& low) {
+  const std::uint64_t product = std::uint64_t{a} * b;
+  high = static_cast<std::uint32_t>(product >> 32);
+  low = static_cast<std::uint32_t>(product);
+}
+
+/// Whether a comparison holds in any lane.
+inline bool any(bool condition) { return condition; }
+
+/// Bit `i` tells whether byte `i` of the 64 at `bytes` is not 0.
+inline std::uint64_t nonzero_bits(const void* bytes) {
+  static_assert(std::endian::native == std::endian::little, "strew needs a little-endian CPU");
+  constexpr std::uint64_t low7 = 0x7F7F7F7F7F7F7F7F;
+  std::uint64_t bits = 0;
+  for (int first = 0; first < 64; first += 8) {
+    const auto word = load_element<std::uint64_t>(static_cast<const char*>(bytes) + first);
+    const std::uint64_t top_bits = (((word & low7) + low7) | word) & ~low7;
+    bits |= (top_bits * 0x0002040810204081 >> 56) << first; // gathers the 8 top bits in one byte
+  }
+  return bits;
+}
+
+/// Moves elements of `Size` bytes within registers; see vector.inl. This backend has no such moves.
+template <std::size_t Size>
+struct shuffles {
+  static constexpr bool available = false;
+};
+
+} // namespace strew::detail::inline STREW_BUILD::scalar

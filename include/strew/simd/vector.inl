@@ -1,0 +1,90 @@
+// What all vector backends share, written with the vector extensions of GCC and Clang. Included in
+// a backend's namespace once that has defined `register_bytes`.
+
+template <class T, std::size_t Bytes>
+struct vector_of {
+  typedef T type
+      __attribute__((vector_size(Bytes))); // NOLINT(modernize-use-using): GCC needs typedef
+};
+
+template <class T>
+using vec = typename vector_of<T, register_bytes>::type;
+
+template <class T>
+inline constexpr isize lanes = register_bytes / sizeof(T);
+
+template <class T>
+STREW_INLINE vec<T> splat(T value) {
+  return value - vec<T>{};
+}
+
+template <class T>
+STREW_INLINE vec<T> load(const void* from) {
+  vec<T> value;
+  std::memcpy(&value, from, sizeof value);
+  return value;
+}
+
+template <class V>
+STREW_INLINE void store(void* to, V value) {
+  std::memcpy(to, &value, sizeof value);
+}
+
+template <class T, class V>
+STREW_INLINE vec<T> as(V value) {
+  return __builtin_bit_cast(vec<T>, value);
+}
+
+/// Loads 16 bytes into each 16-byte part of a register, from addresses `step` apart.
+STREW_INLINE vec<std::uint8_t> load_parts(const std::byte* from, isize step);
+
+/// Interleaves the first or second halves of `a` and `b`, within each 16-byte part.
+template <class T, std::size_t Half, std::size_t... Lane>
+STREW_INLINE vec<T> interleave(vec<T> a, vec<T> b, std::index_sequence<Lane...> /*lanes*/) {
+  constexpr std::size_t part = 16 / sizeof(T);
+  return __builtin_shufflevector(
+      a, b,
+      (Lane / part * part + Half * part / 2 + Lane % part / 2 + Lane % 2 * sizeof...(Lane))...);
+}
+
+/// The backend's table lookup for elements of `Size` bytes. One call covers `width` elements, cut
+/// into pieces of `unit` bytes. `move<Keep>(dst, src, order)` sets piece `i` of `dst` to piece
+/// `order[i]` of `src`. Where `order[i]` is negative, it stays if `Keep`, and is undefined if not.
+template <std::size_t Size>
+struct lookup;
+
+template <std::size_t Size>
+struct shuffles : lookup<Size> {
+  static constexpr bool available = Size == 1 || Size == 2 || Size == 4 || Size == 8;
+  static constexpr isize tile_rows = 16 / Size;
+  static constexpr isize tile_cols = register_bytes / Size;
+
+  /// dst(r, c) = src(c, r) for one tile.
+  STREW_INLINE static void transpose(std::byte* dst, isize dst_step, const std::byte* src,
+                                     isize src_step) {
+    using item = unsigned_of_size<Size>;
+    constexpr auto each_lane = std::make_index_sequence<tile_cols>();
+    vec<item> rows[tile_rows];
+#pragma GCC unroll 16
+    for (isize r = 0; r < tile_rows; ++r) {
+      rows[r] = as<item>(load_parts(src + r * src_step, tile_rows * src_step));
+    }
+#pragma GCC unroll 4
+    for (isize round = 1; round < tile_rows; round *= 2) {
+      vec<item> next[tile_rows];
+#pragma GCC unroll 8
+      for (isize r = 0; r < tile_rows / 2; ++r) {
+        next[2 * r] = interleave<item, 0>(rows[r], rows[r + tile_rows / 2], each_lane);
+        next[2 * r + 1] = interleave<item, 1>(rows[r], rows[r + tile_rows / 2], each_lane);
+      }
+#pragma GCC unroll 16
+      for (isize r = 0; r < tile_rows; ++r) {
+        rows[r] = next[r];
+      }
+    }
+#pragma GCC unroll 16
+    for (isize r = 0; r < tile_rows; ++r) {
+      store(dst + r * dst_step, rows[r]);
+    }
+  }
+};
