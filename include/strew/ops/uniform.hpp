@@ -8,7 +8,7 @@
 namespace strew {
 namespace detail::inline STREW_BUILD {
 
-/// The value of `T` that is `steps` values above this one.
+/// The value of `T` that is `steps` values above this one. A zero comes out as +0.
 template <class T>
 T neighbour(T value, int steps) {
   using word = bits_of<T>;
@@ -47,8 +47,8 @@ auto uniform(Form&& form, double low, double high, G& gen) {
   if (low == high) {
     least = greatest = checked_scalar<T>(form.op, "low", low);
   } else {
-    least = widened(least) < low ? neighbour(least, 1) : least;
-    greatest = widened(greatest) >= high ? neighbour(greatest, -1) : greatest;
+    least = neighbour(least, widened(least) < low ? 1 : 0);
+    greatest = neighbour(greatest, widened(greatest) >= high ? -1 : 0);
     if (!is_finite(least) || !is_finite(greatest) || widened(least) > widened(greatest)) {
       fail(error::invalid_argument, form.op, "[{}, {}) holds no value of the {}-bit element type",
            {low, high, 8 * sizeof(T)});
