@@ -129,7 +129,7 @@ void draw_continuous(const stream_point& start, const sample_batch<Real>& whole)
         samples = samples < batch.greatest ? samples : splat(batch.greatest);
       }
       std::byte* out = batch.out + (done + i) * item_size;
-      if (left >= lanes<Real>) [[likely]] {
+      if (lanes<Real> == 1 || left >= lanes<Real>) [[likely]] {
         store_samples<Format>(out, samples);
       } else {
         std::byte last[sizeof samples];
