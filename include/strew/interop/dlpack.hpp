@@ -1,0 +1,116 @@
+#pragma once
+
+// Opt-in: views of DLPack tensors, as PyTorch, Paddle, NumPy and JAX export them.
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <type_traits>
+
+#include <dlpack/dlpack.h>
+
+#include "strew/core/element.hpp"
+#include "strew/core/tensor_view.hpp"
+
+namespace strew {
+namespace detail::inline STREW_BUILD {
+
+/// kDLBool, which older DLPack headers do not name.
+inline constexpr int dlpack_bool = 6;
+
+template <class T>
+constexpr bool has_dlpack_type() {
+  if constexpr (complex_type<T>) {
+    return std::floating_point<typename T::value_type> && has_dlpack_type<typename T::value_type>();
+  } else {
+    return real_type<T> && sizeof(T) <= 8; // the encoding of long double differs among CPUs
+  }
+}
+
+template <class T>
+constexpr int dlpack_code() {
+  if constexpr (std::same_as<T, bool>) {
+    return dlpack_bool;
+  } else if constexpr (std::integral<T>) {
+    return std::is_signed_v<T> ? kDLInt : kDLUInt;
+  } else if constexpr (complex_type<T>) {
+    return kDLComplex;
+  } else {
+    return element_traits<T>::format == float16_format::bfloat16 ? kDLBfloat : kDLFloat;
+  }
+}
+
+inline const char* dlpack_code_name(int code) {
+  switch (code) {
+  case kDLInt: return "int";
+  case kDLUInt: return "uint";
+  case kDLFloat: return "float";
+  case kDLBfloat: return "bfloat";
+  case kDLComplex: return "complex";
+  case dlpack_bool: return "bool";
+  default: return "unknown";
+  }
+}
+
+inline void check_dlpack(const DLTensor& tensor, int code, int bits) {
+  const auto device = static_cast<int>(tensor.device.device_type);
+  if (device != kDLCPU) {
+    fail(error::invalid_argument, "borrow",
+         "the DLTensor is on device type {}, but only the CPU ({}) is supported; copy it there",
+         {device, static_cast<int>(kDLCPU)});
+  }
+  const DLDataType held = tensor.dtype;
+  if (held.code != code || held.bits != bits) {
+    fail(error::invalid_argument, "borrow",
+         "the DLTensor holds {}{} (type code {}), but {}{} was asked for",
+         {dlpack_code_name(held.code), held.bits, held.code, dlpack_code_name(code), bits});
+  }
+  if (held.lanes != 1) {
+    fail(error::invalid_argument, "borrow",
+         "the DLTensor has {} lanes in each element, but only 1 is supported", {held.lanes});
+  }
+  check_rank("borrow", tensor.ndim);
+  if (tensor.ndim < 0 || (tensor.ndim > 0 && tensor.shape == nullptr)) {
+    fail(error::invalid_argument, "borrow", "the DLTensor has no valid shape for its ndim of {}",
+         {tensor.ndim});
+  }
+}
+
+template <class T>
+T* first_element(const DLTensor& tensor) {
+  if (tensor.data == nullptr) {
+    return nullptr;
+  }
+  void* first = static_cast<std::byte*>(tensor.data) + tensor.byte_offset;
+  if (reinterpret_cast<std::uintptr_t>(first) % alignof(T) != 0) {
+    fail(error::invalid_argument, "borrow",
+         "the DLTensor's data, at byte_offset {}, is not aligned to {} bytes",
+         {tensor.byte_offset, alignof(T)});
+  }
+  return static_cast<T*>(first);
+}
+
+} // namespace detail::inline STREW_BUILD
+
+inline namespace STREW_BUILD {
+
+/// Views a DLPack tensor of `T` in CPU memory, without a copy. `T` may be const.
+///
+///     auto logits = strew::borrow<float>(managed->dl_tensor);
+template <class T>
+tensor_view<T> borrow(const DLTensor& tensor) {
+  using element = std::remove_const_t<T>;
+  static_assert(detail::has_dlpack_type<element>(),
+                "strew: DLPack has no code for this element type; use bool, an integer, a float of "
+                "up to 64 bits, or a std::complex of float or double");
+  detail::check_dlpack(tensor, detail::dlpack_code<element>(), 8 * static_cast<int>(sizeof(T)));
+  T* data = detail::first_element<T>(tensor);
+  const std::span shape(tensor.shape, static_cast<std::size_t>(tensor.ndim));
+  if (tensor.strides == nullptr) {
+    return strew::borrow(data, shape);
+  }
+  return strew::borrow(data, shape, std::span(tensor.strides, shape.size()));
+}
+
+} // namespace STREW_BUILD
+} // namespace strew
