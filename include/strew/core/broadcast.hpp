@@ -37,7 +37,7 @@ inline layout broadcast(const layout& from, const layout& to) {
 
 /// The shape that two tensors broadcast to together. Its strides are 0.
 inline layout common_shape(const char* op, const char* left_name, const layout& left,
-                           const char* right_name, const layout& right) {
+                           const char* right_name, const layout& right, isize item_size) {
   layout result;
   for (int from_end = left.rank > right.rank ? left.rank : right.rank; from_end > 0; --from_end) {
     const isize l = from_end <= left.rank ? left.shape[left.rank - from_end] : 1;
@@ -48,7 +48,7 @@ inline layout common_shape(const char* op, const char* left_name, const layout& 
     }
     result.push(l == 1 ? r : l, 0);
   }
-  check_limits(op, result, 1);
+  check_limits(op, result, item_size);
   return result;
 }
 

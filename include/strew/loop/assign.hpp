@@ -11,12 +11,12 @@ namespace strew::detail::inline STREW_BUILD {
 /// Copies `src`, broadcast, to `dst`. They must not meet.
 inline void copy_elements(const operand& dst, const operand& src) {
   const plan loops(order::memory, dst, src);
-  const isize bytes = loops.size() * dst.item_size;
-  if (bytes > 0 && bytes < task_bytes && loops.is_one_block()) {
+  const split pieces(loops.size(), dst.item_size);
+  if (pieces.tasks() == 1 && loops.size() > 0 && loops.is_one_block()) {
     dst.copy(loops.first_block(dst.data, src.data));
     return;
   }
-  split(loops.size(), task_bytes / dst.item_size).run([&](isize /*task*/, isize begin, isize end) {
+  pieces.run([&](isize /*task*/, isize begin, isize end) {
     loops.walk(dst.data, src.data, begin, end, [&](const block& part) { dst.copy(part); });
   });
 }

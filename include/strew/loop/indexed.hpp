@@ -97,7 +97,7 @@ public:
     // A gather writes each slice once, so it can split the list instead.
     if (side == indexed_side::src && rest_.size() > 0 &&
         (rest.tasks() == 1 || rest_.innermost().extent == rest_.size())) {
-      split(axis_.extent, task_bytes / item_size_ / rest_.size())
+      split(axis_.extent, rest_.size() * item_size_)
           .run([&](isize /*task*/, isize begin, isize end) {
             run_part(indices, side, kernel, {begin, end}, {0, rest_.size()});
           });
@@ -124,11 +124,9 @@ private:
   }
 
   split pieces_of_rest() const {
-    if (axis_.extent == 0) {
-      return {0, 1};
-    }
-    // Pieces of a slice that are under 1 KiB would share too many cache lines.
-    return {rest_.size(), std::max<isize>(task_bytes / axis_.extent, 1024) / item_size_};
+    // Threads that cut up short slices would fight over their cache lines.
+    const bool short_slices = rest_.size() * item_size_ < 2048 && rest_.innermost().extent > 1;
+    return {axis_.extent == 0 ? 0 : rest_.size(), short_slices ? 0 : axis_.extent * item_size_};
   }
 
   [[gnu::noinline]] void run_part(const index_list& indices, indexed_side side,

@@ -17,9 +17,9 @@ public:
               isize item_size)
       : kernels_(kernels), mask_(mask.with(outer_axes(mask.axes, shape))),
         cell_(shape.size() == 0 ? 1 : shape.size() / mask_.size()),
-        // A cell costs at least a few bytes' time, however small it is.
+        
         pieces_(shape.size() == 0 ? 0 : mask_.size(),
-                task_bytes / (std::max<isize>(cell_ * item_size, 2))) {}
+                cell_ * item_size) {}
 
   /// Counts the selected elements. All moves but `blend` need this first: it also finds where each
   /// thread's part of the list begins.

@@ -6,20 +6,19 @@
 
 namespace strew::detail::inline STREW_BUILD {
 
-/// Moving this much takes some tens of microseconds, enough to pay for waking a thread.
-inline constexpr isize task_bytes = isize{1} << 20;
-
 /// The range [0, size), cut into one piece for each thread of the current executor.
 class split {
 public:
   static constexpr isize max_tasks = 128;
 
-  /// No piece is smaller than `grain`.
-  split(isize size, isize grain) : size_(size) {
-    if (size / 2 >= grain && current_executor != nullptr) {
-      const std::size_t threads = current_executor->concurrency(current_executor->pool);
-      tasks_ = std::min(size / std::max<isize>(grain, 1),
-                        static_cast<isize>(std::clamp<std::size_t>(threads, 1, max_tasks)));
+  /// One step of the range takes about as long as copying `cost` bytes.
+  split(isize size, isize cost) : size_(size) {
+    if (const erased_executor* pool = current_executor) {
+      const double worthwhile = static_cast<double>(size) * static_cast<double>(cost) * pool->tasks_per_byte;
+      if (worthwhile >= 2) {
+        const std::size_t threads = std::clamp<std::size_t>(pool->concurrency(pool->pool), 1, max_tasks);
+        tasks_ = std::min(size, static_cast<isize>(std::min(worthwhile, static_cast<double>(threads))));
+      }
     }
   }
 

@@ -43,7 +43,7 @@ public:
       check_broadcast(op, "mask", mask.axes, x.axes);
       return x.axes;
     }
-    return common_shape(op, "x", x.axes, "mask", mask.axes);
+    return common_shape(op, "x", x.axes, "mask", mask.axes, x.item_size);
   }
 
   const char* op;

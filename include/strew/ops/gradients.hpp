@@ -53,7 +53,7 @@ template <class T, class M>
 gradients<T> masked_gradients(const char* op, const tensor_view<const T>& grad,
                               const layout& x_shape, const M& mask, const layout& value_shape) {
   const operand selector = erase(mask);
-  const layout shape = common_shape(op, "x", x_shape, "mask", selector.axes);
+  const layout shape = common_shape(op, "x", x_shape, "mask", selector.axes, size_of<T>);
   if (!same_shape(shape, view_access::axes(grad))) {
     fail(error::invalid_argument, op, "grad has shape {}, but the result has shape {}",
          {grad.shape(), shape.extents()});

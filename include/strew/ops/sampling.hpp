@@ -107,7 +107,7 @@ auto sample_gaussian_like(const char* op, const M& given_mean, const S& given_st
   const auto& mean = as_parameter(op, given_mean);
   const auto& std = as_parameter(op, given_std);
   const layout shape =
-      common_shape(op, "mean", shape_of_parameter(mean), "std", shape_of_parameter(std));
+      common_shape(op, "mean", shape_of_parameter(mean), "std", shape_of_parameter(std), size_of<T>);
   return sample_gaussian<Law>(of_shape<T>(op, shape), mean, std, gen);
 }
 

@@ -17,16 +17,15 @@ struct sample_job {
   Real greatest = 0;
 };
 
-/// The loop of the random ops: calls `draw(first, batch)` for contiguous batches that cover `out`
-/// in logical order, where `first` is the batch's place in that order. Threads get `grain` elements
-/// or more.
+/// The loop of the random ops: calls `draw(first, batch)` for contiguous batches that cover `out` in
+/// logical order, where `first` is the batch's place in that order. `cost` is that of one element, as
+/// in `split`; 0 keeps the batches on this thread and in order.
 template <class Real>
-void for_each_batch(const sample_job<Real>& job, isize grain,
-                    function_ref<isize, const sample_batch<Real>&> draw) {
+void for_each_batch(const sample_job<Real>& job, isize cost, function_ref<isize, const sample_batch<Real>&> draw) {
   const sequence out(job.out);
   const isize most = std::min(
       {staging::capacity / job.out.item_size, job.location.capacity(), job.scale.capacity()});
-  split(out.size(), grain).run([&](isize /*task*/, isize begin, isize end) {
+  split(out.size(), cost).run([&](isize /*task*/, isize begin, isize end) {
     staging samples;
     staging locations;
     staging scales;
@@ -54,9 +53,8 @@ void draw(const sample_job<Real>& job, G& gen) {
                           float16_type<T> ? element_traits<T>::format : float16_format::none >);
   }
   const generator start = reserve(gen, job.out.axes.size());
-  constexpr isize grain =
-      Law == distribution::bernoulli || Law == distribution::uniform ? 1 << 16 : 1 << 14;
-  for_each_batch<Real>(job, grain, [&](isize first, const sample_batch<Real>& batch) {
+  constexpr isize cost = Law == distribution::bernoulli ? 16 : 64;
+  for_each_batch<Real>(job, cost, [&](isize first, const sample_batch<Real>& batch) {
     kernel({start.seed(), start.stream(), start.position() + static_cast<std::uint64_t>(first)},
            batch);
   });

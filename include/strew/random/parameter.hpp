@@ -45,7 +45,7 @@ public:
     const auto all_between = STREW_KERNEL(all_between<Real>);
     // Threads only look for a bad value. Should there be one, a second pass reports the first.
     std::atomic<bool> valid = true;
-    split(values_->size(), task_bytes / size_of<Real>)
+    split(values_->size(), size_of<Real>)
         .run([&](isize /*task*/, isize begin, isize end) {
           for_each_chunk(begin, end, [&](parameter_span part, isize count) {
             if (!all_between(part.data, count, allowed.least, allowed.greatest)) {

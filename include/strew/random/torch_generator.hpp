@@ -1,6 +1,9 @@
 #pragma once
 
+#include <algorithm>
 #include <cmath>
+#include <cstdint>
+#include <limits>
 #include <numbers>
 #include <optional>
 #include <random>
@@ -48,8 +51,8 @@ struct torch_access {
 
 inline namespace STREW_BUILD {
 
-/// The standard values of one PyTorch call on `count` elements, in order.
-template <class Real>
+/// The standard values of one PyTorch call on `count` elements of type `T`, in order.
+template <class T, class Real>
 class torch_draws {
 public:
   torch_draws(torch_state& state, isize count) : state_(state), count_(count) {}
@@ -65,6 +68,14 @@ public:
     return static_cast<Unit>(bits % steps) / static_cast<Unit>(steps);
   }
 
+  /// The method of `uniform_`: a value that rounds to the upper bound becomes the lower one.
+  Real uniform(Real middle, Real half_length, Real least, Real greatest) {
+    const Real value = std::fma(half_length, 2 * unit() - 1, middle);
+    const bool wraps =
+        widened(rounded_to<T>(value)) == widened(rounded_to<T>(middle + half_length));
+    return wraps ? least : std::clamp(value, least, greatest);
+  }
+
   /// The method of `log_normal_`, and of `normal_` below 16 elements: pairs, in double.
   double paired_normal() {
     if (state_.spare_normal) {
@@ -76,15 +87,17 @@ public:
     return radius * std::cos(angle);
   }
 
-  /// The method of `normal_`: blocks of 16. If the count is no multiple of 16, the words of the
-  /// ragged block are dropped, and one more block replaces the last 16 elements.
+  /// The method of `normal_`: blocks of 16. If the count is no multiple of 16, one more block
+  /// replaces the last 16 elements. Float and double first draw, and drop, the ragged block's
+  /// words.
   double normal(isize element) {
     if (count_ < block_size) {
       return paired_normal();
     }
     const isize last_block = count_ - block_size;
     if (element == last_block) {
-      state_.engine.discard(static_cast<std::uint64_t>(count_ % block_size) * (sizeof(Real) / 4));
+      constexpr std::uint64_t dropped_words = float16_type<T> ? 0 : sizeof(Real) / 4;
+      state_.engine.discard(static_cast<std::uint64_t>(count_ % block_size) * dropped_words);
       next_block();
     } else if (element < last_block && element % block_size == 0) {
       next_block();
@@ -114,17 +127,16 @@ private:
 
 template <distribution Law, class T, class Real>
 void draw(const sample_job<Real>& job, torch_generator& gen) {
-  torch_draws<Real> draws(torch_access::state(gen), job.out.axes.size());
-  for_each_batch<Real>(job, isize_max, [&](isize first, const sample_batch<Real>& batch) {
+  torch_draws<T, Real> draws(torch_access::state(gen), job.out.axes.size());
+  for_each_batch<Real>(job, 0, [&](isize first, const sample_batch<Real>& batch) {
     for (isize i = 0; i < batch.count; ++i) {
-      const double location = load_element<Real>(batch.location.data + i * batch.location.step);
-      const double scale = load_element<Real>(batch.scale.data + i * batch.scale.step);
+      const auto location = load_element<Real>(batch.location.data + i * batch.location.step);
+      const auto scale = load_element<Real>(batch.scale.data + i * batch.scale.step);
       double value = 0;
       if constexpr (Law == distribution::bernoulli) {
         value = draws.unit() < location ? 1 : 0;
       } else if constexpr (Law == distribution::uniform) {
-        value = std::clamp<double>(location + scale * (2.0 * draws.unit() - 1), batch.least,
-                                   batch.greatest);
+        value = draws.uniform(location, scale, batch.least, batch.greatest);
       } else if constexpr (Law == distribution::normal) {
         value = location + scale * draws.normal(first + i);
       } else {
