@@ -1,0 +1,178 @@
+#pragma once
+
+// Opt-in: Eigen's dense types and tensors as destinations and inputs, and its 16-bit floats.
+//
+//     Eigen::MatrixXf weights(64, 64);
+//     strew::normal_(weights.topRows(8), 0.0, 0.02, gen);
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <type_traits>
+
+#include <Eigen/Core>
+
+#include "strew/core/float16.hpp"
+#include "strew/core/tensor_traits.hpp"
+
+// The Tensor module is slow to compile, so its header is left to those who use it.
+// NOLINTBEGIN(readability-redundant-declaration)
+namespace Eigen {
+template <class, int>
+class TensorBase;
+template <class, int, int, class>
+class Tensor;
+template <class, class, int, class>
+class TensorFixedSize;
+template <class, int, template <class> class>
+class TensorMap;
+} // namespace Eigen
+// NOLINTEND(readability-redundant-declaration)
+
+namespace strew {
+
+template <>
+struct element_traits<Eigen::half> {
+  static constexpr float16_format format = float16_format::binary16;
+};
+
+template <>
+struct element_traits<Eigen::bfloat16> {
+  static constexpr float16_format format = float16_format::bfloat16;
+};
+
+namespace detail {
+
+// The type that Eigen's base classes know. It differs from the argument's for a subclass, such as
+// the result of head().
+template <class Derived>
+Derived* dense_type(const Eigen::DenseBase<Derived>*);
+template <class Derived>
+Derived* tensor_type(const Eigen::TensorBase<Derived, Eigen::ReadOnlyAccessors>*);
+
+template <class E>
+using eigen_dense_t = std::remove_pointer_t<decltype(detail::dense_type(std::declval<E*>()))>;
+template <class E>
+using eigen_tensor_t = std::remove_pointer_t<decltype(detail::tensor_type(std::declval<E*>()))>;
+
+template <class E>
+concept eigen_dense = requires { typename eigen_dense_t<E>; };
+template <class E>
+concept eigen_tensor = requires { typename eigen_tensor_t<E>; };
+
+/// A `Ref<const M>` holds a copy when it is bound to an expression or to other strides.
+template <class E>
+inline constexpr bool eigen_may_own = std::is_base_of_v<Eigen::PlainObjectBase<E>, E>;
+template <class M, int Options, class Stride>
+inline constexpr bool eigen_may_own<Eigen::Ref<const M, Options, Stride>> = true;
+template <class T, int Rank, int Options, class Index>
+inline constexpr bool eigen_may_own<Eigen::Tensor<T, Rank, Options, Index>> = true;
+template <class T, class Sizes, int Options, class Index>
+inline constexpr bool eigen_may_own<Eigen::TensorFixedSize<T, Sizes, Options, Index>> = true;
+
+template <class E>
+inline constexpr bool eigen_tensor_in_memory = eigen_may_own<E>;
+template <class Plain, int Options, template <class> class Pointer>
+inline constexpr bool eigen_tensor_in_memory<Eigen::TensorMap<Plain, Options, Pointer>> = true;
+
+template <class E, template <class> class Wrapper>
+inline constexpr bool is_wrapped_in = false;
+template <class E, template <class> class Wrapper>
+inline constexpr bool is_wrapped_in<Wrapper<E>, Wrapper> = true;
+
+template <class E>
+inline constexpr bool is_eigen_diagonal = false;
+template <class E, int Index>
+inline constexpr bool is_eigen_diagonal<Eigen::Diagonal<E, Index>> = true;
+
+inline namespace STREW_BUILD {
+
+/// The steps to the next row and the next column. Eigen 3.4 reports a diagonal's as if the matrix
+/// had an inner stride of 1, so this asks the matrix under any wrappers.
+template <class E>
+std::array<isize, 2> eigen_steps(const E& e) {
+  if constexpr (is_eigen_diagonal<E>) {
+    const auto [row, column] = eigen_steps(e.nestedExpression());
+    return {row + column, 0};
+  } else if constexpr (is_wrapped_in<E, Eigen::Transpose>) {
+    const auto [row, column] = eigen_steps(e.nestedExpression());
+    return {column, row};
+  } else if constexpr (is_wrapped_in<E, Eigen::ArrayWrapper> ||
+                       is_wrapped_in<E, Eigen::MatrixWrapper>) {
+    return eigen_steps(e.nestedExpression());
+  } else {
+    return {e.rowStride(), e.colStride()};
+  }
+}
+
+template <class E>
+auto borrow_eigen_dense(E& e) {
+  // Some data() functions take the address of the first element.
+  auto* data = e.size() == 0 ? nullptr : e.data();
+  const auto [row, column] = eigen_steps(e);
+  if constexpr (E::IsVectorAtCompileTime) {
+    return strew::borrow(data, {e.size()}, {E::ColsAtCompileTime == 1 ? row : column});
+  } else {
+    return strew::borrow(data, {e.rows(), e.cols()}, {row, column});
+  }
+}
+
+template <class E>
+auto borrow_eigen_tensor(E& e) {
+  constexpr auto rank = static_cast<std::size_t>(E::NumIndices);
+  constexpr bool row_major = static_cast<int>(E::Layout) == static_cast<int>(Eigen::RowMajor);
+  std::array<isize, rank> shape{};
+  if constexpr (rank > 0) {
+    for (std::size_t a = 0; a < rank; ++a) {
+      shape[row_major ? a : rank - 1 - a] = e.dimensions()[a];
+    }
+  }
+  auto view = strew::borrow(e.data(), shape);
+  if constexpr (!row_major) {
+    layout& axes = view_access::axes(view);
+    std::reverse(axes.shape, axes.shape + rank);
+    std::reverse(axes.strides, axes.strides + rank);
+  }
+  return view;
+}
+
+} // namespace STREW_BUILD
+} // namespace detail
+
+// After a static_assert fails, these go on with a stand-in, so that a mistake gives one error.
+
+template <detail::eigen_dense E>
+struct tensor_traits<E> {
+  static constexpr bool is_view = !detail::eigen_may_own<detail::eigen_dense_t<E>>;
+
+  template <class MaybeConst>
+  STREW_INLINE static auto borrow(MaybeConst& e) {
+    constexpr bool in_memory = (E::Flags & Eigen::DirectAccessBit) != 0;
+    static_assert(in_memory, "strew: this Eigen expression has no memory of its own; call .eval() "
+                             "on it first");
+    if constexpr (in_memory) {
+      return detail::borrow_eigen_dense(e.derived());
+    } else {
+      return tensor_view<typename E::Scalar>();
+    }
+  }
+};
+
+template <detail::eigen_tensor E>
+struct tensor_traits<E> {
+  static constexpr bool is_view = !detail::eigen_may_own<detail::eigen_tensor_t<E>>;
+
+  template <class MaybeConst>
+  STREW_INLINE static auto borrow(MaybeConst& e) {
+    constexpr bool in_memory = detail::eigen_tensor_in_memory<detail::eigen_tensor_t<E>>;
+    static_assert(in_memory, "strew: this Eigen tensor expression has no memory of its own; assign "
+                             "it to a Tensor first, or take a view with strew::slice or select");
+    if constexpr (in_memory) {
+      return detail::borrow_eigen_tensor(e);
+    } else {
+      return tensor_view<std::remove_const_t<typename E::Scalar>>();
+    }
+  }
+};
+
+} // namespace strew
