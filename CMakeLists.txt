@@ -9,6 +9,7 @@ include(cmake/library.cmake)
 
 if(PROJECT_IS_TOP_LEVEL)
   option(BUILD_TESTING "Build strew's tests and examples" ON)
+  include(cmake/install.cmake)
   include(cmake/development.cmake)
   if(BUILD_TESTING)
     enable_testing()

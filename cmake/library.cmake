@@ -1,12 +1,18 @@
 # The target that users link: strew::strew.
 
-if(NOT TARGET xtensor)
-  find_package(xtensor REQUIRED)
+include(${CMAKE_CURRENT_LIST_DIR}/strewDependencies.cmake)
+if(strew_NOT_FOUND_MESSAGE)
+  message(FATAL_ERROR "${strew_NOT_FOUND_MESSAGE}")
 endif()
-find_package(Threads REQUIRED)
 
 add_library(strew INTERFACE)
 add_library(strew::strew ALIAS strew)
-target_include_directories(strew INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+
+# As system headers, like installed ones, they stay clear of another project's warning flags.
+set(system SYSTEM)
+if(PROJECT_IS_TOP_LEVEL)
+  set(system "")
+endif()
+target_include_directories(strew ${system} INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_compile_features(strew INTERFACE cxx_std_20)
 target_link_libraries(strew INTERFACE xtensor Threads::Threads)
