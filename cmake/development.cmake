@@ -7,9 +7,18 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 find_package(OpenMP QUIET COMPONENTS CXX)
 find_package(TBB QUIET)
 
-# Adds an executable that uses strew and builds without a warning.
+# Makes a target use strew and build without a warning.
+function(strew_settings target)
+  target_link_libraries(${target} PRIVATE strew::strew)
+  target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Werror)
+  if(CMAKE_CXX_COMPILER_ID STREQUAL Clang
+     AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 19
+     AND xtensor_VERSION VERSION_LESS 0.26)
+    target_compile_options(${target} PRIVATE -fno-relaxed-template-template-args -Wno-deprecated)
+  endif()
+endfunction()
+
 function(strew_program name)
   add_executable(${name} ${ARGN})
-  target_link_libraries(${name} PRIVATE strew::strew)
-  target_compile_options(${name} PRIVATE -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Werror)
+  strew_settings(${name})
 endfunction()

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <type_traits>
+#include <vector>
 
 #include "strew/core/float16.hpp"
 #include "strew/core/huge_pages.hpp"
@@ -129,8 +130,9 @@ inline namespace STREW_BUILD {
 template <class T>
 auto as_xtensor(const tensor_view<T>& view) {
   // A strided view of the whole span, because an adaptor with strides writes into their gaps.
-  xt::dynamic_shape<std::size_t> shape(view.shape().begin(), view.shape().end());
-  xt::dynamic_shape<std::ptrdiff_t> strides(view.rank(), 0); // xtensor needs 0 for a length of 1
+  // Its shape is a std::vector: with its own svector, xtensor 0.24 assigns through a garbage shape.
+  std::vector<std::size_t> shape(view.shape().begin(), view.shape().end());
+  std::vector<std::ptrdiff_t> strides(view.rank(), 0); // xtensor needs 0 for a length of 1
   std::ptrdiff_t origin = 0;
   std::ptrdiff_t span = view.size() == 0 ? 0 : 1;
   for (std::size_t a = 0; a < view.rank() && span != 0; ++a) {

@@ -1,0 +1,111 @@
+#include <numbers>
+
+#include "support/common.hpp"
+
+namespace testing {
+namespace {
+
+// Seeds are fixed. Each bound is about 5 standard errors, so any other seed should pass too.
+
+constexpr std::int64_t sample_size = 1 << 18;
+
+double normal_cdf(double z) { return std::erfc(-z / std::numbers::sqrt2) / 2; }
+
+bool plausible_count(double found, double trials, double p) {
+  return std::abs(found - trials * p) <= 5 * std::sqrt(trials * p * (1 - p)) + 1;
+}
+
+/// The Kolmogorov-Smirnov test, where a sample stands for the values within `relative` of it.
+void check_fit(reals sample, double relative, const std::function<double(double)>& cdf) {
+  std::ranges::sort(sample);
+  const auto n = static_cast<double>(sample.size());
+  double distance = 0;
+  double below = 0;
+  for (const double x : sample) {
+    const double slack = std::abs(x) * relative;
+    distance = std::max({distance, cdf(x - slack) - below / n, (below + 1) / n - cdf(x + slack)});
+    ++below;
+  }
+  CHECK(distance * std::sqrt(n) < 2.7);
+}
+
+/// Pearson's r, in standard errors.
+double correlation(std::span<const double> a, std::span<const double> b) {
+  const auto n = static_cast<double>(a.size());
+  const auto covariance = [n](std::span<const double> x, std::span<const double> y) {
+    return std::inner_product(x.begin(), x.end(), y.begin(), 0.0) -
+           std::accumulate(x.begin(), x.end(), 0.0) * std::accumulate(y.begin(), y.end(), 0.0) / n;
+  };
+  return std::abs(covariance(a, b)) / std::sqrt(covariance(a, a) * covariance(b, b)) * std::sqrt(n);
+}
+
+TEST_CASE_TEMPLATE("samples fit their distributions", T, half, bfloat16, float, double) {
+  const double rounding = sizeof(T) > 2 ? 0 : 0x1p-8 / (std::is_same_v<T, half> ? 8 : 1);
+  strew::generator gen{2024};
+  check_fit(values(strew::normal<T>(1, 3, {sample_size}, gen)), rounding, [](double x) { return normal_cdf((x - 1) / 3); });
+  check_fit(values(strew::log_normal<T>(-1.2, 1.2, {sample_size}, gen)), rounding, [](double x) { return normal_cdf((std::log(x) + 1.2) / 1.2); });
+  check_fit(values(strew::uniform<T>(-2, 6, {sample_size}, gen)), 2 * rounding, [](double x) { return (x + 2) / 8; });
+}
+
+TEST_CASE_TEMPLATE("both normal tails have their mass", T, half, bfloat16, float, double) {
+  constexpr std::int64_t count = 1 << 22;
+  const auto z = strew::normal<T>(0, 1, {count}, strew::generator{11});
+  const reals sample(z.begin(), z.end());
+  for (const double edge : {2.5, 3.5, 4.25}) {
+    // Rounding moves what lies just inside the edge onto it.
+    const double half_step = sizeof(T) > 2 ? 0 : std::ldexp(1, std::ilogb(edge) - (std::is_same_v<T, half> ? 11 : 8));
+    for (const double sign : {1, -1}) {
+      const auto beyond = std::ranges::count_if(sample, [&](double x) { return sign * x >= edge; });
+      CHECK(plausible_count(static_cast<double>(beyond), count, normal_cdf(half_step - edge)));
+    }
+  }
+}
+
+TEST_CASE("Bernoulli gives ones at the rate p, also where ties decide") {
+  strew::generator gen{5};
+  for (const double p : {0.0, 1e-4, 0.002, 0.1, 0.5, 0.998, 1.0}) {
+    const auto drawn = strew::bernoulli(p, {1 << 22}, gen);
+    CHECK(plausible_count(static_cast<double>(std::count(drawn.begin(), drawn.end(), true)), 1 << 22, p));
+  }
+}
+
+TEST_CASE("a float tensor p of 1e-9 is not rounded up") {
+  const std::vector<float> p(1 << 20, 1e-9F);
+  bytes drawn(p.size());
+  strew::generator gen{6};
+  std::size_t ones = 0;
+  for (int round = 0; round < 256; ++round) {
+    strew::bernoulli_(drawn, p, gen);
+    ones += std::memchr(drawn.data(), 1, drawn.size()) != nullptr ? 1U : 0U;
+  }
+  CHECK(ones <= 4); // 0.27 are expected; a 24-bit uniform would give 16
+}
+
+TEST_CASE_TEMPLATE("no two lanes, positions, seeds, streams or distributions are correlated", T, half, bfloat16, float, double) {
+  constexpr std::int64_t count = 1 << 16;
+  std::vector<reals> samples;
+  for (const auto& gen : {strew::generator{8}, strew::generator{9}, strew::generator{8 + (1LL << 32)}, strew::generator{8, 1}}) {
+    samples.push_back(values(strew::normal<T>(0, 1, {count}, strew::generator(gen))));
+    samples.push_back(values(strew::uniform<T>(-1, 1, {count}, strew::generator(gen))));
+    samples.push_back(values(strew::bernoulli<T>(0.3, {count}, strew::generator(gen))));
+  }
+  // The two halves of a Box-Muller pair share a radius, so a fault there would show in their sizes.
+  for (const std::size_t signed_sample : {0U, 1U}) {
+    samples.push_back(samples[signed_sample]);
+    std::ranges::transform(samples.back(), samples.back().begin(), [](double x) { return x * x; });
+  }
+  double worst = 0;
+  for (std::size_t i = 0; i < samples.size(); ++i) {
+    const std::span<const double> sample = samples[i];
+    for (const std::size_t lag : {1U, 2U, 4U, 8U, 16U, 32U, 48U, 64U, 256U, 512U, 2048U}) {
+      worst = std::max(worst, correlation(sample.subspan(lag), sample.first(sample.size() - lag)));
+    }
+    for (std::size_t j = 0; j < i; ++j) {
+      worst = i == j + 12 ? worst : std::max(worst, correlation(sample, samples[j]));
+    }
+  }
+  CHECK(worst < 5);
+}
+
+} // namespace
+} // namespace testing

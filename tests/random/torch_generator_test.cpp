@@ -1,0 +1,88 @@
+// The expected values are what PyTorch 2.13 drew on the CPU after torch.manual_seed(42).
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include <doctest/doctest.h>
+
+#include <strew/strew.hpp>
+
+namespace torch_replay {
+namespace {
+
+template <class T>
+void check_close(const std::vector<T>& drawn, const std::vector<double>& recorded, double epsilon) {
+  REQUIRE(drawn.size() == recorded.size());
+  for (std::size_t i = 0; i < drawn.size(); ++i) {
+    CHECK(static_cast<double>(drawn[i]) == doctest::Approx(recorded[i]).epsilon(epsilon));
+  }
+}
+
+/// `next` is the `torch.rand(1)` that follows, which shows how many words the call took.
+template <class T>
+void check_normal(std::size_t count, double first, double last, float next, double epsilon) {
+  CAPTURE(count);
+  strew::torch_generator gen{42};
+  std::vector<T> x(count);
+  strew::normal_(x, gen);
+  check_close<T>({x.front(), x.back()}, {first, last}, epsilon);
+  CHECK(strew::uniform<float>(0, 1, {1}, gen)(0) == next);
+}
+
+TEST_CASE("torch_generator replays bernoulli_ with a scalar, float and double p") {
+  strew::torch_generator gen{42};
+  std::vector<int> x(16);
+  strew::bernoulli_(x, 0.3, gen);
+  CHECK(x == std::vector{1, 1, 1, 1, 0, 0, 0, 0, 1, 1, 1, 0, 0, 0, 0, 0});
+  strew::bernoulli_(x, std::vector(16, 0.3F), gen);
+  CHECK(x == std::vector{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 0, 0});
+  strew::bernoulli_(x, std::vector(16, 0.3), gen);
+  CHECK(x == std::vector{1, 1, 0, 1, 1, 1, 1, 1, 1, 0, 0, 0, 0, 1, 0, 0});
+}
+
+TEST_CASE("torch_generator replays log_normal_") {
+  std::vector<double> x(4);
+  strew::log_normal_(x, -1.2, 1.2, strew::torch_generator{42});
+  check_close(x, {0.4511427030696999, 0.3515410765441372, 0.3990593349637082, 0.3970868063105788},
+              1e-14);
+}
+
+TEST_CASE("torch_generator replays normal_ below, at and above 16 elements") {
+  check_normal<float>(15, 0.336690366, -0.988959908, 0.886013687F, 1e-6);
+  check_normal<float>(16, 1.92691529, 0.76244539, 0.885442913F, 1e-6);
+  check_normal<float>(19, 1.92691529, 0.803409338, 0.808974981F, 1e-6);
+  check_normal<double>(15, 0.33669035438385886, -0.9889598811465726, 0.886013687F, 1e-14);
+  check_normal<double>(16, 0.2995562877502637, -1.4920727283504345, 0.886013687F, 1e-14);
+  check_normal<double>(19, 0.2995562877502637, -1.526543923410825, 0.949721396F, 1e-14);
+  check_normal<strew::bfloat16>(15, 0.3359375, -0.98828125, 0.886013687F, 1e-6);
+  check_normal<strew::bfloat16>(16, 1.9296875, 0.76171875, 0.885442913F, 1e-6);
+  check_normal<strew::bfloat16>(19, 1.9296875, 0.859375, 0.886013687F, 1e-6);
+}
+
+TEST_CASE("torch_generator keeps the spare normal across other calls") {
+  strew::torch_generator gen{42};
+  std::vector<float> three(3);
+  std::vector<float> two(2);
+  std::vector<float> one(1);
+  strew::normal_(three, gen);
+  strew::uniform_(two, -1, 3, gen);
+  strew::normal_(one, gen);
+  check_close(three, {0.336690366, 0.128809407, 0.234462366}, 1e-6);
+  check_close(two, {2.76308584, -0.467256308}, 1e-6);
+  check_close(one, {0.23033303}, 1e-6);
+}
+
+TEST_CASE("torch_generator turns a uniform value that rounds to high into low") {
+  std::vector<strew::bfloat16> x(12);
+  strew::uniform_(x, 64, 66, strew::torch_generator{42});
+  check_close(x, {64, 64, 65, 64, 65, 65, 64.5, 65.5, 64, 64.5, 64, 65}, 1e-6);
+}
+
+TEST_CASE("32 bits of a torch_generator's seed count") {
+  CHECK(strew::torch_generator{42} == strew::torch_generator{42 + (std::int64_t{1} << 32)});
+  CHECK(strew::torch_generator{42} != strew::torch_generator{42 + (std::int64_t{1} << 31)});
+}
+
+} // namespace
+} // namespace torch_replay

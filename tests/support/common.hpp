@@ -1,0 +1,96 @@
+#pragma once
+
+#include <doctest/doctest.h>
+
+#include <array>
+#include <complex>
+#include <cstring>
+#include <string>
+#include <vector>
+
+#include <strew/strew.hpp>
+#include <xtl/xhalf_float.hpp>
+
+#include "support/naive.hpp"
+
+namespace testing {
+
+using naive::ints;
+using half = xtl::half_float;
+using strew::bfloat16;
+using reals = std::vector<double>;
+using bytes = std::vector<std::uint8_t>;
+
+/// Element types that are only bits.
+using pixel = std::array<std::uint8_t, 3>;
+using quad = std::array<std::uint64_t, 2>;
+
+/// The element at `index`, by plain arithmetic on the strides.
+template <class T>
+T* address(const strew::tensor_view<T>& view, const ints& index) {
+  return view.data() + std::inner_product(index.begin(), index.end(), view.strides().begin(), std::int64_t{0});
+}
+
+ints shape_of(const auto& x) { return {x.shape().begin(), x.shape().end()}; }
+
+template <class T>
+naive::tensor<std::remove_const_t<T>> read(const strew::tensor_view<T>& view) {
+  naive::tensor<std::remove_const_t<T>> result{shape_of(view)};
+  naive::for_each_index(result.shape, [&](const ints& index) {
+    std::memcpy(static_cast<void*>(&result[index]), address(view, index), sizeof(T));
+  });
+  return result;
+}
+
+/// The elements of any tensor in row-major order.
+reals values(const auto& x) {
+  const auto view = strew::borrow(x);
+  reals result;
+  naive::for_each_index(shape_of(view), [&](const ints& index) { result.push_back(static_cast<double>(*address(view, index))); });
+  return result;
+}
+
+template <class T = float>
+xt::xarray<T> make(const ints& shape, const reals& items = {}) {
+  auto result = xt::xarray<T>::from_shape(std::vector<std::size_t>(shape.begin(), shape.end()));
+  for (std::size_t i = 0; i < result.size(); ++i) {
+    result.data()[i] = static_cast<T>(items.empty() ? 0 : items.at(i));
+  }
+  return result;
+}
+
+/// The message of the `Error` that `action` throws.
+template <class Error>
+std::string message_of(const auto& action) {
+  try {
+    action();
+  } catch (const Error& error) {
+    return error.what();
+  }
+  return "nothing was thrown";
+}
+
+/// Switches the backend while it lives. Without a vector backend, it stays scalar.
+class backend_scope {
+public:
+  explicit backend_scope(bool simd) { strew::detail::uses_simd() = simd && strew::detail::cpu_runs_simd(); }
+  ~backend_scope() { strew::detail::uses_simd() = before_; }
+  backend_scope(const backend_scope&) = delete;
+  backend_scope& operator=(const backend_scope&) = delete;
+
+private:
+  bool before_ = strew::detail::uses_simd();
+};
+
+} // namespace testing
+
+template <class T>
+struct doctest::StringMaker<std::vector<T>> {
+  static String convert(const std::vector<T>& items) {
+    String text = "[";
+    for (std::size_t i = 0; i < std::min<std::size_t>(items.size(), 40); ++i) {
+      text += toString(items[i]) + String(" ");
+    }
+    return text + "]";
+  }
+};

@@ -1,0 +1,241 @@
+#include "support/trial.hpp"
+
+#include <cstdlib>
+#include <deque>
+
+#include "../../examples/thread_pool.hpp"
+#include "support/allocations.hpp"
+#include "support/guarded_memory.hpp"
+
+namespace testing {
+namespace {
+
+constexpr std::int64_t zone_bytes = 1 << 26;
+constexpr std::int64_t margin = 256;
+
+guarded_memory& zone(std::size_t number) {
+  static std::deque<guarded_memory> zones;
+  while (zones.size() <= number) {
+    zones.emplace_back(zone_bytes);
+  }
+  return zones[number];
+}
+
+/// Runs tasks last to first, which shows any result that depends on their order.
+struct reversing_executor {
+  std::size_t concurrency() const { return threads; }
+  static void run(std::size_t count, strew::task_ref task) {
+    while (count > 0) {
+      task(--count);
+    }
+  }
+  std::size_t threads;
+};
+
+/// Runs `op` with even the smallest tensors split among the tasks.
+void run_split(auto& pool, const std::function<void()>& op) {
+  const strew::executor_scope scope{pool};
+  strew::detail::erased_executor eager = *strew::detail::current_executor;
+  eager.tasks_per_byte = 1;
+  strew::detail::current_executor = &eager;
+  op();
+}
+
+std::uint64_t setting(const char* name, std::uint64_t otherwise) {
+  const char* text = std::getenv(name);
+  return text != nullptr ? std::stoull(text) : otherwise;
+}
+
+} // namespace
+
+trial::trial(std::uint64_t seed) : random_(seed) {
+  how = static_cast<form>(between(0, 2));
+  aliasing_ = one_in(3);
+  at_end_ = one_in(2);
+  may_spoil_ = one_in(5);
+}
+
+std::int64_t trial::between(std::int64_t low, std::int64_t high) {
+  return low + static_cast<std::int64_t>(random_() % static_cast<std::uint64_t>(high - low + 1));
+}
+
+bool trial::spoil() { return may_spoil_ && one_in(3) && std::exchange(may_spoil_, false); }
+
+ints trial::shape(std::int64_t least_rank) {
+  const bool large = one_in(3);
+  ints extents(static_cast<std::size_t>(between(std::max<std::int64_t>(least_rank, large ? 1 : 0), large ? 3 : 5)));
+  std::int64_t budget = one_in(12) ? 24000 : 1500;
+  for (std::int64_t& extent : extents) {
+    const std::int64_t most = one_in(2) ? budget : std::min<std::int64_t>(budget, 70);
+    extent = one_in(40) ? 0 : between(1, large ? most : 4);
+    budget /= large ? std::max<std::int64_t>(extent, 1) : 1;
+  }
+  std::shuffle(extents.begin(), extents.end(), random_);
+  return extents;
+}
+
+ints trial::broadcastable(ints target, bool surplus_axes) {
+  if (one_in(2)) {
+    for (std::int64_t& extent : target) {
+      extent = one_in(2) ? 1 : extent;
+    }
+    target.erase(target.begin(), target.begin() + (one_in(2) ? between(0, std::ssize(target)) : 0));
+  }
+  if (surplus_axes && one_in(6)) {
+    target.insert(target.begin(), 2, 1);
+  }
+  if (spoil()) {
+    target.push_back(2);
+  }
+  return target;
+}
+
+std::int64_t trial::index_below(std::int64_t length) {
+  if (spoil() || length == 0) {
+    may_spoil_ = false;
+    const std::array wrong{length, -length - 1, INT64_MAX, INT64_MIN};
+    return wrong.at(static_cast<std::size_t>(between(0, 3)));
+  }
+  return between(-length, length - 1);
+}
+
+std::int64_t trial::around(std::int64_t length) {
+  if (one_in(8)) {
+    return one_in(2) ? INT64_MAX - between(0, 1) : INT64_MIN + between(0, 1);
+  }
+  return between(-length - 2, length + 2);
+}
+
+strew::tensor_view<std::uint8_t> trial::mask(const ints& extents) {
+  const std::int64_t percent = std::array{0, 1, 10, 50, 50, 90, 99, 100}.at(static_cast<std::size_t>(between(0, 7)));
+  const std::int64_t run_length = one_in(3) ? 100 : 1;
+  bool on = false;
+  return tensor_of<std::uint8_t>(extents, [&](std::uint8_t& byte) {
+    on = one_in(run_length) ? between(0, 99) < percent : on;
+    byte = static_cast<std::uint8_t>(on ? 1 << between(0, 7) : 0);
+  });
+}
+
+strew::tensor_view<std::int32_t> trial::indices(std::int64_t count, std::int64_t length) {
+  const std::int64_t wrong = count > 0 && spoil() ? between(0, count - 1) : -1;
+  std::int64_t next = 0;
+  return tensor_of<std::int32_t>(count == 1 && one_in(2) ? ints{} : ints{count}, [&](std::int32_t& index) {
+    index = static_cast<std::int32_t>(next++ == wrong || length == 0 ? length : between(-length, length - 1));
+  });
+}
+
+ints trial::strides(const ints& extents, bool may_overlap) {
+  std::vector<std::size_t> order(extents.size());
+  std::iota(order.rbegin(), order.rend(), 0);
+  if (one_in(3)) {
+    std::shuffle(order.begin(), order.end(), random_);
+  }
+  const bool irregular = one_in(2);
+  ints steps(extents.size());
+  std::int64_t span = 1;
+  for (const std::size_t axis : order) {
+    const std::int64_t gap = irregular && one_in(3) ? between(1, std::min<std::int64_t>(span, 3)) : 0;
+    std::int64_t step = span + gap;
+    span = step * std::max<std::int64_t>(extents[axis], 1);
+    step = irregular && may_overlap && one_in(8) ? between(0, 2) : step;
+    steps[axis] = irregular && one_in(4) ? -step : step;
+  }
+  return steps;
+}
+
+std::byte* trial::place(const ints& extents, const ints& steps, std::int64_t item_size, std::int64_t alignment) {
+  std::int64_t below = 0;
+  std::int64_t span = item_size;
+  for (std::size_t a = 0; a < extents.size(); ++a) {
+    const std::int64_t reach = std::max<std::int64_t>(extents[a] - 1, 0) * steps[a] * item_size;
+    below -= std::min<std::int64_t>(reach, 0);
+    span += std::abs(reach);
+  }
+  const bool shares = aliasing_ && !used_.empty() && !one_in(3);
+  aliased_ |= shares;
+  if (!shares) {
+    used_.push_back(0);
+  }
+  const std::size_t number = shares ? 0 : used_.size() - 1;
+  const std::int64_t skip = one_in(2) ? 0 : between(0, shares && one_in(2) ? used_[0] / alignment : 40) * alignment;
+  used_[number] = std::max(used_[number], skip + span);
+  REQUIRE(used_[number] + margin <= zone_bytes);
+  return (at_end_ ? zone(number).end() - skip - span : zone(number).begin() + skip) + below;
+}
+
+void* trial::predicted(const void* element) {
+  const auto found = std::find_if(windows_.begin(), windows_.end(), [&](const window& w) {
+    return std::less_equal<const void*>()(w.begin, element) && std::less<const void*>()(element, w.begin + w.predicted.size());
+  });
+  return found->predicted.data() + (static_cast<const std::byte*>(element) - found->begin);
+}
+
+std::string trial::outcome(const std::function<void()>& action) {
+  const auto named = [](const char* kind) {
+    allocations().failing = -1;
+    return kind;
+  };
+  try {
+    action();
+    return named("");
+  } catch (const std::invalid_argument&) {
+    return named("invalid_argument");
+  } catch (const std::out_of_range&) {
+    return named("out_of_range");
+  } catch (const std::bad_alloc&) {
+    return named("bad_alloc");
+  }
+}
+
+bool trial::run(const std::string& error, const std::function<void()>& predict, const std::function<void()>& op) {
+  for (std::size_t number = 0; number < used_.size(); ++number) {
+    const std::int64_t size = used_[number] + margin;
+    std::byte* begin = at_end_ ? zone(number).end() - size : zone(number).begin();
+    windows_.push_back({begin, {begin, begin + size}});
+  }
+  static thread_pool pool(3);
+  reversing_executor reversing{static_cast<std::size_t>(between(2, 7))};
+  const backend_scope backend(!one_in(3));
+  const std::int64_t threading = between(0, 9);
+  const long failing = error.empty() && one_in(4) ? between(0, 2) : -1;
+  long allocated = 0;
+  const std::function<void()> counted = [&] {
+    allocations().failing = failing < 0 ? -1 : allocations().count + failing;
+    allocated = count_allocations(op);
+    allocations().failing = -1;
+  };
+  const std::string thrown = outcome([&] {
+    if (threading == 0) {
+      run_split(pool, counted);
+    } else if (threading < 4) {
+      run_split(reversing, counted);
+    } else {
+      counted();
+    }
+  });
+  INFO("form ", static_cast<int>(how), ", backend ", std::string(strew::active_backend()), ", threading ", threading);
+  if (failing < 0 || thrown != "bad_alloc") {
+    REQUIRE(thrown == error);
+  }
+  succeeded = thrown.empty();
+  if (succeeded) {
+    predict();
+    REQUIRE((allocated == 0 || aliased_ || uses_scratch || how == form::fresh));
+  }
+  for (const window& w : windows_) {
+    REQUIRE(std::memcmp(w.begin, w.predicted.data(), w.predicted.size()) == 0);
+  }
+  return succeeded;
+}
+
+void for_all(const std::function<void(trial&)>& property) {
+  const std::uint64_t first = setting("STREW_TEST_SEED", 1);
+  const std::uint64_t count = setting("STREW_TEST_TRIALS", 2000);
+  for (std::uint64_t seed = first; seed < first + count; ++seed) {
+    INFO("rerun with STREW_TEST_SEED=", seed, " STREW_TEST_TRIALS=1");
+    trial t(seed);
+    property(t);
+  }
+}
+
+} // namespace testing

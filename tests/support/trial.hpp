@@ -1,0 +1,158 @@
+#pragma once
+
+// The property harness. A trial carves an op's arguments out of guarded memory, with random layouts
+// and sometimes out of each other. It then runs a random form, on a random backend and thread count,
+// and compares all of that memory with what the naive reference predicts.
+
+#include <functional>
+#include <random>
+
+#include "support/common.hpp"
+
+namespace testing {
+
+enum class form { in_place, fresh, into };
+
+class trial {
+public:
+  explicit trial(std::uint64_t seed);
+
+  std::int64_t between(std::int64_t low, std::int64_t high);
+  bool one_in(std::int64_t n) { return between(1, n) == 1; }
+
+  /// Whether to spoil the next argument. True at most once, so that one error is the right one.
+  bool spoil();
+
+  /// Mostly small, sometimes long enough to cross vectors and buffers.
+  ints shape(std::int64_t least_rank = 0);
+  /// A shape that broadcasts to `target`, unless it is spoiled.
+  ints broadcastable(ints target, bool surplus_axes = false);
+  /// An axis or index below `length`, unless it is spoiled.
+  std::int64_t index_below(std::int64_t length);
+  /// A slice bound, step or offset around `length`, or at the limits of int64_t.
+  std::int64_t around(std::int64_t length);
+
+  /// A tensor of random elements. Only inputs may overlap themselves.
+  template <class T>
+  strew::tensor_view<T> tensor(const ints& extents, bool is_input = true) {
+    return tensor_of<T>(extents, [&](T& item) { randomize(item); }, is_input);
+  }
+
+  template <class T>
+  strew::tensor_view<T> tensor_of(const ints& extents, const std::function<void(T&)>& set, bool is_input = true) {
+    const strew::tensor_view<T> view = carve<T>(extents, is_input);
+    naive::for_each_index(extents, [&](const ints& index) { set(*address(view, index)); });
+    return view;
+  }
+
+  /// The op's first argument.
+  template <class T>
+  strew::tensor_view<T> x(const ints& extents) { return tensor<T>(extents, how != form::in_place); }
+
+  strew::tensor_view<std::uint8_t> mask(const ints& extents);
+  /// Carve it last, so that nothing overwrites the indices.
+  strew::tensor_view<std::int32_t> indices(std::int64_t count, std::int64_t length);
+
+  /// Keeps later tensors out of the earlier ones' memory.
+  void stop_aliasing() { aliasing_ = false; }
+
+  /// Runs the chosen form. `reference` returns the result, or throws the error that is due.
+  template <class T, class InPlace, class OutOfPlace>
+  void check(const strew::tensor_view<T>& first, const std::function<naive::tensor<T>()>& reference,
+             const InPlace& in_place, const OutOfPlace& out_of_place) {
+    naive::tensor<T> expected{shape_of(first)};
+    std::string error = outcome([&] { expected = reference(); });
+    const strew::tensor_view<T> out = how == form::into ? carve<T>(expected.shape, false) : first;
+    if (how == form::in_place && expected.shape != shape_of(first)) {
+      error = "invalid_argument";
+    }
+    const auto predict = [&] {
+      naive::for_each_index(expected.shape, [&](const ints& index) {
+        std::memcpy(predicted(address(out, index)), &expected[index], sizeof(T));
+      });
+    };
+    xt::xarray<T> made;
+    const bool done = run(error, how == form::fresh ? std::function<void()>([] {}) : predict, [&] {
+      if (how == form::in_place) {
+        in_place(first);
+      } else if (how == form::into) {
+        out_of_place(strew::into(out), first);
+      } else {
+        made = out_of_place(first);
+      }
+    });
+    if (done && how == form::fresh) {
+      REQUIRE(shape_of(made) == expected.shape);
+      REQUIRE((made.size() == 0 || std::memcmp(made.data(), expected.items.data(), made.size() * sizeof(T)) == 0));
+    }
+  }
+
+  form how;
+  /// Set for an op that may allocate although nothing aliases.
+  bool uses_scratch = false;
+  /// Whether the last `check` ended without an exception.
+  bool succeeded = false;
+
+private:
+  struct window {
+    std::byte* begin;
+    std::vector<std::byte> predicted;
+  };
+
+  template <class T>
+  void randomize(T& item) {
+    if constexpr (strew::detail::floating_type<T>) {
+      item = static_cast<T>(static_cast<float>(between(-9999, 9999)) / 777);
+    } else {
+      const std::array<std::uint64_t, 2> bits{random_(), random_()};
+      std::memcpy(static_cast<void*>(&item), &bits, sizeof item);
+    }
+  }
+
+  template <class T>
+  strew::tensor_view<T> carve(const ints& extents, bool is_input) {
+    const ints steps = strides(extents, is_input);
+    return strew::borrow(reinterpret_cast<T*>(place(extents, steps, sizeof(T), alignof(T))), extents, steps);
+  }
+
+  ints strides(const ints& extents, bool may_overlap);
+  std::byte* place(const ints& extents, const ints& steps, std::int64_t item_size, std::int64_t alignment);
+  void* predicted(const void* element);
+  static std::string outcome(const std::function<void()>& action);
+  bool run(const std::string& error, const std::function<void()>& predict, const std::function<void()>& op);
+
+  std::mt19937_64 random_;
+  bool aliasing_;
+  bool aliased_ = false;
+  bool at_end_;
+  bool may_spoil_;
+  std::vector<std::int64_t> used_; // bytes of each zone
+  std::vector<window> windows_;
+};
+
+inline constexpr auto no_in_place_form = [](const auto& /*x*/) { FAIL("set `how` to another form"); };
+
+/// Runs trials from fixed seeds, and names the seed of one that fails. STREW_TEST_TRIALS sets how many
+/// each property gets, and STREW_TEST_SEED the first seed.
+void for_all(const std::function<void(trial&)>& property);
+
+/// The same, with a random element size. `property` is called with a value of that size.
+void for_all_sizes(const auto& property) {
+  for_all([&](trial& t) {
+    switch (t.between(0, 5)) {
+    case 0: return property(t, std::uint8_t{});
+    case 1: return property(t, std::uint16_t{});
+    case 2: return property(t, pixel{});
+    case 3: return property(t, std::uint32_t{});
+    case 4: return property(t, std::uint64_t{});
+    default: return property(t, quad{});
+    }
+  });
+}
+
+} // namespace testing
+
+/// The last two arguments of `trial::check`, for an op and its arguments after x.
+#define STREW_TEST_FORMS(op, ...)                                                                  \
+  [&](const auto& first) { strew::op##_(first, __VA_ARGS__); }, STREW_TEST_OUT_OF_PLACE(op, __VA_ARGS__)
+#define STREW_TEST_OUT_OF_PLACE(op, ...) [&](const auto&... first) { return strew::op(first..., __VA_ARGS__); }
