@@ -1,0 +1,17 @@
+# Built on request only: ./dev bench, or --target strew_benchmarks.
+
+add_library(workloads OBJECT EXCLUDE_FROM_ALL catalogue.cpp main_workloads.cpp)
+strew_settings(workloads)
+set_target_properties(workloads PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
+
+find_package(benchmark QUIET)
+if(benchmark_FOUND)
+  strew_program(strew_benchmarks EXCLUDE_FROM_ALL google_benchmark.cpp)
+  target_link_libraries(strew_benchmarks PRIVATE workloads benchmark::benchmark)
+endif()
+
+if(OpenMP_FOUND)
+  add_library(strew_workloads MODULE EXCLUDE_FROM_ALL python_bridge.cpp)
+  strew_settings(strew_workloads)
+  target_link_libraries(strew_workloads PRIVATE workloads OpenMP::OpenMP_CXX)
+endif()

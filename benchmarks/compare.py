@@ -1,0 +1,126 @@
+"""Times strew beside its peers in one process, on the same data, and reports the ratios.
+
+usage: compare.py [pattern]. Without a pattern it runs everything and redraws docs/speed.svg.
+"""
+
+import os
+
+# Read when the peers load.
+os.environ.update(OMP_NUM_THREADS="1", MKL_NUM_THREADS="1", GLOG_minloglevel="2")
+
+import functools
+import math
+import re
+import resource
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+import bridge
+import peers
+import report
+from bridge import Array
+
+Timer = Callable[[int], float]  # seconds for a number of calls
+RANDOM_OPS = ("bernoulli_", "log_normal_", "log_normal", "normal_", "uniform_")
+
+
+def python_timer(way: Callable[[], Any], calls: int) -> float:
+    start = time.perf_counter()
+    for _ in range(calls):
+        way()
+    return time.perf_counter() - start
+
+
+def best_times(timers: dict[str, Timer]) -> dict[str, float]:
+    """The best time per call over 25 interleaved rounds, each a warm-up call and a batch of 2 ms or more.
+
+    A way that has used half a second stops after its third round.
+    """
+    best = {name: timer(1) for name, timer in timers.items()}
+    spent = dict.fromkeys(timers, 0.0)
+    for round_number in range(25):
+        for name, timer in timers.items():
+            if round_number < 3 or spent[name] < 0.5:
+                calls = math.ceil(0.002 / best[name])
+                warm_up, batch = timer(1), timer(calls)
+                best[name] = min(best[name], batch / calls)
+                spent[name] += warm_up + batch
+    return best
+
+
+def agree(op: str, found: Array, expected: Array) -> bool:
+    """Moved values are equal. Samples have the same mean and spread, within 6 standard errors."""
+    if op not in RANDOM_OPS:
+        return bool(np.array_equal(found, expected))
+    samples = [((a.astype(np.int32) << 16).view(np.float32) if a.dtype == np.int16 else a) for a in (found, expected)]
+    a, b = (np.log(s, dtype=float) if op.startswith("log") else s.astype(float) for s in samples)
+    margin = 6 * max(a.std(), b.std()) * math.sqrt(2 / a.size) + 0.01
+    return a.size == b.size and abs(a.mean() - b.mean()) < margin and abs(a.std() - b.std()) < margin
+
+
+def measure(name: str) -> dict[str, float]:
+    w = bridge.set_up(name)
+    if name.startswith("2^28"):
+        return best_times({"strew": functools.partial(bridge.seconds_for, "strew", 1)})
+    x = w.tensors["x"]
+    original = x.copy()
+    ways = peers.all_ways(w)
+    expected = bridge.result_of("strew").copy()
+    timers: dict[str, Timer] = {}
+    for way in [*w.ways, *ways]:
+        x[...] = original
+        try:
+            found = peers.as_array(ways[way]()) if way in ways else bridge.result_of(way)
+        except (RuntimeError, TypeError, NotImplementedError, ValueError):
+            if not way.startswith("Paddle"):  # which lacks kernels for many element types
+                raise
+            continue
+        if way != "memcpy" and not agree(w.op, found, expected):
+            sys.exit(f"{name}: {way} disagrees with strew")
+        timers[way] = (
+            functools.partial(python_timer, ways[way]) if way in ways else functools.partial(bridge.seconds_for, way, 1)
+        )
+    return best_times(timers)
+
+
+def two_thread_gain(name: str) -> float:
+    bridge.set_up(name)
+    times = best_times({str(n): functools.partial(bridge.seconds_for, "strew", n) for n in (1, 2)})
+    return times["1"] / times["2"]
+
+
+def compile_seconds() -> list[float]:
+    def once(source: str) -> float:
+        before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+        command = ["g++", "-std=c++20", "-O2", "-Iinclude", "-c", f"benchmarks/compile_time/{source}.cpp"]
+        subprocess.run([*command, "-o", os.devnull], cwd=bridge.ROOT, check=True)
+        return float(sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before)
+
+    rounds = [[once(source) for source in ("xarray_only", "six_ops")] for _ in range(5)]
+    return [min(column) for column in zip(*rounds, strict=True)]
+
+
+def main() -> None:
+    pattern = sys.argv[1] if len(sys.argv) > 1 else ""
+    names = [name for name in bridge.NAMES if re.search(pattern, name)]
+    times = {}
+    for name in names:
+        print(name, file=sys.stderr, flush=True)
+        times[name] = measure(name)
+    # Last, because idle OpenMP threads spin for a while.
+    gains = {name: two_thread_gain(name) for name in names if not name.startswith("2^28")}
+    print(f"\nBackend {bridge.BACKEND}; {peers.versions()}")
+    report.print_tables(times, gains)
+    if not pattern:
+        baseline, six_ops = compile_seconds()
+        print(f"\nCompile time: {six_ops:.2f} s against {baseline:.2f} s, {six_ops / baseline:.2f}x (target 2.25x)")
+        report.draw_chart(times, bridge.ROOT / "docs/speed.svg")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,223 @@
+"""Each workload in PyTorch, Paddle, NumPy and MKL. Where a peer has several ways, all are timed."""
+
+import ctypes
+import itertools
+import sys
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import torch
+import paddle  # isort: skip  (its own MKL and OpenMP must not load before PyTorch's)
+
+from bridge import Array, Workload
+
+# A way does the job and returns the tensor that it wrote. Its name is "Peer" or "Peer: method".
+Ways = dict[str, Callable[[], Any]]
+MEAN, STD, CHANCE = -1.2, 1.2, 0.3
+
+
+def _region(numbers: dict[str, int]) -> tuple[slice, ...]:
+    return (slice(None),) * numbers["axis"] + (slice(0, numbers["stop"], numbers["step"]),)
+
+
+def _decode(cache: Any, token: Any, copy: Callable[[Any], Any] | None) -> Callable[[], Any]:
+    positions = itertools.cycle(range(4096))
+
+    def step() -> Any:
+        out, pos = copy(cache) if copy else cache, next(positions)
+        out[:, :, pos : pos + 1] = token
+        return out
+
+    return step
+
+
+def _assign(x: Any, where: Any, value: Any) -> Any:
+    x[where] = value
+    return x
+
+
+def _as_torch(array: Array) -> Any:
+    tensor = torch.from_numpy(array)
+    return tensor.view(torch.bfloat16) if array.dtype == np.int16 else tensor
+
+
+def _backward(forward: Callable[[Any, Any], Any], grad: Any, value_shape: tuple[int, ...]) -> Callable[[], Any]:
+    inputs = [torch.zeros(shape, requires_grad=True) for shape in (grad.shape, value_shape)]
+    out = forward(*inputs)
+    return lambda: torch.autograd.grad(out, inputs, grad, retain_graph=True)[0]
+
+
+def pytorch_ways(w: Workload) -> Ways:
+    t = {name: _as_torch(array) for name, array in w.tensors.items()}
+    x, axis = t["x"], w.numbers.get("axis")
+    mask, index, value = t.get("mask"), t.get("index"), t.get("value")
+    side = x.shape[0]
+    match w.op:
+        case "slice_scatter_":
+            region = x[_region(w.numbers)]
+            return {"PyTorch": lambda: (region.copy_(value), x)[1]}
+        case "decode_" | "decode":
+            positions = itertools.cycle(range(4096))
+            if w.op == "decode":
+                return {"PyTorch": lambda: x.slice_scatter(value, 2, pos := next(positions), pos + 1)}
+            return {"PyTorch": lambda: (x.narrow(2, next(positions), 1).copy_(value), x)[1]}
+        case "diagonal_scatter_":
+            diagonal = x.diagonal(0, -2, -1)
+            return {"PyTorch": lambda: (diagonal.copy_(value), x)[1]}
+        case "log_normal_" if "mean" in t:
+            return {"PyTorch": lambda: x.normal_().mul_(t["std"]).add_(t["mean"]).exp_()}
+        case "log_normal_" | "log_normal":
+            out = (lambda: x) if w.op == "log_normal_" else (lambda: torch.empty(512, 1, 1, 1))
+            return {
+                "PyTorch": lambda: out().log_normal_(MEAN, STD),
+                "PyTorch: normal_().exp_()": lambda: out().normal_(MEAN, STD).exp_(),
+            }
+        case "masked_scatter_grad":
+            return {"PyTorch": _backward(lambda a, b: a.masked_scatter(mask, b), x, (x.numel(),))}
+        case "slice_scatter_grad":
+            return {"PyTorch": _backward(lambda a, b: a.slice_scatter(b, 1, 0, side // 2), x, (side, side // 2))}
+        case "index_fill_grad":
+            return {"PyTorch": _backward(lambda a, b: a.index_fill(0, index, b), x, ())}
+        case "diagonal_scatter_grad":
+            return {"PyTorch": _backward(torch.diagonal_scatter, x, (side,))}
+    arguments = {
+        "masked_scatter_": (mask, value),
+        "masked_fill_": (mask, 7),
+        "masked_select": (mask,),
+        "diagonal_scatter": (value, 0, -2, -1),
+        "index_fill_": (axis, index, 7),
+        "index_select": (axis, index),
+        "index_copy_": (axis, index, value),
+        "index_add_": (axis, index, value),
+        "bernoulli_": (t.get("p", CHANCE),),
+    }.get(w.op, ())
+    method = getattr(x, w.op)
+    return {"PyTorch": lambda: method(*arguments)}
+
+
+def paddle_ways(w: Workload) -> Ways:
+    """Paddle works on dense copies of the tensors."""
+    copies = {name: np.ascontiguousarray(array) for name, array in w.tensors.items()}
+    t = {name: paddle.to_tensor(a.view(np.uint16) if a.dtype == np.int16 else a) for name, a in copies.items()}
+    x, axis = t["x"], w.numbers.get("axis")
+    mask, index, value = t.get("mask"), t.get("index"), t.get("value")
+    if w.op == "slice_scatter_" and not w.tensors["value"].flags.c_contiguous:
+        order = np.argsort(w.tensors["value"].strides)[::-1]  # keep the source's axis order
+        value = value.transpose(order.tolist()).contiguous().transpose(np.argsort(order).tolist())
+    ways: Ways = {
+        "masked_scatter_": lambda: x.masked_scatter_(mask, value),
+        "masked_fill_": lambda: x.masked_fill_(mask, 7),
+        "masked_select": lambda: x.masked_select(mask),
+        "slice_scatter_": lambda: _assign(x, _region(w.numbers), value),
+        "decode_": _decode(x, value, None),
+        "decode": _decode(x, value, paddle.clone),
+        "diagonal_scatter_": lambda: x.fill_diagonal_tensor_(value, 0, x.ndim - 2, x.ndim - 1),
+        "diagonal_scatter": lambda: x.diagonal_scatter(value, 0, 1, 2),
+        "index_fill_": lambda: x.index_fill_(index, axis, 7),
+        "index_select": lambda: x.index_select(index, axis),
+        "index_add_": lambda: x.index_add_(index, axis, value),
+        "bernoulli_": lambda: paddle.bernoulli(t["p"]) if "p" in t else x.bernoulli_(CHANCE),
+        "log_normal_": lambda: paddle.log_normal(t["mean"], t["std"]) if "mean" in t else x.log_normal_(MEAN, STD),
+        "log_normal": lambda: paddle.log_normal(MEAN, STD, [512, 1, 1, 1]),
+        "normal_": x.normal_,
+        "uniform_": lambda: x.uniform_(0, 1),
+    }
+    if "mean" in t and t["mean"].shape != x.shape:
+        ways["log_normal_"] = lambda: (x.normal_() * t["std"] + t["mean"]).exp_()
+    return {"Paddle": ways[w.op]} if w.op in ways else {}
+
+
+def numpy_ways(w: Workload) -> Ways:
+    t = w.tensors
+    x, axis = t["x"], w.numbers.get("axis", 0)
+    mask, index, value = (t.get(name, x) for name in ("mask", "index", "value"))
+    listed = (slice(None),) * axis + (index,)
+    rng = np.random.Generator(np.random.SFC64(1))
+    real: Any = np.float64 if x.dtype == np.float64 else np.float32
+
+    def masked_scatter() -> Array:
+        if mask.shape == x.shape:
+            return np.asarray(_assign(x, mask, value))
+        return np.asarray(_assign(x, mask[..., 0], value.reshape(-1, x.shape[-1])))
+
+    def diagonal_scatter(out: Array) -> Array:
+        np.einsum("...ii->...i", out)[...] = value
+        return out
+
+    def log_normal() -> Array:
+        z = rng.standard_normal(x.shape, real)
+        z *= t.get("std", STD)
+        z += t.get("mean", MEAN)
+        return np.asarray(np.exp(z, out=x))
+
+    ways: Ways = {
+        "masked_scatter_": masked_scatter,
+        "masked_fill_": lambda: (np.copyto(x, 7, where=mask), x)[1],  # type: ignore[func-returns-value, unused-ignore]
+        "masked_select": lambda: x[mask],
+        "slice_scatter_": lambda: _assign(x, _region(w.numbers), value),
+        "decode_": _decode(x, value, None),
+        "decode": _decode(x, value, np.copy),
+        "diagonal_scatter_": lambda: diagonal_scatter(x),
+        "diagonal_scatter": lambda: diagonal_scatter(x.copy()),
+        "index_fill_": lambda: _assign(x, listed, 7),
+        "index_select": lambda: x.take(index, axis),
+        "index_copy_": lambda: _assign(x, listed, value),
+        "index_add_": lambda: _assign(x, listed, x[listed] + value),  # right because the indices differ
+        "bernoulli_": lambda: np.less(rng.random(x.shape, np.float32), t.get("p", CHANCE), out=x),
+        "log_normal_": log_normal,
+        "log_normal": log_normal,
+        "normal_": lambda: rng.standard_normal(dtype=real, out=x),
+        "uniform_": lambda: rng.random(dtype=real, out=x),
+    }
+    needs_bfloat16 = x.dtype == np.int16 and w.op in ("index_fill_", "bernoulli_", "log_normal_")
+    return {"NumPy": ways[w.op]} if w.op in ways and not needs_bfloat16 else {}
+
+
+_mkl = ctypes.CDLL(f"{sys.prefix}/lib/libmkl_rt.so.3")
+# Values of VSL_BRNG_* and VSL_RNG_METHOD_*, from mkl_vsl_defines.h.
+_MKL_GENERATORS = {"MT19937": 8 << 20, "SFMT19937": 13 << 20, "Philox": 16 << 20}
+_MKL_METHODS = {"log_normal_": (0, 1), "normal_": (1, 2), "uniform_": (0,), "bernoulli_": (0,)}
+
+
+def mkl_ways(w: Workload) -> Ways:
+    """MKL fills flat float arrays from scalar parameters. Its Bernoulli writes int32."""
+    x = w.tensors["x"]
+    if w.op not in _MKL_METHODS or len(w.tensors) > 1 or x.dtype.kind != "f" or not x.flags.c_contiguous:
+        return {}
+    prefix, real = ("vd", ctypes.c_double) if x.dtype == np.float64 else ("vs", ctypes.c_float)
+    out = np.zeros(x.shape, np.int32) if w.op == "bernoulli_" else x
+    name, parameters = {
+        "bernoulli_": ("viRngBernoulli", [ctypes.c_double(CHANCE)]),
+        "log_normal_": (f"{prefix}RngLognormal", [real(MEAN), real(STD), real(0), real(1)]),
+        "normal_": (f"{prefix}RngGaussian", [real(0), real(1)]),
+        "uniform_": (f"{prefix}RngUniform", [real(0), real(1)]),
+    }[w.op]
+
+    def way(generator: int, method: int) -> Callable[[], Array]:
+        stream = ctypes.c_void_p()
+        _mkl.vslNewStream(ctypes.byref(stream), generator, 1)
+        function, address = getattr(_mkl, name), ctypes.c_void_p(out.ctypes.data)
+        return lambda: (function(method, stream, out.size, address, *parameters), out)[1]
+
+    return {
+        f"MKL: {label} method {method}": way(generator, method)
+        for label, generator in _MKL_GENERATORS.items()
+        for method in _MKL_METHODS[w.op]
+    }
+
+
+def all_ways(w: Workload) -> Ways:
+    return pytorch_ways(w) | paddle_ways(w) | numpy_ways(w) | mkl_ways(w)
+
+
+def as_array(result: Any) -> Array:
+    """A way's result in NumPy, with bfloat16 as int16."""
+    if isinstance(result, torch.Tensor):
+        return np.asarray((result.view(torch.int16) if result.dtype == torch.bfloat16 else result).numpy())
+    array = np.asarray(result.numpy() if isinstance(result, paddle.Tensor) else result)
+    return array.view(np.int16) if array.dtype == np.uint16 else array
+
+
+def versions() -> str:
+    return f"PyTorch {torch.__version__}, Paddle {paddle.__version__}, NumPy {np.__version__}"
