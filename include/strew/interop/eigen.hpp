@@ -123,7 +123,8 @@ auto borrow_eigen_tensor(E& e) {
   constexpr bool row_major = static_cast<int>(E::Layout) == static_cast<int>(Eigen::RowMajor);
   std::array<isize, rank> shape{};
   if constexpr (rank > 0) {
-    for (std::size_t a = 0; a < rank; ++a) {
+    // Narrow, because some tensors take a signed axis and some an unsigned one.
+    for (unsigned short a = 0; a < rank; ++a) {
       shape[row_major ? a : rank - 1 - a] = e.dimensions()[a];
     }
   }
