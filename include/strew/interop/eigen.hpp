@@ -70,6 +70,12 @@ inline constexpr bool eigen_may_own<Eigen::Tensor<T, Rank, Options, Index>> = tr
 template <class T, class Sizes, int Options, class Index>
 inline constexpr bool eigen_may_own<Eigen::TensorFixedSize<T, Sizes, Options, Index>> = true;
 
+/// Neither test is enough alone: `m(all, seq(0, 4, 2))` has the flag and no `data()`, and the
+/// transpose of a sum declares `data()` without the flag.
+template <class E>
+concept eigen_dense_in_memory =
+    ((E::Flags & Eigen::DirectAccessBit) != 0) && requires(E& e) { e.data(); };
+
 template <class E>
 inline constexpr bool eigen_tensor_in_memory = eigen_may_own<E>;
 template <class Plain, int Options, template <class> class Pointer>
@@ -148,7 +154,7 @@ struct tensor_traits<E> {
 
   template <class MaybeConst>
   STREW_INLINE static auto borrow(MaybeConst& e) {
-    constexpr bool in_memory = (E::Flags & Eigen::DirectAccessBit) != 0;
+    constexpr bool in_memory = detail::eigen_dense_in_memory<E>;
     static_assert(in_memory, "strew: this Eigen expression has no memory of its own; call .eval() "
                              "on it first");
     if constexpr (in_memory) {
