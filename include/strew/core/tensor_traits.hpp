@@ -43,6 +43,10 @@ using traits_of = tensor_traits<std::remove_cvref_t<X>>;
 template <class X>
 concept has_memory = requires(std::remove_reference_t<X>& x) { traits_of<X>::borrow(x); };
 
+/// What the view functions accept. One with a shape but no memory then gets an error that explains.
+template <class X>
+concept viewable = has_memory<X> || requires(X& x) { x.shape(); };
+
 /// Whether the elements outlive the expression that passes an `X&&`.
 template <class X>
 concept outlives_call = std::is_lvalue_reference_v<X> || traits_of<X>::is_view;
@@ -55,11 +59,18 @@ inline namespace STREW_BUILD {
 ///
 ///     xt::xarray<float> a = xt::zeros<float>({2, 3});
 ///     strew::tensor_view<float> view = strew::borrow(a);
-template <detail::has_memory X>
+template <detail::viewable X>
 auto borrow(X&& x) {
-  static_assert(detail::outlives_call<X>, "strew: this temporary owns its data, so a view of it "
-                                          "would dangle; store it in a variable first");
-  return detail::traits_of<X>::borrow(x);
+  if constexpr (detail::has_memory<X>) {
+    static_assert(detail::outlives_call<X>, "strew: this temporary owns its data, so a view of it "
+                                            "would dangle; store it in a variable first");
+    return detail::traits_of<X>::borrow(x);
+  } else {
+    static_assert(detail::has_memory<X>, "strew: this has no strided memory to view; store an "
+                                         "expression in an xt::xarray first, and specialise "
+                                         "strew::tensor_traits for a type of your own");
+    return tensor_view<const bool>();
+  }
 }
 
 } // namespace STREW_BUILD

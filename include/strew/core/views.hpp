@@ -24,7 +24,7 @@ inline namespace STREW_BUILD {
 /// Views a range of one axis, by Python's slice rules.
 ///
 ///     auto mirrored = strew::slice(image, {.axis = 1, .step = -1});
-template <detail::has_memory X>
+template <detail::viewable X>
 auto slice(X&& x, const slice_spec& range) {
   return detail::derive_view(std::forward<X>(x), [&](detail::layout& axes) {
     const int axis = detail::checked_axis("slice", range.axis, axes.rank);
@@ -35,7 +35,7 @@ auto slice(X&& x, const slice_spec& range) {
 /// Views the slice at one index of `axis`, without that axis.
 ///
 ///     auto last_token = strew::select(logits, 1, -1);
-template <detail::has_memory X>
+template <detail::viewable X>
 auto select(X&& x, detail::integer axis, detail::integer index) {
   return detail::derive_view(std::forward<X>(x), [&](detail::layout& axes) {
     return detail::select_index("select", axes, axis, index);
@@ -45,7 +45,7 @@ auto select(X&& x, detail::integer axis, detail::integer index) {
 /// Views a diagonal of two axes as the last axis, after the others.
 ///
 ///     auto variances = strew::diagonal(covariances, 0, -2, -1);
-template <detail::has_memory X>
+template <detail::viewable X>
 auto diagonal(X&& x, detail::integer offset = 0, detail::integer axis1 = 0,
               detail::integer axis2 = 1) {
   return detail::derive_view(std::forward<X>(x), [&](detail::layout& axes) {
@@ -56,7 +56,7 @@ auto diagonal(X&& x, detail::integer offset = 0, detail::integer axis1 = 0,
 /// Views `x` with its axes reordered: axis `i` of the result is `order[i]` of `x`.
 ///
 ///     auto channels_first = strew::permute(image, {2, 0, 1});
-template <detail::has_memory X>
+template <detail::viewable X>
 auto permute(X&& x, const detail::axis_list& order) {
   return detail::derive_view(std::forward<X>(x), [&](detail::layout& axes) {
     detail::check_length("permute", "axes", order);
@@ -78,7 +78,7 @@ auto permute(X&& x, const detail::axis_list& order) {
 /// Views `x` with a new axis of length 1, which is `axis` of the result.
 ///
 ///     auto per_token = strew::unsqueeze(is_image, -1);
-template <detail::has_memory X>
+template <detail::viewable X>
 auto unsqueeze(X&& x, detail::integer axis) {
   return detail::derive_view(std::forward<X>(x), [&](detail::layout& axes) {
     detail::check_rank("unsqueeze", axes.rank + 1);
@@ -95,9 +95,10 @@ auto unsqueeze(X&& x, detail::integer axis) {
 /// Views `x` repeated to fill `shape`. If that repeats any element, the view can only be an input.
 ///
 ///     auto every_row = strew::broadcast_to(bias, {rows, cols});
-template <detail::has_memory X>
+template <detail::viewable X>
 auto broadcast_to(X&& x, const detail::axis_list& shape) {
-  constexpr auto item_size = detail::size_of<decltype(*strew::borrow(x).data())>;
+  using view = decltype(strew::borrow(std::forward<X>(x)));
+  constexpr auto item_size = detail::size_of<typename view::element_type>;
   return detail::derive_view(std::forward<X>(x), [&](detail::layout& axes) {
     const detail::layout target = detail::dense_layout("broadcast_to", shape, item_size);
     detail::check_broadcast("broadcast_to", "x", axes, target);

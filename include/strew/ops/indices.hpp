@@ -7,8 +7,21 @@
 
 namespace strew::detail::inline STREW_BUILD {
 
-/// The type of an index argument written in braces.
-using brace_list = std::initializer_list<integer>;
+/// An entry of an index in braces. It takes any number, so that a wrong type gets a clear error.
+struct listed_index {
+  template <class I>
+    requires std::is_arithmetic_v<I>
+  constexpr listed_index(I from) {
+    static_assert(integer_type<I>, "strew: an index must hold integers; convert it first");
+    if constexpr (integer_type<I>) {
+      value = integer(from);
+    }
+  }
+
+  isize value = 0;
+};
+
+using brace_list = std::initializer_list<listed_index>;
 
 template <class I>
 concept index_like = tensor_like<I> || std::is_arithmetic_v<std::remove_reference_t<I>>;
@@ -19,7 +32,7 @@ decltype(auto) as_indices(const char* op, I& index) {
     return view_access::rank_zero(&index);
   } else if constexpr (requires {
                          requires integer_type<element_of<I>> ||
-                                      std::same_as<element_of<I>, integer>;
+                                      std::same_as<element_of<I>, listed_index>;
                        }) {
     return materialize(op, index);
   } else {
@@ -32,7 +45,7 @@ decltype(auto) as_indices(const char* op, I& index) {
 /// The result refers to `indices`, and may be used only while that lives.
 template <class I>
 index_list erase_indices(I&& indices) {
-  using T = std::conditional_t<std::same_as<element_of<I>, integer>, isize, element_of<I>>;
+  using T = std::conditional_t<std::same_as<element_of<I>, listed_index>, isize, element_of<I>>;
   const auto view = strew::borrow(indices);
   return {{bytes_of(view.data()), size_of<T>, nullptr, view_access::axes(view)},
           STREW_KERNEL(read_positions<T>)};

@@ -1,0 +1,12 @@
+#include <cstdio>
+
+#include "six_ops.hpp"
+
+/// With an argument, it makes a bad call instead.
+int main(int argc, char** /*argv*/) {
+  if (argc > 1) {
+    strew::bernoulli(2, {1});
+  }
+  std::puts(strew::active_backend().data());
+  return six_ops_work() ? 0 : 1;
+}
