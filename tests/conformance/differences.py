@@ -1,0 +1,187 @@
+"""Where a peer may disagree with strew. docs/porting.md has a row for each name.
+
+A rule covers one peer, some ops, some ways to disagree and a condition on the call. No rule covers NumPy.
+"""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import model
+import numpy as np
+from arrays import widen
+from outcome import CRASHED, Outcome
+
+REFUSES, ACCEPTS, DIFFERS, CRASHES = "refuses", "accepts", "differs", "crashes"
+
+
+@dataclass
+class Call:
+    op: str
+    in_place: bool
+    dtype: str
+    arguments: dict
+    expected: Outcome
+    theirs: Outcome
+
+    def __getitem__(self, name):
+        aliases = {"x": "grad", "value": "y"}
+        return self.arguments[name if name in self.arguments else aliases[name]]
+
+    @property
+    def disagreement(self):
+        if self.theirs.error is None:
+            return DIFFERS if self.expected.error is None else ACCEPTS
+        return CRASHES if self.theirs.error == CRASHED else REFUSES
+
+    @property
+    def region(self):
+        """The positions that a valid call writes."""
+        where = [value for name, value in self.arguments.items() if name not in ("x", "y", "value")]
+        return getattr(model, self.op.split("_")[0] + "_region")(self["x"].shape, *where)
+
+
+class Rule(NamedTuple):
+    name: str
+    peer: str
+    ops: list
+    ways: set
+    applies: Callable
+
+
+def refused_for(*reasons):
+    return lambda c: c.expected.error in reasons
+
+
+def says(words):
+    return lambda c: words in c.theirs.error
+
+
+def value_broadcasts(c):
+    return isinstance(c["value"], np.ndarray) and c["value"].shape != c.region.shape
+
+
+def value_has_surplus_axes(c):
+    return np.ndim(c["value"]) > c.expected.results[0].ndim
+
+
+def has_rank_zero(*names):
+    return lambda c: any(c[name].ndim == 0 for name in names)
+
+
+def has_negative_index(c):
+    return bool((c["index"] < 0).any())
+
+
+def has_negative_axis(c):
+    return min(c["axes"], default=0) < 0
+
+
+def has_empty(*names):
+    return lambda c: any(np.size(c[name]) == 0 for name in names)
+
+
+def is_invalid_and_empty(c):
+    return c.expected.error is not None and any(np.size(c.arguments.get(name, 1)) == 0 for name in ("x", "index"))
+
+
+def lacks_one_value(c):
+    if c.expected.error != "too few values":
+        return False
+    return np.broadcast_arrays(c["mask"], c["x"])[0].sum() == c["value"].size + 1
+
+
+def offset_is_past_edge(c):
+    return not -c["x"].shape[c["axis1"]] <= c["offset"] <= c["x"].shape[c["axis2"]]
+
+
+def scalar_wraps_or_overflows(c):
+    unchecked = {("uint8", -1), ("float16", -1e9)}
+    return c.expected.error == "scalar out of range" and (c.dtype, c["value"]) in unchecked
+
+
+def only_scalar_nan_differs(c):
+    same_values = np.array_equal(widen(c.expected.results[0]), widen(c.theirs.results[0]), equal_nan=True)
+    return c.dtype == "bfloat16" and isinstance(c["value"], float) and math.isnan(c["value"]) and same_values
+
+
+def value_would_grow_result(c):
+    return np.ndim(c["value"]) > max(c["x"].ndim, c["mask"].ndim) or c.expected.error == "value shape"
+
+
+def gaussian_is_unchecked(c):
+    finite = all(np.isfinite(widen(np.asarray(c[name]))).all() for name in ("mean", "std"))
+    through_normal = c.op == "log_normal" and any(isinstance(c[name], np.ndarray) for name in ("mean", "std"))
+    return c.expected.error == "parameter value" and (not finite or through_normal or c["x"].size == 0)
+
+
+def parameters_are_vectors(c):
+    return c["x"].ndim == 1 and all(isinstance(c[name], np.ndarray) for name in ("mean", "std"))
+
+
+def torch_rule(name, ops, ways, applies):
+    return Rule(name, "PyTorch", ops.split(), ways, applies)
+
+
+def paddle_rule(name, ops, ways, applies):
+    return Rule(name, "Paddle", ops.split(), ways, applies)
+
+
+SLICES = "slice_scatter slice_scatter_grad"
+SCALARS = "masked_fill slice_scatter select_scatter diagonal_scatter index_fill"
+RANDOM = "bernoulli normal log_normal uniform"
+UNCHECKED = {ACCEPTS, CRASHES}
+
+RULES = [
+    torch_rule("negative-step", SLICES, {REFUSES}, lambda c: min(c["strides"], default=1) < 0),
+    torch_rule("int32-index", "index_fill index_copy index_fill_grad", {REFUSES}, lambda c: c["index"].itemsize == 4),
+    torch_rule("negative-index", "index_select index_copy index_add index_fill_grad", {REFUSES}, has_negative_index),
+    torch_rule("rank-0", "index_select index_add index_fill_grad", {REFUSES}, has_rank_zero("x")),
+    torch_rule("rank-0", "index_select", {DIFFERS}, has_rank_zero("x")),
+    torch_rule("broadcast-value", "index_copy index_add", {REFUSES}, value_broadcasts),
+    torch_rule("growing-value", "masked_fill", {ACCEPTS, DIFFERS}, value_would_grow_result),
+    torch_rule("dropped-value", SLICES, {ACCEPTS}, refused_for("value dropped")),
+    torch_rule("bad-axes", SLICES, {ACCEPTS}, refused_for("repeated axis")),
+    torch_rule("scalar-range", SCALARS, {ACCEPTS}, scalar_wraps_or_overflows),
+    torch_rule("bad-parameter", "normal log_normal", {ACCEPTS}, gaussian_is_unchecked),
+    paddle_rule(
+        "element-types",
+        f"{RANDOM} masked_scatter diagonal_scatter index_select index_add",
+        {REFUSES},
+        says("is not registered"),
+    ),
+    paddle_rule("negative-axis", "slice_scatter", {REFUSES, DIFFERS, *UNCHECKED}, has_negative_axis),
+    paddle_rule("rank-0", "index_fill index_select index_add", {REFUSES}, has_rank_zero("x", "index")),
+    paddle_rule("rank-0", "slice_scatter", {REFUSES}, has_rank_zero("x")),
+    paddle_rule("broadcast-value", "index_add select_scatter diagonal_scatter", {REFUSES}, value_broadcasts),
+    paddle_rule("broadcast-value", "masked_fill slice_scatter", {REFUSES}, value_has_surplus_axes),
+    paddle_rule("growing-mask", "masked_scatter masked_fill", UNCHECKED, refused_for("mask would grow x")),
+    paddle_rule("too-few-values", "masked_scatter", UNCHECKED, lacks_one_value),
+    paddle_rule("dropped-value", "slice_scatter", {ACCEPTS}, refused_for("value dropped")),
+    paddle_rule(
+        "bad-axes", "slice_scatter", UNCHECKED, refused_for("repeated axis", "list lengths", "axis out of range")
+    ),
+    paddle_rule("bad-axes", "select_scatter", UNCHECKED, refused_for("axis out of range")),
+    paddle_rule("bad-index", "index_fill select_scatter", UNCHECKED, refused_for("index out of range")),
+    paddle_rule("bad-index", "index_fill index_select", UNCHECKED, refused_for("index rank")),
+    paddle_rule("bad-index", "index_add", UNCHECKED, refused_for("value shape")),
+    paddle_rule("empty-unchecked", "masked_fill slice_scatter index_select index_add", {ACCEPTS}, is_invalid_and_empty),
+    paddle_rule("empty-valid", "masked_scatter", {REFUSES, CRASHES}, has_empty("x", "value")),
+    paddle_rule("empty-valid", "slice_scatter", {REFUSES}, has_empty("value")),
+    paddle_rule("empty-valid", "diagonal_scatter", {CRASHES}, has_empty("x")),
+    paddle_rule("far-offset", "diagonal_scatter", {REFUSES}, offset_is_past_edge),
+    paddle_rule("scalar-range", SCALARS, {ACCEPTS}, refused_for("scalar out of range")),
+    paddle_rule("nan-bits", SCALARS, {DIFFERS}, only_scalar_nan_differs),
+    paddle_rule("bad-parameter", RANDOM, {ACCEPTS}, refused_for("parameter value")),
+    paddle_rule("equal-bounds", "uniform", {REFUSES}, lambda c: c["low"] == c["high"]),
+    paddle_rule("vector-parameters", "normal log_normal", {REFUSES}, parameters_are_vectors),
+]
+
+
+def find(peer, call):
+    """The name of the first rule that explains the call, or None."""
+    if call.disagreement == REFUSES and call.expected.error is not None:
+        return None  # Both the model and the peer refuse, so strew is at fault.
+    candidates = (r for r in RULES if r.peer == peer and call.op in r.ops and call.disagreement in r.ways)
+    return next((rule.name for rule in candidates if rule.applies(call)), None)

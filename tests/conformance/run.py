@@ -1,0 +1,68 @@
+"""Runs generated calls through strew, NumPy, PyTorch and Paddle. docs/porting.md says what must agree."""
+
+import argparse
+import re
+import sys
+import warnings
+import zlib
+from pathlib import Path
+
+import torch  # Before Paddle, which would load a libstdc++ that is too old for PyTorch.
+
+# isort: split
+import compare
+import differences
+import distributions  # noqa: F401 (adds its ops to OPS)
+import gradients  # noqa: F401
+import numpy as np
+import replay
+from bridge import Strew
+from ops import OPS
+from outcome import Tally
+from paddle_process import PaddleProcess
+
+ROOT = Path(__file__).resolve().parents[2]
+GROUPS = [*OPS, replay.NAME]
+DEFAULT_CALLS = 600
+
+
+def parse_options():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--library", default=str(ROOT / "build/release/tests/conformance/libstrew_conformance.so"))
+    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--calls", type=int, default=DEFAULT_CALLS, help="for each op")
+    parser.add_argument("--only", choices=GROUPS, metavar="OP")
+    parser.add_argument("--case", type=int, help="run only the call with this number")
+    return parser.parse_args()
+
+
+def check_rules(tally, all_must_be_used):
+    documented = set(re.findall(r"^\| `([a-z0-9-]+)` \|", (ROOT / "docs/porting.md").read_text(), re.MULTILINE))
+    for name in sorted(documented ^ {rule.name for rule in differences.RULES}):
+        tally.fail_rule(f"{name} must be both in differences.py and in docs/porting.md")
+    for rule in differences.RULES if all_must_be_used else []:
+        if not tally.rules[rule.name, rule.peer]:
+            tally.fail_rule(f"{rule.name} explained no call of {rule.peer}")
+
+
+def main():
+    options = parse_options()
+    warnings.simplefilter("ignore")  # Overflows and deprecated forms are among the calls.
+    torch.set_num_threads(1)  # A process with a thread pool is not safe to fork.
+    strew, paddle_process, tally = Strew(options.library), PaddleProcess(), Tally(options.seed)
+    for group in [options.only] if options.only else GROUPS:
+        for number in range(options.calls) if options.case is None else [options.case]:
+            rng = np.random.default_rng([options.seed, zlib.crc32(group.encode()), number])
+            if group == replay.NAME:
+                replay.check_sequence(number, rng, strew, tally)
+            else:
+                compare.check_call(OPS[group], number, rng, strew, paddle_process, tally)
+    paddle_process.stop()
+    # Only the default run is known to reach every rule.
+    check_rules(tally, (options.seed, options.calls, options.only, options.case) == (0, DEFAULT_CALLS, None, None))
+    tally.report()
+    return tally.total("failed") != 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
