@@ -110,7 +110,8 @@ struct element_traits<bfloat16> {
   static constexpr float16_format format = float16_format::bfloat16;
 };
 
-#ifdef __FLT16_MAX__
+// On Arm, GCC 12 defines the macro but has the type only in C.
+#if defined(__FLT16_MAX__) && (defined(__x86_64__) || defined(__clang__) || __GNUC__ >= 13)
 template <>
 struct element_traits<_Float16> {
   static constexpr float16_format format = float16_format::binary16;

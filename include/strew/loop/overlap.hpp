@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "strew/core/broadcast.hpp"
 #include "strew/loop/operand.hpp"
 
 namespace strew::detail::inline STREW_BUILD {
