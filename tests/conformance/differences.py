@@ -86,6 +86,10 @@ def is_invalid_and_empty(c):
     return c.expected.error is not None and any(np.size(c.arguments.get(name, 1)) == 0 for name in ("x", "index"))
 
 
+def has_bad_index_on_empty(c):
+    return c.expected.error == "index out of range" and c["x"].size == 0
+
+
 def lacks_one_value(c):
     if c.expected.error != "too few values":
         return False
@@ -143,6 +147,12 @@ RULES = [
     torch_rule("growing-value", "masked_fill", {ACCEPTS, DIFFERS}, value_would_grow_result),
     torch_rule("dropped-value", SLICES, {ACCEPTS}, refused_for("value dropped")),
     torch_rule("bad-axes", SLICES, {ACCEPTS}, refused_for("repeated axis")),
+    torch_rule(
+        "empty-unchecked",
+        "index_fill index_select index_copy index_add index_fill_grad",
+        {ACCEPTS},
+        has_bad_index_on_empty,
+    ),
     torch_rule("scalar-range", SCALARS, {ACCEPTS}, scalar_wraps_or_overflows),
     torch_rule("bad-parameter", "normal log_normal", {ACCEPTS}, gaussian_is_unchecked),
     paddle_rule(

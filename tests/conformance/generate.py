@@ -80,10 +80,10 @@ class Generate:
             axes[-1] = self.pick([axes[0], rank, -rank - 1])
         return axes
 
-    def index(self, length):
+    def index(self, length, often_wrong):
         shape = self.pick([(), (0,), (1,), *[(self.between(2, 8),)] * 9])
         index = np.asarray(self.rng.integers(-length if self.chance(0.3) else 0, max(length, 1), shape))
-        if index.size and self.wrong():
+        if index.size and (self.chance(0.4) if often_wrong else self.wrong()):
             index.flat[-1] = self.pick([length, -length - 1])
         if self.chance(0.02):
             index = np.stack([index.reshape(-1)] * 2)

@@ -188,7 +188,9 @@ class IndexOp(Op):
         x = g.tensor(g.shape())
         shape = x.shape or (1,)
         axis = g.position(len(shape))
-        return dict(x=x, index=g.index(shape[axis] if -len(shape) <= axis < len(shape) else 1), axis=axis)
+        length = shape[axis] if -len(shape) <= axis < len(shape) else 1
+        # With no element to touch, a bad index is easy to miss.
+        return dict(x=x, index=g.index(length, often_wrong=x.size == 0), axis=axis)
 
     def generate_with_slices(self, g):
         call = IndexOp.generate(self, g)

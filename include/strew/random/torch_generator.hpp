@@ -78,8 +78,8 @@ public:
 
   /// The method of `log_normal_`, and of `normal_` below 16 elements: pairs, in double.
   double paired_normal() {
-    if (state_.spare_normal) {
-      return *std::exchange(state_.spare_normal, std::nullopt);
+    if (const auto spare = std::exchange(state_.spare_normal, std::nullopt)) {
+      return *spare;
     }
     const double angle = 2 * std::numbers::pi * unit<double>();
     const double radius = std::sqrt(-2 * std::log1p(-unit<double>()));
