@@ -149,10 +149,10 @@ const std::vector<catalogue_entry>& catalogue() {
     for (const int power : {4, 12, 20, 24}) {
       add_six_ops<float>(all, "2^" + std::to_string(power), 1 << power / 2);
     }
-    add_six_ops<std::uint8_t>(all, "1 byte", side);
-    add_six_ops<strew::bfloat16>(all, "2 bytes", side);
-    add_six_ops<double>(all, "8 bytes", side);
-    add_six_ops<std::complex<double>>(all, "16 bytes", side);
+    add_six_ops<std::uint8_t>(all, "uint8", side);
+    add_six_ops<strew::bfloat16>(all, "bfloat16", side);
+    add_six_ops<double>(all, "float64", side);
+    add_six_ops<std::complex<double>>(all, "complex128", side);
     add_layouts(all);
     add_six_ops<float>(all, "2^28", 1 << 14);
     return all;

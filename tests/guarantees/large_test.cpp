@@ -30,7 +30,7 @@ TEST_CASE_FIXTURE(large_tensors, "masked ops count past 2^31") {
   CHECK(tail(picked) == reals{5, 5, 5, 6});
   picked.data()[large_size - 3] = 7;
   CHECK(tail(strew::masked_scatter_(x, mask, picked, strew::exact)) == reals{5, 0, 7, 6});
-  picked = {};
+  picked.resize({0});
   const auto grads = strew::masked_scatter_grad(x, {large_size}, mask, {large_size});
   CHECK(tail(grads.value) == reals{5, 7, 6, 0});
 }

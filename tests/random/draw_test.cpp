@@ -45,7 +45,7 @@ void check_draws(trial& t, bool uses_location, bool uses_scale, const auto& op) 
     return result;
   };
   strew::generator gen = start;
-  t.check<T>(x, reference, [&](const auto& first) { op(first, location, scale, gen); }, [](const auto&...) { return xt::xarray<T>(); });
+  t.check<T>(x, reference, {[&](const auto& first) { op(first, location, scale, gen); }});
   REQUIRE(gen == (t.succeeded ? after : start));
 }
 

@@ -34,7 +34,7 @@ T* address(const strew::tensor_view<T>& view, const ints& index) {
 ints shape_of(const auto& x) { return {x.shape().begin(), x.shape().end()}; }
 
 template <class T>
-naive::tensor<std::remove_const_t<T>> read(const strew::tensor_view<T>& view) {
+[[gnu::noinline]] naive::tensor<std::remove_const_t<T>> read(const strew::tensor_view<T>& view) {
   naive::tensor<std::remove_const_t<T>> result{shape_of(view)};
   naive::for_each_index(result.shape, [&](const ints& index) {
     std::memcpy(static_cast<void*>(&result[index]), address(view, index), sizeof(T));

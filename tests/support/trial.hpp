@@ -13,6 +13,36 @@ namespace testing {
 
 enum class form { in_place, fresh, into };
 
+/// A reference to a lambda. Hundreds of these compile much faster than as many std::functions.
+template <class Signature>
+class callback;
+
+template <class Result, class... Args>
+class callback<Result(Args...)> {
+public:
+  callback() = default;
+  template <std::invocable<Args...> F>
+  callback(const F& function)
+      : function_(&function), call_([](const void* erased, Args... args) {
+          return static_cast<Result>((*static_cast<const F*>(erased))(args...));
+        }) {}
+
+  Result operator()(Args... args) const { return call_(function_, args...); }
+
+private:
+  const void* function_ = nullptr;
+  Result (*call_)(const void*, Args...) = nullptr;
+};
+
+/// An op's forms. One that it lacks is left empty, and the trial's `how` must not choose it.
+template <class T>
+struct forms {
+  using view = const strew::tensor_view<T>&;
+  callback<void(view)> in_place = {};
+  callback<xt::xarray<T>(view)> fresh = {};
+  callback<void(const strew::detail::into_target<T>&, view)> into = {};
+};
+
 class trial {
 public:
   explicit trial(std::uint64_t seed);
@@ -34,7 +64,7 @@ public:
 
   /// A tensor of random elements. Only inputs may overlap themselves.
   template <class T>
-  strew::tensor_view<T> tensor(const ints& extents, bool is_input = true) {
+  [[gnu::noinline]] strew::tensor_view<T> tensor(const ints& extents, bool is_input = true) {
     return tensor_of<T>(extents, [&](T& item) { randomize(item); }, is_input);
   }
 
@@ -57,9 +87,8 @@ public:
   void stop_aliasing() { aliasing_ = false; }
 
   /// Runs the chosen form. `reference` returns the result, or throws the error that is due.
-  template <class T, class InPlace, class OutOfPlace>
-  void check(const strew::tensor_view<T>& first, const std::function<naive::tensor<T>()>& reference,
-             const InPlace& in_place, const OutOfPlace& out_of_place) {
+  template <class T>
+  [[gnu::noinline]] void check(const strew::tensor_view<T>& first, callback<naive::tensor<T>()> reference, forms<T> op) {
     naive::tensor<T> expected{shape_of(first)};
     std::string error = outcome([&] { expected = reference(); });
     const strew::tensor_view<T> out = how == form::into ? carve<T>(expected.shape, false) : first;
@@ -74,11 +103,11 @@ public:
     xt::xarray<T> made;
     const bool done = run(error, how == form::fresh ? std::function<void()>([] {}) : predict, [&] {
       if (how == form::in_place) {
-        in_place(first);
+        op.in_place(first);
       } else if (how == form::into) {
-        out_of_place(strew::into(out), first);
+        op.into(strew::into(out), first);
       } else {
-        made = out_of_place(first);
+        made = op.fresh(first);
       }
     });
     if (done && how == form::fresh) {
@@ -130,8 +159,6 @@ private:
   std::vector<window> windows_;
 };
 
-inline constexpr auto no_in_place_form = [](const auto& /*x*/) { FAIL("set `how` to another form"); };
-
 /// Runs trials from fixed seeds, and names the seed of one that fails. STREW_TEST_TRIALS sets how many
 /// each property gets, and STREW_TEST_SEED the first seed.
 void for_all(const std::function<void(trial&)>& property);
@@ -152,7 +179,12 @@ void for_all_sizes(const auto& property) {
 
 } // namespace testing
 
-/// The last two arguments of `trial::check`, for an op and its arguments after x.
-#define STREW_TEST_FORMS(op, ...)                                                                  \
-  [&](const auto& first) { strew::op##_(first, __VA_ARGS__); }, STREW_TEST_OUT_OF_PLACE(op, __VA_ARGS__)
-#define STREW_TEST_OUT_OF_PLACE(op, ...) [&](const auto&... first) { return strew::op(first..., __VA_ARGS__); }
+// The `forms` of an op, given its arguments after x.
+// clang-format off
+#define STREW_TEST_FORMS(op, ...) \
+  {[&](const auto& first) { strew::op##_(first, __VA_ARGS__); }, STREW_TEST_TWO_FORMS(op, __VA_ARGS__)}
+#define STREW_TEST_OUT_OF_PLACE(op, ...) {{}, STREW_TEST_TWO_FORMS(op, __VA_ARGS__)}
+#define STREW_TEST_TWO_FORMS(op, ...) \
+  [&](const auto& first) { return strew::op(first, __VA_ARGS__); }, \
+  [&](const auto& out, const auto& first) { strew::op(out, first, __VA_ARGS__); }
+// clang-format on

@@ -2,7 +2,19 @@
 
 #ifdef __x86_64__
 
+#if defined(__clang__) || defined(_IMMINTRIN_H_INCLUDED)
 #include <immintrin.h>
+#else
+// All of GCC's <immintrin.h> adds half a second to each file. Its parts insist on this macro.
+#include <smmintrin.h>
+#define _IMMINTRIN_H_INCLUDED // NOLINT(bugprone-reserved-identifier)
+#include <avxintrin.h>
+
+#include <avx2intrin.h>
+#include <f16cintrin.h>
+#include <fmaintrin.h>
+#undef _IMMINTRIN_H_INCLUDED
+#endif
 
 #include <cstring>
 #include <utility>
