@@ -28,12 +28,15 @@ int main(int argc, char** argv) {
       continue;
     }
     for (const auto& way : prepared(entry).ways) {
-      benchmark::RegisterBenchmark((entry.name + "/" + way.first).c_str(), [&entry, name = way.first](benchmark::State& state) {
-        const std::function<void()>& run = prepared(entry).ways.at(name);
-        while (state.KeepRunning()) {
-          run();
-        }
-      })->Unit(benchmark::kMicrosecond);
+      benchmark::RegisterBenchmark((entry.name + "/" + way.first).c_str(),
+                                   [&entry, name = way.first](benchmark::State& state) {
+                                     const std::function<void()>& run =
+                                         prepared(entry).ways.at(name);
+                                     while (state.KeepRunning()) {
+                                       run();
+                                     }
+                                   })
+          ->Unit(benchmark::kMicrosecond);
     }
   }
   return benchmark::RunSpecifiedBenchmarks() > 0 ? 0 : 1;

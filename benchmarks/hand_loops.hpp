@@ -59,7 +59,8 @@ void copy_items(T* to, const T* from, std::int64_t count) {
 template <class T>
 void assign_by_hand(const cube<T>& x, const cube<T>& value) {
   if (x.strides[2] == 1 && value.strides[2] == 1 && x.shape[2] > 8) {
-    for_each_row([count = x.shape[2]](T* to, const T* from) { copy_items(to, from, count); }, x, value);
+    for_each_row([count = x.shape[2]](T* to, const T* from) { copy_items(to, from, count); }, x,
+                 value);
   } else {
     for_each_element([](T& to, const T& from) { to = from; }, x, value);
   }

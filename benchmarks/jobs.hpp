@@ -16,11 +16,14 @@ xt::xarray<T> uninitialised(std::span<const std::int64_t> shape) {
 /// The yardstick: a plain copy of as many elements as the op writes.
 template <class T>
 void add_memcpy(workload& w, T* to, std::int64_t count) {
-  w.ways["memcpy"] = [to, from = w.random<T>({count}).data(), count] { copy_items(to, from, count); };
+  w.ways["memcpy"] = [to, from = w.random<T>({count}).data(), count] {
+    copy_items(to, from, count);
+  };
 }
 
 template <class T>
-view<T> masked_scatter(workload& w, const view<T>& x, const view<bool>& mask, std::int64_t value_step = 1) {
+view<T> masked_scatter(workload& w, const view<T>& x, const view<bool>& mask,
+                       std::int64_t value_step = 1) {
   const cube<T> to(x);
   const cube<bool> where(mask, x);
   std::int64_t selected = 0;
@@ -31,17 +34,21 @@ view<T> masked_scatter(workload& w, const view<T>& x, const view<bool>& mask, st
   w.ways["strew"] = [=] { strew::masked_scatter_(x, mask, value); };
   w.ways["hand loop"] = [=, first = value.data()] {
     if (where.strides[2] == 0 && to.shape[2] > 8) {
-      for_each_row([next = first, count = to.shape[2]](T* row, const bool* on) mutable {
-        if (*on) {
-          copy_items(row, std::exchange(next, next + count), count);
-        }
-      }, to, where);
+      for_each_row(
+          [next = first, count = to.shape[2]](T* row, const bool* on) mutable {
+            if (*on) {
+              copy_items(row, std::exchange(next, next + count), count);
+            }
+          },
+          to, where);
     } else {
-      for_each_element([next = first, value_step](T& item, bool on) mutable {
-        if (on) {
-          item = *std::exchange(next, next + value_step);
-        }
-      }, to, where);
+      for_each_element(
+          [next = first, value_step](T& item, bool on) mutable {
+            if (on) {
+              item = *std::exchange(next, next + value_step);
+            }
+          },
+          to, where);
     }
   };
   return value;
@@ -52,11 +59,13 @@ inline void masked_fill(workload& w, const view<float>& x, const view<bool>& mas
   w.tensors = {{"x", share(x)}, {"mask", share(mask)}};
   w.ways["strew"] = [=] { strew::masked_fill_(x, mask, 7); };
   w.ways["hand loop"] = [to = cube(x), where = cube(mask, x)] {
-    for_each_element([](float& item, bool on) {
-      if (on) {
-        item = 7;
-      }
-    }, to, where);
+    for_each_element(
+        [](float& item, bool on) {
+          if (on) {
+            item = 7;
+          }
+        },
+        to, where);
   };
 }
 
@@ -66,24 +75,29 @@ inline void masked_select(workload& w, const view<float>& x, const view<bool>& m
   w.ways["strew"] = [=, &w] { w.produce(strew::masked_select(x, mask)); };
   w.ways["hand loop"] = [&w, from = cube(x), where = cube(mask), size = mask.size()] {
     auto out = uninitialised<float>(std::array{std::count(where.data, where.data + size, true)});
-    for_each_element([next = out.data()](float item, bool on) mutable {
-      if (on) {
-        *next++ = item;
-      }
-    }, from, where);
+    for_each_element(
+        [next = out.data()](float item, bool on) mutable {
+          if (on) {
+            *next++ = item;
+          }
+        },
+        from, where);
     w.produce(std::move(out));
   };
 }
 
 template <class T>
-void slice_scatter(workload& w, const view<T>& x, const view<T>& value, int axis, std::int64_t step = 1) {
+void slice_scatter(workload& w, const view<T>& x, const view<T>& value, int axis,
+                   std::int64_t step = 1) {
   const std::int64_t stop = value.shape()[static_cast<std::size_t>(axis)] * step;
   const strew::slice_spec range{.axis = axis, .start = 0, .stop = stop, .step = step};
   w.op = "slice_scatter_";
   w.tensors = {{"x", share(x)}, {"value", share(value)}};
   w.numbers = {{"axis", axis}, {"stop", stop}, {"step", step}};
   w.ways["strew"] = [=] { strew::slice_scatter_(x, value, range); };
-  w.ways["hand loop"] = [to = cube(strew::slice(x, range)), from = cube(value)] { assign_by_hand(to, from); };
+  w.ways["hand loop"] = [to = cube(strew::slice(x, range)), from = cube(value)] {
+    assign_by_hand(to, from);
+  };
 }
 
 template <class T>
@@ -93,7 +107,9 @@ void diagonal_scatter(workload& w, const view<T>& x, bool in_place = true) {
   w.tensors = {{"x", share(x)}, {"value", share(y)}};
   if (in_place) {
     w.ways["strew"] = [=] { strew::diagonal_scatter_(x, y, 0, -2, -1); };
-    w.ways["hand loop"] = [to = cube(strew::diagonal(x, 0, -2, -1)), from = cube(y)] { assign_by_hand(to, from); };
+    w.ways["hand loop"] = [to = cube(strew::diagonal(x, 0, -2, -1)), from = cube(y)] {
+      assign_by_hand(to, from);
+    };
   } else {
     w.ways["strew"] = [=, &w] { w.produce(strew::diagonal_scatter(x, y, 0, -2, -1)); };
     w.ways["hand loop"] = [=, &w] {
@@ -109,7 +125,8 @@ void diagonal_scatter(workload& w, const view<T>& x, bool in_place = true) {
 template <class T>
 auto listing(workload& w, const char* op, const view<T>& x, int axis, std::int64_t count) {
   ints shape = share(x).shape;
-  const auto index = w.indices(count, std::exchange(shape.at(static_cast<std::size_t>(axis)), count));
+  const auto index =
+      w.indices(count, std::exchange(shape.at(static_cast<std::size_t>(axis)), count));
   w.op = op;
   w.tensors = {{"x", share(x)}, {"index", share(index)}};
   w.numbers = {{"axis", axis}};
@@ -120,21 +137,28 @@ template <class T>
 view<std::int64_t> index_fill(workload& w, const view<T>& x, int axis, std::int64_t count) {
   const auto listed = listing(w, "index_fill_", x, axis, count);
   w.ways["strew"] = [=] { strew::index_fill_(x, listed.first, axis, 7); };
-  w.ways["hand loop"] = [to = cube(x), slices = cube(strew::borrow(x.data(), listed.second)), index = listed.first.data(), axis] {
-    for_each_listed([](T& item, const T& /*unused*/) { item = static_cast<T>(7); }, to, slices, index, axis == 0);
+  w.ways["hand loop"] = [to = cube(x), slices = cube(strew::borrow(x.data(), listed.second)),
+                         index = listed.first.data(), axis] {
+    for_each_listed([](T& item, const T& /*unused*/) { item = static_cast<T>(7); }, to, slices,
+                    index, axis == 0);
   };
   return listed.first;
 }
 
-inline void index_write(workload& w, const view<float>& x, int axis, std::int64_t count, bool adds) {
+inline void index_write(workload& w, const view<float>& x, int axis, std::int64_t count,
+                        bool adds) {
   const auto listed = listing(w, adds ? "index_add_" : "index_copy_", x, axis, count);
   const view<std::int64_t> index = listed.first;
   const view<float> value = w.random<float>(listed.second);
   w.tensors["value"] = share(value);
-  w.ways["strew"] = [=] { adds ? strew::index_add_(x, index, axis, value) : strew::index_copy_(x, index, axis, value); };
+  w.ways["strew"] = [=] {
+    adds ? strew::index_add_(x, index, axis, value) : strew::index_copy_(x, index, axis, value);
+  };
   w.ways["hand loop"] = [=, to = cube(x), from = cube(value)] {
-    adds ? for_each_listed([](float& item, float term) { item += term; }, to, from, index.data(), axis == 0)
-         : for_each_listed([](float& item, float other) { item = other; }, to, from, index.data(), axis == 0);
+    adds ? for_each_listed([](float& item, float term) { item += term; }, to, from, index.data(),
+                           axis == 0)
+         : for_each_listed([](float& item, float other) { item = other; }, to, from, index.data(),
+                           axis == 0);
   };
 }
 
@@ -143,7 +167,8 @@ inline void index_select(workload& w, const view<float>& x, int axis, std::int64
   w.ways["strew"] = [=, &w] { w.produce(strew::index_select(x, listed.first, axis)); };
   w.ways["hand loop"] = [=, &w, from = cube(x)] {
     auto out = uninitialised<float>(listed.second);
-    for_each_listed([](float item, float& picked) { picked = item; }, from, cube(strew::borrow(out)), listed.first.data(), axis == 0);
+    for_each_listed([](float item, float& picked) { picked = item; }, from,
+                    cube(strew::borrow(out)), listed.first.data(), axis == 0);
     w.produce(std::move(out));
   };
 }
@@ -152,8 +177,10 @@ inline void index_select(workload& w, const view<float>& x, int axis, std::int64
 template <class T, class... P>
 void draw_by_hand(workload& w, const view<T>& x, auto draw, const view<P>&... parameters) {
   w.tensors["x"] = share(x);
-  w.ways["hand loop"] = [draw, engine = std::mt19937_64(1), to = cube(x), ... from = cube(parameters, x)]() mutable {
-    for_each_element([&](T& item, P... given) { item = static_cast<T>(draw(engine, given...)); }, to, from...);
+  w.ways["hand loop"] = [draw, engine = std::mt19937_64(1), to = cube(x),
+                         ... from = cube(parameters, x)]() mutable {
+    for_each_element([&](T& item, P... given) { item = static_cast<T>(draw(engine, given...)); },
+                     to, from...);
   };
 }
 
@@ -169,15 +196,21 @@ void log_normal(workload& w, const view<T>& x) {
   w.op = "log_normal_";
   w.ways["strew"] = [x, &w] { strew::log_normal_(x, -1.2, 1.2, w.gen); };
   using real = std::conditional_t<sizeof(T) == 8, double, float>;
-  draw_by_hand(w, x, std::lognormal_distribution<real>(static_cast<real>(-1.2), static_cast<real>(1.2)));
+  draw_by_hand(w, x,
+               std::lognormal_distribution<real>(static_cast<real>(-1.2), static_cast<real>(1.2)));
 }
 
-inline void log_normal(workload& w, const view<float>& x, const view<float>& mean, const view<float>& std) {
+inline void log_normal(workload& w, const view<float>& x, const view<float>& mean,
+                       const view<float>& std) {
   w.op = "log_normal_";
   w.tensors = {{"mean", share(mean)}, {"std", share(std)}};
   w.ways["strew"] = [=, &w] { strew::log_normal_(x, mean, std, w.gen); };
-  draw_by_hand(w, x, [z = std::normal_distribution<float>()](auto& engine, float m, float s) mutable { return std::exp(m + s * z(engine)); },
-               mean, std);
+  draw_by_hand(
+      w, x,
+      [z = std::normal_distribution<float>()](auto& engine, float m, float s) mutable {
+        return std::exp(m + s * z(engine));
+      },
+      mean, std);
 }
 
 } // namespace bench

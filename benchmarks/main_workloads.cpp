@@ -24,7 +24,8 @@ void image_tokens(workload& w, bool materialised) {
   }
   w.ways["xtensor"] = [=] { // xtensor's filter does not broadcast
     auto rows = adapted(x, tokens, hidden);
-    xt::noalias(xt::view(rows, xt::keep(xt::nonzero(adapted(mask, tokens))[0]), xt::all())) = adapted(value, image, hidden);
+    xt::noalias(xt::view(rows, xt::keep(xt::nonzero(adapted(mask, tokens))[0]), xt::all())) =
+        adapted(value, image, hidden);
   };
 }
 
@@ -42,7 +43,8 @@ void cache_decode(workload& w, bool in_place) {
   w.op = in_place ? "decode_" : "decode";
   w.tensors = {{"x", share(cache)}, {"value", share(token)}};
   const auto next = [&w] { return w.step++ % 4096; };
-  const auto write = [next, keys = token.data(), heads = cache.shape()[1], slots = cache.shape()[2], width = cache.shape()[3]](bfloat16* to) {
+  const auto write = [next, keys = token.data(), heads = cache.shape()[1], slots = cache.shape()[2],
+                      width = cache.shape()[3]](bfloat16* to) {
     const std::int64_t pos = next();
     for (std::int64_t head = 0; head < heads; ++head) {
       copy_items(to + (head * slots + pos) * width, keys + head * width, width);
@@ -50,7 +52,8 @@ void cache_decode(workload& w, bool in_place) {
   };
   const auto write_xtensor = [=](auto&& to) {
     const std::int64_t pos = next();
-    xt::noalias(xt::view(to, xt::all(), xt::all(), xt::range(pos, pos + 1))) = adapted(token, 1, 8, 1, 128);
+    xt::noalias(xt::view(to, xt::all(), xt::all(), xt::range(pos, pos + 1))) =
+        adapted(token, 1, 8, 1, 128);
   };
   w.ways["strew"] = [=, &w] {
     const std::int64_t pos = next();
@@ -88,7 +91,8 @@ void half_matrix(workload& w, bool transposed) {
   w.ways["xtensor"] = [=] {
     auto matrix = adapted(x, 2048, 2048);
     if (transposed) {
-      xt::noalias(xt::view(matrix, xt::all(), xt::range(0, 1024))) = xt::transpose(adapted(stored, 1024, 2048));
+      xt::noalias(xt::view(matrix, xt::all(), xt::range(0, 1024))) =
+          xt::transpose(adapted(stored, 1024, 2048));
     } else {
       xt::noalias(xt::view(matrix, xt::all(), xt::range(0, 2048, 2))) = adapted(stored, 2048, 1024);
     }
@@ -112,12 +116,13 @@ void fresh_diagonal(workload& w) {
   const auto x = w.random<float>({64, 512, 512});
   diagonal_scatter(w, x, false);
   add_memcpy(w, w.random<float>({x.size()}).data(), x.size());
-  w.ways["xtensor"] = [x, &w, y = strew::borrow(static_cast<const float*>(w.tensors["value"].data), {64, 512})] {
-    xt::xarray<float> out = adapted(x, 64, 512, 512);
-    auto flat = adapted(strew::borrow(out), 64, 512 * 512); // xt::diagonal is read-only
-    xt::noalias(xt::view(flat, xt::all(), xt::range(0, 512 * 512, 513))) = adapted(y, 64, 512);
-    w.produce(std::move(out));
-  };
+  w.ways["xtensor"] =
+      [x, &w, y = strew::borrow(static_cast<const float*>(w.tensors["value"].data), {64, 512})] {
+        xt::xarray<float> out = adapted(x, 64, 512, 512);
+        auto flat = adapted(strew::borrow(out), 64, 512 * 512); // xt::diagonal is read-only
+        xt::noalias(xt::view(flat, xt::all(), xt::range(0, 512 * 512, 513))) = adapted(y, 64, 512);
+        w.produce(std::move(out));
+      };
 }
 
 void coin_flips(workload& w, bool tensor_p) {
@@ -128,12 +133,15 @@ void coin_flips(workload& w, bool tensor_p) {
   if (tensor_p) {
     w.tensors["p"] = share(p);
     w.ways["strew"] = [=, &w] { strew::bernoulli_(x, p, w.gen); };
-    draw_by_hand(w, x, [](auto& engine, float chance) { return std::bernoulli_distribution(chance)(engine); }, p);
+    draw_by_hand(
+        w, x,
+        [](auto& engine, float chance) { return std::bernoulli_distribution(chance)(engine); }, p);
   }
   w.ways["xtensor"] = [=] {
     auto flat = adapted(x, million);
     if (tensor_p) {
-      xt::noalias(flat) = xt::cast<float>(xt::random::rand<float>(flat.shape()) < adapted(p, million));
+      xt::noalias(flat) =
+          xt::cast<float>(xt::random::rand<float>(flat.shape()) < adapted(p, million));
     } else {
       xt::noalias(flat) = xt::cast<float>(xt::random::rand<float>(flat.shape()) < 0.3F);
     }

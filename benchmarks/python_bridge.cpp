@@ -53,9 +53,12 @@ const char* describe() {
   const auto write_integer = [&](std::int64_t item) { out << item; };
   out << '"' << current->op << "\",";
   out.sequence(current->ways, [&](const auto& way) { out << '"' << way.first << '"'; });
-  out.sequence(current->numbers, [&](const auto& number) { out << "(\"" << number.first << "\"," << number.second << ')'; });
+  out.sequence(current->numbers, [&](const auto& number) {
+    out << "(\"" << number.first << "\"," << number.second << ')';
+  });
   out.sequence(current->tensors, [&](const auto& named) {
-    out << "(\"" << named.first << "\"," << named.second.data << ",\"" << named.second.dtype << "\",";
+    out << "(\"" << named.first << "\"," << named.second.data << ",\"" << named.second.dtype
+        << "\",";
     out.sequence(named.second.shape, write_integer);
     out.sequence(named.second.strides, write_integer);
     out << ')';

@@ -36,7 +36,9 @@ const char* dtype_name() {
 
 template <class T>
 shared_tensor share(const view<T>& tensor) {
-  return {tensor.data(), dtype_name<std::remove_const_t<T>>(), {tensor.shape().begin(), tensor.shape().end()},
+  return {tensor.data(),
+          dtype_name<std::remove_const_t<T>>(),
+          {tensor.shape().begin(), tensor.shape().end()},
           {tensor.strides().begin(), tensor.strides().end()}};
 }
 
@@ -45,7 +47,8 @@ struct workload {
   /// A dense tensor that lives as long as the workload, with elements uniform in [low, high).
   template <class T>
   view<T> random(const ints& shape, double low = 1, double high = 100) {
-    const auto memory = std::make_shared<xt::xarray<T>>(xt::xarray<T>::from_shape(std::vector<std::size_t>(shape.begin(), shape.end())));
+    const auto memory = std::make_shared<xt::xarray<T>>(
+        xt::xarray<T>::from_shape(std::vector<std::size_t>(shape.begin(), shape.end())));
     std::array<float, 4096> values{};
     for (std::size_t i = 0; i < memory->size(); ++i) {
       if (i % values.size() == 0) {

@@ -19,7 +19,8 @@ namespace bench {
 /// The dense tensor's elements with a rank known at compile time, at which xtensor is fastest.
 template <class T, class... Extent>
 auto adapted(const view<T>& x, Extent... extents) {
-  return xt::adapt(x.data(), static_cast<std::size_t>(x.size()), xt::no_ownership(), std::array{static_cast<std::size_t>(extents)...});
+  return xt::adapt(x.data(), static_cast<std::size_t>(x.size()), xt::no_ownership(),
+                   std::array{static_cast<std::size_t>(extents)...});
 }
 
 template <class T>
@@ -38,7 +39,8 @@ template <class T>
 void xtensor_lognormal(workload& w, const view<T>& x) {
   w.ways["xtensor"] = [x] {
     auto flat = adapted(x, x.size());
-    xt::noalias(flat) = xt::random::lognormal<T>(flat.shape(), static_cast<T>(-1.2), static_cast<T>(1.2));
+    xt::noalias(flat) =
+        xt::random::lognormal<T>(flat.shape(), static_cast<T>(-1.2), static_cast<T>(1.2));
   };
 }
 

@@ -17,5 +17,6 @@ static bool six_ops_work() {
   strew::slice_scatter_(x, -1, {.stop = 2});
   strew::index_fill_(x, {3}, 0, -1);
   strew::diagonal_scatter_(x, -1);
-  return std::count(data.begin(), data.end(), -1) == 3 * 16 + 13 && data[254] == noise[254] && noise[254] > 0;
+  return std::count(data.begin(), data.end(), -1) == 3 * 16 + 13 && data[254] == noise[254] &&
+         noise[254] > 0;
 }

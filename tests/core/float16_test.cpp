@@ -5,7 +5,8 @@ namespace {
 
 using strew::float16_format;
 
-/// Checks every finite code against the format's definition, and rounding on both sides of every tie.
+/// Checks every finite code against the format's definition, and rounding on both sides of every
+/// tie.
 template <float16_format Format>
 void check_format(int fraction_bits, int bias) {
   const auto value_of = [&](int code) {
@@ -19,9 +20,11 @@ void check_format(int fraction_bits, int bias) {
   for (int code = 0; code < infinity; ++code) {
     const auto value = static_cast<float>(value_of(code));
     const auto tie = static_cast<float>((value_of(code) + value_of(code + 1)) / 2);
-    const bool right = strew::detail::decode<Format>(static_cast<std::uint16_t>(code | 0x8000)) == -value &&
-                       encoded(value) == code && encoded(-value) == (code | 0x8000) && encoded(tie) == code + code % 2 &&
-                       encoded(std::nextafter(tie, 0.0F)) == code && encoded(std::nextafter(tie, INFINITY)) == code + 1;
+    const bool right =
+        strew::detail::decode<Format>(static_cast<std::uint16_t>(code | 0x8000)) == -value &&
+        encoded(value) == code && encoded(-value) == (code | 0x8000) &&
+        encoded(tie) == code + code % 2 && encoded(std::nextafter(tie, 0.0F)) == code &&
+        encoded(std::nextafter(tie, INFINITY)) == code + 1;
     wrong += right ? 0 : 1;
   }
   CHECK(wrong == 0);

@@ -11,7 +11,9 @@ T converted(const auto& value) {
 }
 
 TEST_CASE("a scalar out of range throws") {
-  CHECK_THROWS_WITH_AS(converted<std::uint8_t>(300), "index_fill_: value 300 is outside the element type's range, 0 to 255", std::invalid_argument);
+  CHECK_THROWS_WITH_AS(converted<std::uint8_t>(300),
+                       "index_fill_: value 300 is outside the element type's range, 0 to 255",
+                       std::invalid_argument);
   CHECK_THROWS_AS(converted<std::uint8_t>(-1), std::invalid_argument);
   CHECK_THROWS_AS(converted<std::int64_t>(UINT64_MAX), std::invalid_argument);
   CHECK_THROWS_AS(converted<std::int64_t>(0x1p63), std::invalid_argument);
@@ -20,7 +22,8 @@ TEST_CASE("a scalar out of range throws") {
   CHECK_THROWS_AS(converted<half>(-1e9), std::invalid_argument);
   CHECK_THROWS_AS(converted<half>(65520), std::invalid_argument);
   CHECK_THROWS_AS(converted<float>(1e39), std::invalid_argument);
-  CHECK_THROWS_AS(converted<std::complex<float>>(std::complex<double>(0, 1e39)), std::invalid_argument);
+  CHECK_THROWS_AS(converted<std::complex<float>>(std::complex<double>(0, 1e39)),
+                  std::invalid_argument);
 }
 
 TEST_CASE("a scalar in range converts") {

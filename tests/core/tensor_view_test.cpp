@@ -12,7 +12,8 @@ TEST_CASE("borrow views memory without a copy") {
   CHECK(view.size() == 6);
   CHECK(ints(view.strides().begin(), view.strides().end()) == ints{3, 1});
   CHECK(view(1, 2) == 5);
-  CHECK(values(strew::borrow(&data[5], std::vector<std::uint8_t>{3, 2}, {-1, -3})) == reals{5, 2, 4, 1, 3, 0});
+  CHECK(values(strew::borrow(&data[5], std::vector<std::uint8_t>{3, 2}, {-1, -3})) ==
+        reals{5, 2, 4, 1, 3, 0});
   CHECK(strew::borrow(&data[4], {})() == 4);
   CHECK(strew::borrow(static_cast<int*>(nullptr), {0, 3}).size() == 0);
 }
@@ -20,7 +21,8 @@ TEST_CASE("borrow views memory without a copy") {
 TEST_CASE("borrow refuses what cannot be a tensor") {
   int item = 0;
   constexpr std::int64_t huge = std::int64_t{1} << 32;
-  CHECK_THROWS_WITH_AS(strew::borrow(&item, {2, -3}), "borrow: shape (2, -3) has a negative extent", std::invalid_argument);
+  CHECK_THROWS_WITH_AS(strew::borrow(&item, {2, -3}), "borrow: shape (2, -3) has a negative extent",
+                       std::invalid_argument);
   CHECK_THROWS_AS(strew::borrow(&item, ints(17, 1)), std::length_error);
   CHECK_THROWS_AS(strew::borrow(&item, {huge, huge}), std::length_error);
   CHECK_THROWS_AS(strew::borrow(&item, {0, huge, huge}), std::length_error);

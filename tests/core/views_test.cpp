@@ -19,7 +19,8 @@ TEST_CASE("view functions address the elements that NumPy's do") {
 
 TEST_CASE("view functions refuse bad axes") {
   auto x = make({2, 3});
-  CHECK_THROWS_WITH_AS(strew::slice(x, {.axis = 2}), "slice: axis 2 is out of range for rank 2", std::out_of_range);
+  CHECK_THROWS_WITH_AS(strew::slice(x, {.axis = 2}), "slice: axis 2 is out of range for rank 2",
+                       std::out_of_range);
   CHECK_THROWS_AS(strew::select(x, 0, 2), std::out_of_range);
   CHECK_THROWS_AS(strew::diagonal(x, 0, 1, -1), std::invalid_argument);
   CHECK_THROWS_AS(strew::permute(x, {0}), std::invalid_argument);

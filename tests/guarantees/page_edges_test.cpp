@@ -11,12 +11,15 @@ public:
   template <class T>
   strew::tensor_view<T> next(std::int64_t length, bool at_end) {
     const guarded_memory& memory = zones_.at(used_++ % zones_.size());
-    T* first = at_end ? reinterpret_cast<T*>(memory.end()) - length : reinterpret_cast<T*>(memory.begin());
+    T* first =
+        at_end ? reinterpret_cast<T*>(memory.end()) - length : reinterpret_cast<T*>(memory.begin());
     return strew::borrow(first, {3, length}, {memory.pitch() / std::int64_t{sizeof(T)}, 1});
   }
 
 private:
-  static guarded_memory zone() { return guarded_memory(2 * sysconf(_SC_PAGESIZE), 3); } // a pitch that 3 divides
+  static guarded_memory zone() {
+    return guarded_memory(2 * sysconf(_SC_PAGESIZE), 3);
+  } // a pitch that 3 divides
   std::array<guarded_memory, 4> zones_{zone(), zone(), zone(), zone()};
   std::size_t used_ = 0;
 };
@@ -31,7 +34,8 @@ void for_each_edge(const std::function<void(fenced_rows&, std::int64_t, bool)>& 
   }
 }
 
-TEST_CASE_TEMPLATE("moves stay inside rows that touch unreadable pages", T, std::uint8_t, std::uint16_t, pixel, std::uint32_t, std::uint64_t, quad) {
+TEST_CASE_TEMPLATE("moves stay inside rows that touch unreadable pages", T, std::uint8_t,
+                   std::uint16_t, pixel, std::uint32_t, std::uint64_t, quad) {
   for_each_edge([](fenced_rows& memory, std::int64_t length, bool at_end) {
     const auto x = memory.next<T>(length, at_end);
     const auto value = memory.next<T>(length, at_end);
@@ -60,7 +64,8 @@ TEST_CASE_TEMPLATE("moves stay inside rows that touch unreadable pages", T, std:
   });
 }
 
-TEST_CASE_TEMPLATE("draws and sums stay inside rows that touch unreadable pages", T, bfloat16, float, double) {
+TEST_CASE_TEMPLATE("draws and sums stay inside rows that touch unreadable pages", T, bfloat16,
+                   float, double) {
   for_each_edge([](fenced_rows& memory, std::int64_t length, bool at_end) {
     const auto x = memory.next<T>(length, at_end);
     const auto p = memory.next<T>(length, at_end);

@@ -9,10 +9,13 @@ using strew::detail::distribution;
 struct chosen_words {
   chosen_words(std::uint64_t /*seed*/, std::uint32_t /*stream*/) {}
 
-  static void fill(strew::detail::domain /*use*/, std::uint64_t /*first*/, std::int64_t groups, std::uint32_t* words) {
+  static void fill(strew::detail::domain /*use*/, std::uint64_t /*first*/, std::int64_t groups,
+                   std::uint32_t* words) {
     std::fill_n(words, groups * 64, word);
   }
-  static std::uint64_t extra(strew::detail::domain /*use*/, std::uint64_t /*counter*/) { return more; }
+  static std::uint64_t extra(strew::detail::domain /*use*/, std::uint64_t /*counter*/) {
+    return more;
+  }
 
   static inline std::uint32_t word = 0;
   static inline std::uint64_t more = 0;
@@ -24,7 +27,12 @@ reals run_kernel(auto kernel, Real location, Real scale = 1) {
   const std::vector<Real> scales(16, scale);
   std::vector<T> out(100);
   using strew::detail::bytes_of;
-  kernel({0, 0, 0}, {bytes_of(out.data()), 100, {bytes_of(locations.data()), 0}, {bytes_of(scales.data()), 0}, -1, 1});
+  kernel({0, 0, 0}, {bytes_of(out.data()),
+                     100,
+                     {bytes_of(locations.data()), 0},
+                     {bytes_of(scales.data()), 0},
+                     -1,
+                     1});
   return values(out);
 }
 
@@ -32,7 +40,8 @@ reals run_kernel(auto kernel, Real location, Real scale = 1) {
 bool bernoulli_of(std::uint64_t k, double p) {
   chosen_words::word = static_cast<std::uint32_t>(k >> 56) * 0x01010101U;
   chosen_words::more = k << 8 | 0xFF;
-  const reals drawn = run_kernel<std::uint8_t>(STREW_KERNEL(draw_bernoulli<std::uint8_t, double, chosen_words>), p);
+  const reals drawn =
+      run_kernel<std::uint8_t>(STREW_KERNEL(draw_bernoulli<std::uint8_t, double, chosen_words>), p);
   CHECK(drawn == reals(100, drawn[0]));
   return drawn[0] == 1;
 }
@@ -54,13 +63,17 @@ template <distribution Law, class Real>
 reals continuous_of(std::uint32_t word, std::uint64_t more) {
   chosen_words::word = word;
   chosen_words::more = more;
-  return run_kernel<Real>(STREW_KERNEL(draw_continuous<Law, Real, strew::float16_format::none, chosen_words>), Real{0});
+  return run_kernel<Real>(
+      STREW_KERNEL(draw_continuous<Law, Real, strew::float16_format::none, chosen_words>), Real{0});
 }
 
 TEST_CASE("all-zero words give the farthest normal, and all-one words a finite one") {
-  CHECK(continuous_of<distribution::normal, float>(0, 0)[0] == doctest::Approx(std::sqrt(128 * std::log(2))));
-  CHECK(continuous_of<distribution::normal, double>(0, 0)[0] == doctest::Approx(std::sqrt(106 * std::log(2))));
-  for (const reals& drawn : {continuous_of<distribution::normal, float>(~0U, ~0ULL), continuous_of<distribution::normal, double>(~0U, ~0ULL)}) {
+  CHECK(continuous_of<distribution::normal, float>(0, 0)[0] ==
+        doctest::Approx(std::sqrt(128 * std::log(2))));
+  CHECK(continuous_of<distribution::normal, double>(0, 0)[0] ==
+        doctest::Approx(std::sqrt(106 * std::log(2))));
+  for (const reals& drawn : {continuous_of<distribution::normal, float>(~0U, ~0ULL),
+                             continuous_of<distribution::normal, double>(~0U, ~0ULL)}) {
     CHECK(std::ranges::all_of(drawn, [](double z) { return std::abs(z) < 1e-3; }));
   }
 }

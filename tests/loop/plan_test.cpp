@@ -10,7 +10,8 @@ std::vector<block> blocks_of(const auto& dst, const auto& src, strew::detail::or
   const auto from = strew::detail::erase(src);
   const strew::detail::plan loops(visit, to, from);
   std::vector<block> blocks;
-  loops.walk(to.data, from.data, 0, loops.size(), [&](const block& part) { blocks.push_back(part); });
+  loops.walk(to.data, from.data, 0, loops.size(),
+             [&](const block& part) { blocks.push_back(part); });
   return blocks;
 }
 

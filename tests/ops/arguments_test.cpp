@@ -12,7 +12,8 @@ TEST_CASE("xtensor containers, adaptors and strided views are written in place")
   xt::xtensor<int, 2> tensor = xt::zeros<int>({2, 3});
   strew::index_fill_(xt::view(tensor, xt::all(), -1), {1}, 0, 1);
   strew::index_fill_(xt::view(tensor, 0, xt::range(1, 3)), {0}, 0, 2);
-  strew::index_fill_(xt::strided_view(tensor, {1, xt::range(1, xt::placeholders::_, -1)}), {1}, 0, 3);
+  strew::index_fill_(xt::strided_view(tensor, {1, xt::range(1, xt::placeholders::_, -1)}), {1}, 0,
+                     3);
   strew::index_fill_(xt::flatten(tensor), {0}, 0, 4);
   CHECK(values(tensor) == reals{4, 2, 0, 3, 0, 1});
 
@@ -35,14 +36,17 @@ TEST_CASE("a temporary is a destination only if its elements outlive it") {
   static_assert(!is_destination<decltype(xt::view(array(), 0))>);
   static_assert(!is_destination<decltype(xt::transpose(array()))>);
   static_assert(!is_destination<decltype(xt::flatten(array()))>);
-  static_assert(!is_destination<decltype(xt::adapt(std::vector<int>(), std::array<std::size_t, 1>{}))>);
+  static_assert(
+      !is_destination<decltype(xt::adapt(std::vector<int>(), std::array<std::size_t, 1>{}))>);
   array x{{1, 2}, {3, 4}};
   CHECK(values(strew::index_fill_(xt::view(xt::transpose(x), 1), {0}, 0, 0)) == reals{0, 4});
 }
 
 TEST_CASE("inputs without memory are evaluated, before any write") {
   auto x = make<int>({2, 3}, {1, 2, 3, 4, 5, 6});
-  const auto copy_of = [](const auto& input) { return values(strew::slice_scatter(input, 0, {.stop = 0})); };
+  const auto copy_of = [](const auto& input) {
+    return values(strew::slice_scatter(input, 0, {.stop = 0}));
+  };
   CHECK(copy_of(xt::view(x, xt::keep(1), xt::all())) == reals{4, 5, 6});
   CHECK(copy_of(xt::flatten(xt::view(x, xt::all(), xt::range(1, 3)))) == reals{2, 3, 5, 6});
   CHECK(copy_of(xt::reshape_view(x, std::vector<std::size_t>{3, 2})) == reals{1, 2, 3, 4, 5, 6});
@@ -62,19 +66,23 @@ TEST_CASE("as_xtensor reads and writes a view's elements, and not its gaps") {
   CHECK(values(x) == reals{0, 11, 2, 10, 4, 13, 6, 12});
   const xt::xarray<int> sum = strew::as_xtensor(strew::slice(std::as_const(x), {.stop = 1})) + x;
   CHECK(values(sum) == reals{0, 22, 4, 20, 4, 24, 8, 22});
-  CHECK(values(strew::index_fill_(strew::as_xtensor(strew::diagonal(x)), {1}, 0, 9)) == reals{0, 9});
+  CHECK(values(strew::index_fill_(strew::as_xtensor(strew::diagonal(x)), {1}, 0, 9)) ==
+        reals{0, 9});
   CHECK(strew::as_xtensor(strew::tensor_view<int>()).size() == 0);
 }
 
 TEST_CASE("a rank above 16 is refused in the op's name") {
   auto x = make(ints(17, 1));
-  CHECK_THROWS_WITH_AS(strew::index_fill_(x, {0}, 0, 1), "index_fill_: rank 17 is above the limit of 16", std::length_error);
+  CHECK_THROWS_WITH_AS(strew::index_fill_(x, {0}, 0, 1),
+                       "index_fill_: rank 17 is above the limit of 16", std::length_error);
   auto deepest = make(ints(16, 2));
   CHECK(strew::index_fill_(xt::transpose(deepest), {1}, 0, 1).data()[1] == 1);
 }
 
-TEST_CASE_TEMPLATE("ops move every kind of number", T, bool, std::int8_t, half, bfloat16, std::complex<double>) {
-  xt::xarray<T> x = strew::slice_scatter(strew::broadcast_to(std::span<const T>(std::array{T{}}), {2, 2}), 0, {.axis = 0});
+TEST_CASE_TEMPLATE("ops move every kind of number", T, bool, std::int8_t, half, bfloat16,
+                   std::complex<double>) {
+  xt::xarray<T> x = strew::slice_scatter(
+      strew::broadcast_to(std::span<const T>(std::array{T{}}), {2, 2}), 0, {.axis = 0});
   strew::diagonal_scatter_(x, 1);
   strew::masked_scatter_(x, bytes{0, 1}, strew::diagonal(x));
   CHECK((x(0, 0) == static_cast<T>(1) && x(0, 1) == x(0, 0) && x(1, 0) == T{}));

@@ -14,9 +14,12 @@ TEST_CASE("an out-of-place result is a dense row-major xarray, whatever x is") {
 
 TEST_CASE("into needs the result's shape, and elements that do not overlap") {
   auto out = make({3, 2});
-  CHECK(message_of<std::invalid_argument>([&] { strew::diagonal_scatter(strew::into(out), make({2, 3}), 1); }) ==
-        "diagonal_scatter: out has shape (3, 2), but the result has shape (2, 3)");
-  CHECK_THROWS_AS(strew::diagonal_scatter(strew::into(strew::borrow(out.data(), {2, 3}, {1, 1})), make({2, 3}), 1), std::invalid_argument);
+  CHECK(message_of<std::invalid_argument>([&] {
+          strew::diagonal_scatter(strew::into(out), make({2, 3}), 1);
+        }) == "diagonal_scatter: out has shape (3, 2), but the result has shape (2, 3)");
+  CHECK_THROWS_AS(strew::diagonal_scatter(strew::into(strew::borrow(out.data(), {2, 3}, {1, 1})),
+                                          make({2, 3}), 1),
+                  std::invalid_argument);
   CHECK(values(out) == reals(6, 0));
 }
 
@@ -32,9 +35,9 @@ TEST_CASE("an input that interleaves with the destination is not copied") {
   const auto older = strew::slice(cache, {.axis = 1, .start = 32});
   const auto odd = strew::slice(cache, {.axis = 2, .start = 1, .step = 2});
   CHECK(count_allocations([&] {
-    strew::slice_scatter_(cache, older, {.axis = 1, .stop = 32});
-    strew::slice_scatter_(cache, odd, {.axis = 2, .step = 2});
-  }) == 0);
+          strew::slice_scatter_(cache, older, {.axis = 1, .stop = 32});
+          strew::slice_scatter_(cache, odd, {.axis = 2, .step = 2});
+        }) == 0);
 }
 
 TEST_CASE("a result whose size overflows is refused before any work") {
@@ -42,7 +45,8 @@ TEST_CASE("a result whose size overflows is refused before any work") {
   const bytes flags{1, 0};
   constexpr std::int64_t huge = std::int64_t{1} << 31;
   const auto x = strew::borrow(&one, {huge, 1, 1}, {0, 0, 0});
-  CHECK_THROWS_AS(strew::masked_select(x, strew::broadcast_to(flags, {huge / 4, 2})), std::length_error);
+  CHECK_THROWS_AS(strew::masked_select(x, strew::broadcast_to(flags, {huge / 4, 2})),
+                  std::length_error);
   CHECK_THROWS_AS(strew::bernoulli(0.5, {huge, huge, huge}), std::length_error);
   CHECK_THROWS_AS(strew::normal(0, 1, {2, -1}), std::invalid_argument);
 }
@@ -54,7 +58,8 @@ TEST_CASE("an element larger than the buffers is moved whole") {
   std::vector<page> x(6);
   std::vector<page> value(4);
   value[2].words.back() = 5;
-  strew::masked_scatter_(strew::slice(x, {.step = 2}), bytes{0, 1, 1}, strew::slice(value, {.step = 2}));
+  strew::masked_scatter_(strew::slice(x, {.step = 2}), bytes{0, 1, 1},
+                         strew::slice(value, {.step = 2}));
   CHECK(x[4].words.back() == 5);
   CHECK(x[2].words.back() == 0);
 }

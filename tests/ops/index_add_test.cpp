@@ -28,8 +28,12 @@ void check_index_add(trial& t) {
   }
   const auto index = t.indices(list.count, list.length);
   t.uses_scratch = sizeof(T) == 2;
-  t.check<T>(x, [&] { return naive::scatter_add<Sum>(read(x), listed(shape, index, list.axis), read(value)); },
-             STREW_TEST_FORMS(index_add, index, list.axis, value));
+  t.check<T>(
+      x,
+      [&] {
+        return naive::scatter_add<Sum>(read(x), listed(shape, index, list.axis), read(value));
+      },
+      STREW_TEST_FORMS(index_add, index, list.axis, value));
 }
 
 TEST_CASE("index_add matches the reference") {

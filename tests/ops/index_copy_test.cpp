@@ -5,8 +5,9 @@ namespace {
 
 TEST_CASE("index_copy refuses a value of the right size but the wrong shape") {
   auto x = make({2, 2, 3});
-  CHECK(message_of<std::invalid_argument>([&] { strew::index_copy_(x, {1}, 0, make({1, 3, 2})); }) ==
-        "index_copy_: value (1, 3, 2) does not broadcast to (1, 2, 3)");
+  CHECK(message_of<std::invalid_argument>([&] {
+          strew::index_copy_(x, {1}, 0, make({1, 3, 2}));
+        }) == "index_copy_: value (1, 3, 2) does not broadcast to (1, 2, 3)");
 }
 
 TEST_CASE("index_copy matches the reference") {
@@ -16,8 +17,9 @@ TEST_CASE("index_copy matches the reference") {
     const random_listing list(t, shape);
     const auto value = t.tensor<T>(listed_value_shape(t, shape, list));
     const auto index = t.indices(list.count, list.length);
-    t.check<T>(x, [&] { return naive::scatter(read(x), listed(shape, index, list.axis), read(value)); },
-               STREW_TEST_FORMS(index_copy, index, list.axis, value));
+    t.check<T>(
+        x, [&] { return naive::scatter(read(x), listed(shape, index, list.axis), read(value)); },
+        STREW_TEST_FORMS(index_copy, index, list.axis, value));
   });
 }
 

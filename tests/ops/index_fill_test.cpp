@@ -10,7 +10,8 @@ TEST_CASE("index_fill checks every index before it writes") {
   auto x = make({5});
   CHECK(message_of<std::out_of_range>([&] { strew::index_fill_(x, {0, 2, 9}, 0, 1); }) ==
         "index_fill_: index 9 is out of range for axis 0 of length 5");
-  CHECK_THROWS_WITH(strew::index_fill_(x, {-6}, 0, 1), "index_fill_: index -6 is out of range for axis 0 of length 5");
+  CHECK_THROWS_WITH(strew::index_fill_(x, {-6}, 0, 1),
+                    "index_fill_: index -6 is out of range for axis 0 of length 5");
   CHECK_THROWS_AS(strew::index_fill_(x, std::vector{SIZE_MAX}, 0, 1), std::out_of_range);
   CHECK_THROWS_AS(strew::index_fill_(x, {INT64_MIN}, 0, 1), std::out_of_range);
   CHECK_THROWS_AS(strew::index_fill_(x, make<int>({1, 1}), 0, 1), std::invalid_argument);
@@ -34,7 +35,8 @@ TEST_CASE("index_fill reaches past 2^31 elements") {
   constexpr std::int64_t size = (std::int64_t{1} << 31) + 8;
   const guarded_memory memory(size);
   const auto x = strew::borrow(reinterpret_cast<std::uint8_t*>(memory.begin()), {size});
-  CHECK(values(strew::slice(strew::index_fill_(x, {-1, -3}, 0, 7), {.start = -4})) == reals{0, 7, 0, 7});
+  CHECK(values(strew::slice(strew::index_fill_(x, {-1, -3}, 0, 7), {.start = -4})) ==
+        reals{0, 7, 0, 7});
 }
 
 TEST_CASE("index_fill matches the reference") {
@@ -44,8 +46,9 @@ TEST_CASE("index_fill matches the reference") {
     const random_listing list(t, shape);
     const auto value = t.tensor<T>({});
     const auto index = t.indices(list.count, list.length);
-    t.check<T>(x, [&] { return naive::scatter(read(x), listed(shape, index, list.axis), read(value)); },
-               STREW_TEST_FORMS(index_fill, index, list.axis, value));
+    t.check<T>(
+        x, [&] { return naive::scatter(read(x), listed(shape, index, list.axis), read(value)); },
+        STREW_TEST_FORMS(index_fill, index, list.axis, value));
   });
 }
 

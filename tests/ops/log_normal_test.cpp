@@ -15,7 +15,9 @@ TEST_CASE_TEMPLATE("a 16-bit sample is the float one, rounded once", T, half, bf
   // Wide enough to reach half's subnormals and its infinity.
   const auto wide = strew::log_normal<float>(0, 8, {9999}, strew::generator{3});
   const auto narrow = strew::log_normal<T>(0, 8, {9999}, strew::generator{3});
-  CHECK(std::ranges::equal(narrow, wide, [](T found, float exact) { return static_cast<float>(found) == static_cast<float>(T(exact)); }));
+  CHECK(std::ranges::equal(narrow, wide, [](T found, float exact) {
+    return static_cast<float>(found) == static_cast<float>(T(exact));
+  }));
 }
 
 TEST_CASE("log_normal overflows to inf and underflows to 0") {
@@ -28,7 +30,8 @@ TEST_CASE("the defaults are mean 1 and std 2 for log_normal, and 0 and 1 for nor
   CHECK(values(strew::log_normal_(x)) == values(strew::log_normal(1, 2, {9}, strew::generator{1})));
   strew::seed(1);
   CHECK(values(strew::normal_(x)) == values(strew::normal(0, 1, {9}, strew::generator{1})));
-  CHECK(values(strew::normal_(x, strew::generator{1})) == values(strew::normal(0, 1, {9}, strew::generator{1})));
+  CHECK(values(strew::normal_(x, strew::generator{1})) ==
+        values(strew::normal(0, 1, {9}, strew::generator{1})));
 }
 
 } // namespace

@@ -5,22 +5,25 @@ namespace {
 
 TEST_CASE("masked_scatter follows logical order, not memory order") {
   auto x = make({3, 2});
-  const auto view = strew::masked_scatter_(xt::transpose(x), make<bool>({2, 3}, {1, 1, 0, 0, 1, 1}), make({4}, {1, 2, 3, 4}));
+  const auto view = strew::masked_scatter_(xt::transpose(x), make<bool>({2, 3}, {1, 1, 0, 0, 1, 1}),
+                                           make({4}, {1, 2, 3, 4}));
   CHECK(values(view) == reals{1, 2, 0, 0, 3, 4});
   CHECK(view.data() == x.data());
 }
 
 TEST_CASE("masked_scatter with too few values writes nothing, and gives the numbers") {
   auto x = make({5});
-  CHECK(message_of<std::invalid_argument>([&] { strew::masked_scatter_(x, bytes{1, 0, 1, 1, 1}, make({2}, {7, 8})); }) ==
-        "masked_scatter_: mask (5) selects 4 elements, but value (2) has 2");
+  CHECK(message_of<std::invalid_argument>([&] {
+          strew::masked_scatter_(x, bytes{1, 0, 1, 1, 1}, make({2}, {7, 8}));
+        }) == "masked_scatter_: mask (5) selects 4 elements, but value (2) has 2");
   CHECK(values(x) == reals(5, 0));
 }
 
 TEST_CASE("masked_scatter counts the broadcast mask, and any byte that is not 0 once") {
   auto x = make({3, 2});
   CHECK_THROWS_AS(strew::masked_scatter_(x, bytes{1, 0}, make({2}, {7, 8})), std::invalid_argument);
-  CHECK(values(strew::masked_scatter(make({4}), bytes{2, 0, 255, 1}, make({3}, {1, 2, 3}), strew::exact)) == reals{1, 0, 2, 3});
+  CHECK(values(strew::masked_scatter(make({4}), bytes{2, 0, 255, 1}, make({3}, {1, 2, 3}),
+                                     strew::exact)) == reals{1, 0, 2, 3});
 }
 
 TEST_CASE("masked_scatter reads an aliased value before it writes") {
@@ -42,17 +45,21 @@ TEST_CASE("masked_scatter matches the reference") {
     const auto mask = t.mask(t.broadcastable(shape));
     std::int64_t needed = 0;
     try {
-      needed = naive::selected(read(mask), naive::common_shape(shape_of(x), shape_of(mask))).shape[0];
+      needed =
+          naive::selected(read(mask), naive::common_shape(shape_of(x), shape_of(mask))).shape[0];
     } catch (const std::invalid_argument&) {
       needed = 1;
     }
     const bool exact = t.one_in(2);
-    needed = std::max<std::int64_t>(needed + (t.spoil() ? -1 : 0) + (t.one_in(exact ? 20 : 2) ? 3 : 0), 0);
+    needed = std::max<std::int64_t>(
+        needed + (t.spoil() ? -1 : 0) + (t.one_in(exact ? 20 : 2) ? 3 : 0), 0);
     const std::int64_t columns = t.between(1, 6);
-    const auto value = t.tensor<T>(needed % columns == 0 ? ints{needed / columns, columns} : ints{needed});
+    const auto value =
+        t.tensor<T>(needed % columns == 0 ? ints{needed / columns, columns} : ints{needed});
     const auto rule = exact ? strew::exact : decltype(strew::exact){};
-    t.check<T>(x, [&] { return naive::masked_scatter(read(x), read(mask), read(value), exact); },
-               STREW_TEST_FORMS(masked_scatter, mask, value, rule));
+    t.check<T>(
+        x, [&] { return naive::masked_scatter(read(x), read(mask), read(value), exact); },
+        STREW_TEST_FORMS(masked_scatter, mask, value, rule));
   });
 }
 

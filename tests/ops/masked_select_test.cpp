@@ -15,8 +15,14 @@ TEST_CASE("masked_select matches the reference") {
     const ints shape = t.shape();
     const auto x = t.x<T>(t.one_in(4) ? t.broadcastable(shape) : shape);
     const auto mask = t.mask(t.broadcastable(shape));
-    t.check<T>(x, [&] { return naive::gather(read(x), naive::selected(read(mask), naive::common_shape(shape_of(x), shape_of(mask)))); },
-                STREW_TEST_OUT_OF_PLACE(masked_select, mask));
+    t.check<T>(
+        x,
+        [&] {
+          return naive::gather(
+              read(x),
+              naive::selected(read(mask), naive::common_shape(shape_of(x), shape_of(mask))));
+        },
+        STREW_TEST_OUT_OF_PLACE(masked_select, mask));
   });
 }
 

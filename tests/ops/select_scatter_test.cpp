@@ -11,7 +11,9 @@ TEST_CASE("select_scatter matches the reference") {
     const std::int64_t index = t.index_below(length_of(shape, axis));
     const auto region = [&] { return naive::one_slice(shape, axis, index); };
     const auto value = t.tensor<T>(value_shape(t, region));
-    t.check<T>(x, [&] { return naive::scatter(read(x), region(), read(value)); }, STREW_TEST_FORMS(select_scatter, value, axis, index));
+    t.check<T>(
+        x, [&] { return naive::scatter(read(x), region(), read(value)); },
+        STREW_TEST_FORMS(select_scatter, value, axis, index));
   });
 }
 

@@ -5,7 +5,8 @@ namespace {
 
 TEST_CASE("slice_scatter follows logical order") {
   const auto x = make({3, 2}, {1, 2, 3, 4, 5, 6});
-  CHECK(values(strew::slice_scatter(xt::transpose(x), make({2, 1}, {8, 9}), {1}, {1}, {2}, {1})) == reals{1, 8, 5, 2, 9, 6});
+  CHECK(values(strew::slice_scatter(xt::transpose(x), make({2, 1}, {8, 9}), {1}, {1}, {2}, {1})) ==
+        reals{1, 8, 5, 2, 9, 6});
 }
 
 TEST_CASE("slice_scatter reads an aliased value before it writes") {
@@ -23,21 +24,26 @@ TEST_CASE("slice_scatter takes sliding windows as an input only") {
 
 TEST_CASE("slice_scatter arithmetic does not overflow") {
   auto x = make({5});
-  CHECK(values(strew::slice_scatter(x, make({1}, {7}), {0}, {1}, {INT64_MAX}, {INT64_MAX})) == reals{0, 7, 0, 0, 0});
-  CHECK(values(strew::slice_scatter(x, 7, {.start = 3, .step = INT64_MIN})) == reals{0, 0, 0, 7, 0});
+  CHECK(values(strew::slice_scatter(x, make({1}, {7}), {0}, {1}, {INT64_MAX}, {INT64_MAX})) ==
+        reals{0, 7, 0, 0, 0});
+  CHECK(values(strew::slice_scatter(x, 7, {.start = 3, .step = INT64_MIN})) ==
+        reals{0, 0, 0, 7, 0});
   CHECK(values(strew::slice_scatter(x, 7, {.start = 3, .stop = SIZE_MAX})) == reals{0, 0, 0, 7, 7});
   CHECK(values(strew::slice_scatter(x, 7, {.start = 4, .stop = 2})) == reals(5, 0));
   CHECK(values(strew::slice_scatter(x, 7, {}, {}, {}, {})) == reals(5, 7));
   CHECK_THROWS_AS(strew::slice_scatter_(x, 7, {.step = 0}), std::invalid_argument);
   CHECK_THROWS_AS(strew::slice_scatter_(x, 7, {0}, {0, 0}, {1}, {1}), std::invalid_argument);
-  CHECK_THROWS_AS(strew::slice_scatter_(x, 7, {0, -1}, {0, 0}, {1, 1}, {1, 1}), std::invalid_argument);
+  CHECK_THROWS_AS(strew::slice_scatter_(x, 7, {0, -1}, {0, 0}, {1, 1}, {1, 1}),
+                  std::invalid_argument);
 }
 
 TEST_CASE("slice_scatter does not drop a write past the end of a cache") {
   auto cache = make({4096, 2});
   const auto token = make({1, 2}, {1, 2});
-  CHECK(message_of<std::out_of_range>([&] { strew::slice_scatter_(cache, token, {.start = 4096, .stop = 4097}); }) ==
-        "slice_scatter_: range 4096:4097 lies outside axis 0 of length 4096, so value would be dropped");
+  CHECK(message_of<std::out_of_range>([&] {
+          strew::slice_scatter_(cache, token, {.start = 4096, .stop = 4097});
+        }) == "slice_scatter_: range 4096:4097 lies outside axis 0 of length 4096, so value would "
+              "be dropped");
   strew::slice_scatter_(cache, token, {.start = 4096});
   strew::slice_scatter_(cache, 1, {.start = 4096, .stop = 4097});
   CHECK(values(cache) == reals(8192, 0));
@@ -49,8 +55,13 @@ TEST_CASE("slice_scatter matches the reference") {
     const auto x = t.x<T>(shape);
     const random_slices s(t, shape);
     const auto value = t.tensor<T>(value_shape(t, [&] { return naive::slices(shape, s.ranges); }));
-    t.check<T>(x, [&] { return naive::scatter(read(x), naive::slices(shape, s.ranges, shape_of(value)), read(value)); },
-               STREW_TEST_FORMS(slice_scatter, value, s.axes, s.starts, s.ends, s.steps));
+    t.check<T>(
+        x,
+        [&] {
+          return naive::scatter(read(x), naive::slices(shape, s.ranges, shape_of(value)),
+                                read(value));
+        },
+        STREW_TEST_FORMS(slice_scatter, value, s.axes, s.starts, s.ends, s.steps));
   });
 }
 
@@ -68,9 +79,15 @@ TEST_CASE("slice_scatter on one axis matches the reference") {
       range.stop.reset();
       spec.stop = {};
     }
-    const auto value = t.tensor<float>(value_shape(t, [&] { return naive::slices(shape, {range}); }));
-    t.check<float>(x, [&] { return naive::scatter(read(x), naive::slices(shape, {range}, shape_of(value)), read(value)); },
-                   STREW_TEST_FORMS(slice_scatter, value, spec));
+    const auto value =
+        t.tensor<float>(value_shape(t, [&] { return naive::slices(shape, {range}); }));
+    t.check<float>(
+        x,
+        [&] {
+          return naive::scatter(read(x), naive::slices(shape, {range}, shape_of(value)),
+                                read(value));
+        },
+        STREW_TEST_FORMS(slice_scatter, value, spec));
   });
 }
 

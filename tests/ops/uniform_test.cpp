@@ -20,14 +20,17 @@ TEST_CASE("uniform stays in [low, high) after rounding") {
 }
 
 TEST_CASE("uniform refuses an interval without a value") {
-  CHECK_THROWS_WITH_AS(extremes<bfloat16>(1.001, 1.002), "uniform: [1.001, 1.002) holds no value of the 16-bit element type", std::invalid_argument);
+  CHECK_THROWS_WITH_AS(extremes<bfloat16>(1.001, 1.002),
+                       "uniform: [1.001, 1.002) holds no value of the 16-bit element type",
+                       std::invalid_argument);
   CHECK_THROWS_AS(extremes<half>(1e5, 1e6), std::invalid_argument);
   CHECK_THROWS_AS(extremes<half>(-1e6, -65504), std::invalid_argument);
 }
 
 TEST_CASE("uniform takes any span") {
   const auto spans = [](std::pair<double, double> found, double limit) {
-    return found.first >= -limit && found.first < -0.99 * limit && found.second > 0.99 * limit && found.second <= limit;
+    return found.first >= -limit && found.first < -0.99 * limit && found.second > 0.99 * limit &&
+           found.second <= limit;
   };
   CHECK(spans(extremes<float>(-3e38, 3e38), 3e38));
   CHECK(spans(extremes<double>(-1.7e308, 1.7e308), 1.7e308));

@@ -24,7 +24,8 @@ std::vector<float> run_large_ops() {
   strew::masked_scatter_(x, mask, value);
   strew::index_add_(x, index, 0, value);
   strew::index_copy_(x, index, 1, strew::index_select(value, index, 0));
-  strew::slice_scatter_(x, strew::slice(xt::transpose(value), {.step = 2}), {.start = 1, .step = 2});
+  strew::slice_scatter_(x, strew::slice(xt::transpose(value), {.step = 2}),
+                        {.start = 1, .step = 2});
   return {x.data(), x.data() + x.size()};
 }
 
@@ -48,7 +49,9 @@ void check_executor(counting_executor<E>&& pool) {
   CHECK(pool.regions >= 8);
 }
 
-TEST_CASE("a user's pool gives the bits of one thread") { check_executor<thread_pool>({thread_pool(3)}); }
+TEST_CASE("a user's pool gives the bits of one thread") {
+  check_executor<thread_pool>({thread_pool(3)});
+}
 
 #ifdef _OPENMP
 TEST_CASE("OpenMP gives the bits of one thread") {

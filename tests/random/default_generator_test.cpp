@@ -53,7 +53,8 @@ reals draws_of_forked_child() {
 }
 
 TEST_CASE("forked children draw numbers of their own, unless the process was seeded") {
-  strew::detail::process_stream.seeded_by = strew::detail::shared_stream::origin::none; // as at start-up
+  strew::detail::process_stream.seeded_by =
+      strew::detail::shared_stream::origin::none; // as at start-up
   default_draws(1);
   const reals first = draws_of_forked_child();
   CHECK(first != draws_of_forked_child());

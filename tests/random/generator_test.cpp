@@ -31,7 +31,8 @@ TEST_CASE("a short tensor is a prefix of a long one, in any layout") {
   longer.pop_back();
   CHECK(values(strew::normal(0, 1, {15}, strew::generator{5})) == longer);
   auto x = make({30, 20});
-  CHECK(values(strew::log_normal_(xt::transpose(x), strew::generator{5})) == values(strew::log_normal(1, 2, {20, 30}, strew::generator{5})));
+  CHECK(values(strew::log_normal_(xt::transpose(x), strew::generator{5})) ==
+        values(strew::log_normal(1, 2, {20, 30}, strew::generator{5})));
 }
 
 } // namespace

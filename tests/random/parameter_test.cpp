@@ -12,8 +12,10 @@ Real special_value(const char* text) {
 TEST_CASE("a bad scalar parameter is named, and changes nothing") {
   auto x = make({3});
   strew::generator gen{1};
-  CHECK_THROWS_WITH_AS(strew::bernoulli_(x, 1.5, gen), "bernoulli_: p must be in [0, 1], but is 1.5", std::invalid_argument);
-  CHECK_THROWS_WITH(strew::log_normal_(x, 0, -1, gen), "log_normal_: std must be finite and above 0, but is -1");
+  CHECK_THROWS_WITH_AS(strew::bernoulli_(x, 1.5, gen),
+                       "bernoulli_: p must be in [0, 1], but is 1.5", std::invalid_argument);
+  CHECK_THROWS_WITH(strew::log_normal_(x, 0, -1, gen),
+                    "log_normal_: std must be finite and above 0, but is -1");
   CHECK_THROWS_AS(strew::log_normal_(x, 0, 0, gen), std::invalid_argument);
   CHECK_THROWS_AS(strew::log_normal_(x, 0, 1e-60, gen), std::invalid_argument); // 0 as a float
   CHECK_THROWS_AS(strew::normal_(x, 1e60, 1, gen), std::invalid_argument);
@@ -31,7 +33,8 @@ TEST_CASE("a bad scalar parameter is named, and changes nothing") {
   CHECK(gen == strew::generator{1});
 }
 
-TEST_CASE_TEMPLATE("one bad element is found anywhere in a tensor parameter", P, float, double, bfloat16) {
+TEST_CASE_TEMPLATE("one bad element is found anywhere in a tensor parameter", P, float, double,
+                   bfloat16) {
   std::vector<float> x(40);
   for (std::size_t at = 0; at < x.size(); ++at) {
     for (const char* text : {"nan", "inf", "-1e-30"}) {

@@ -42,9 +42,12 @@ double correlation(std::span<const double> a, std::span<const double> b) {
 TEST_CASE_TEMPLATE("samples fit their distributions", T, half, bfloat16, float, double) {
   const double rounding = sizeof(T) > 2 ? 0 : 0x1p-8 / (std::is_same_v<T, half> ? 8 : 1);
   strew::generator gen{2024};
-  check_fit(values(strew::normal<T>(1, 3, {sample_size}, gen)), rounding, [](double x) { return normal_cdf((x - 1) / 3); });
-  check_fit(values(strew::log_normal<T>(-1.2, 1.2, {sample_size}, gen)), rounding, [](double x) { return normal_cdf((std::log(x) + 1.2) / 1.2); });
-  check_fit(values(strew::uniform<T>(-2, 6, {sample_size}, gen)), 2 * rounding, [](double x) { return (x + 2) / 8; });
+  check_fit(values(strew::normal<T>(1, 3, {sample_size}, gen)), rounding,
+            [](double x) { return normal_cdf((x - 1) / 3); });
+  check_fit(values(strew::log_normal<T>(-1.2, 1.2, {sample_size}, gen)), rounding,
+            [](double x) { return normal_cdf((std::log(x) + 1.2) / 1.2); });
+  check_fit(values(strew::uniform<T>(-2, 6, {sample_size}, gen)), 2 * rounding,
+            [](double x) { return (x + 2) / 8; });
 }
 
 TEST_CASE_TEMPLATE("both normal tails have their mass", T, half, bfloat16, float, double) {
@@ -53,7 +56,8 @@ TEST_CASE_TEMPLATE("both normal tails have their mass", T, half, bfloat16, float
   const reals sample(z.begin(), z.end());
   for (const double edge : {2.5, 3.5, 4.25}) {
     // Rounding moves what lies just inside the edge onto it.
-    const double half_step = sizeof(T) > 2 ? 0 : std::ldexp(1, std::ilogb(edge) - (std::is_same_v<T, half> ? 11 : 8));
+    const double half_step =
+        sizeof(T) > 2 ? 0 : std::ldexp(1, std::ilogb(edge) - (std::is_same_v<T, half> ? 11 : 8));
     for (const double sign : {1, -1}) {
       const auto beyond = std::ranges::count_if(sample, [&](double x) { return sign * x >= edge; });
       CHECK(plausible_count(static_cast<double>(beyond), count, normal_cdf(half_step - edge)));
@@ -65,7 +69,8 @@ TEST_CASE("Bernoulli gives ones at the rate p, also where ties decide") {
   strew::generator gen{5};
   for (const double p : {0.0, 1e-4, 0.002, 0.1, 0.5, 0.998, 1.0}) {
     const auto drawn = strew::bernoulli(p, {1 << 22}, gen);
-    CHECK(plausible_count(static_cast<double>(std::count(drawn.begin(), drawn.end(), true)), 1 << 22, p));
+    CHECK(plausible_count(static_cast<double>(std::count(drawn.begin(), drawn.end(), true)),
+                          1 << 22, p));
   }
 }
 
@@ -81,10 +86,12 @@ TEST_CASE("a float tensor p of 1e-9 is not rounded up") {
   CHECK(ones <= 4); // 0.27 are expected; a 24-bit uniform would give 16
 }
 
-TEST_CASE_TEMPLATE("no two lanes, positions, seeds, streams or distributions are correlated", T, half, bfloat16, float, double) {
+TEST_CASE_TEMPLATE("no two lanes, positions, seeds, streams or distributions are correlated", T,
+                   half, bfloat16, float, double) {
   constexpr std::int64_t count = 1 << 16;
   std::vector<reals> samples;
-  for (const auto& gen : {strew::generator{8}, strew::generator{9}, strew::generator{8 + (1LL << 32)}, strew::generator{8, 1}}) {
+  for (const auto& gen : {strew::generator{8}, strew::generator{9},
+                          strew::generator{8 + (1LL << 32)}, strew::generator{8, 1}}) {
     samples.push_back(values(strew::normal<T>(0, 1, {count}, strew::generator(gen))));
     samples.push_back(values(strew::uniform<T>(-1, 1, {count}, strew::generator(gen))));
     samples.push_back(values(strew::bernoulli<T>(0.3, {count}, strew::generator(gen))));

@@ -21,7 +21,9 @@ testing::allocation_log& testing::allocations() {
 
 // Sanitizers bring their own version of each form, so all that are used must be replaced together.
 void* operator new[](std::size_t bytes) { return operator new(bytes); }
-void* operator new(std::size_t bytes, const std::nothrow_t& /*tag*/) noexcept { return std::malloc(bytes); }
+void* operator new(std::size_t bytes, const std::nothrow_t& /*tag*/) noexcept {
+  return std::malloc(bytes);
+}
 void operator delete[](void* memory) noexcept { operator delete(memory); }
 void operator delete(void* memory, std::size_t /*bytes*/) noexcept { operator delete(memory); }
 void operator delete[](void* memory, std::size_t /*bytes*/) noexcept { operator delete(memory); }

@@ -28,7 +28,8 @@ using quad = std::array<std::uint64_t, 2>;
 /// The element at `index`, by plain arithmetic on the strides.
 template <class T>
 T* address(const strew::tensor_view<T>& view, const ints& index) {
-  return view.data() + std::inner_product(index.begin(), index.end(), view.strides().begin(), std::int64_t{0});
+  return view.data() +
+         std::inner_product(index.begin(), index.end(), view.strides().begin(), std::int64_t{0});
 }
 
 ints shape_of(const auto& x) { return {x.shape().begin(), x.shape().end()}; }
@@ -46,7 +47,9 @@ template <class T>
 reals values(const auto& x) {
   const auto view = strew::borrow(x);
   reals result;
-  naive::for_each_index(shape_of(view), [&](const ints& index) { result.push_back(static_cast<double>(*address(view, index))); });
+  naive::for_each_index(shape_of(view), [&](const ints& index) {
+    result.push_back(static_cast<double>(*address(view, index)));
+  });
   return result;
 }
 
@@ -73,7 +76,9 @@ std::string message_of(const auto& action) {
 /// Switches the backend while it lives. Without a vector backend, it stays scalar.
 class backend_scope {
 public:
-  explicit backend_scope(bool simd) { strew::detail::uses_simd() = simd && strew::detail::cpu_runs_simd(); }
+  explicit backend_scope(bool simd) {
+    strew::detail::uses_simd() = simd && strew::detail::cpu_runs_simd();
+  }
   ~backend_scope() { strew::detail::uses_simd() = before_; }
   backend_scope(const backend_scope&) = delete;
   backend_scope& operator=(const backend_scope&) = delete;

@@ -13,10 +13,12 @@ namespace testing {
 class guarded_memory {
 public:
   explicit guarded_memory(std::int64_t least_bytes, std::int64_t islands = 1)
-      : size_((least_bytes + page_ - 1) / page_ * page_), total_(static_cast<std::size_t>(pitch() * islands + page_)),
+      : size_((least_bytes + page_ - 1) / page_ * page_),
+        total_(static_cast<std::size_t>(pitch() * islands + page_)),
         mapping_(mmap(nullptr, total_, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0)) {
     for (std::int64_t i = 0; i < islands; ++i) {
-      if (mapping_ == MAP_FAILED || mprotect(begin() + i * pitch(), static_cast<std::size_t>(size_), PROT_READ | PROT_WRITE) != 0) {
+      if (mapping_ == MAP_FAILED || mprotect(begin() + i * pitch(), static_cast<std::size_t>(size_),
+                                             PROT_READ | PROT_WRITE) != 0) {
         throw std::bad_alloc();
       }
     }

@@ -109,11 +109,15 @@ inline ints positions(const range& r, std::int64_t length, bool writes_data) {
   const wide stop = r.stop ? wrapped(*r.stop) : r.step > 0 ? high : low;    // NOLINT
   const auto before = [&](wide a, wide b) { return r.step > 0 ? a < b : a > b; };
   ints result;
-  for (wide at = std::clamp(start, low, high); before(at, std::clamp(stop, low, high)); at += r.step) {
+  for (wide at = std::clamp(start, low, high); before(at, std::clamp(stop, low, high));
+       at += r.step) {
     result.push_back(static_cast<std::int64_t>(at));
   }
-  const auto ordinary = [](auto bound) { return bound && *bound != INT64_MAX && *bound != INT64_MIN; };
-  if (writes_data && result.empty() && before(start, stop) && ordinary(r.start) && ordinary(r.stop)) {
+  const auto ordinary = [](auto bound) {
+    return bound && *bound != INT64_MAX && *bound != INT64_MIN;
+  };
+  if (writes_data && result.empty() && before(start, stop) && ordinary(r.start) &&
+      ordinary(r.stop)) {
     throw std::out_of_range("naive");
   }
   return result;
@@ -126,7 +130,8 @@ inline region slices(const ints& shape, const std::vector<range>& ranges, const 
   for (const range& r : ranges) {
     const std::size_t axis = wrap_axis(r.axis, shape);
     require(seen.insert(axis).second);
-    picked.emplace_back(axis, positions(r, shape[axis], !value.empty() && count(value) > 0 && count(shape) > 0));
+    picked.emplace_back(
+        axis, positions(r, shape[axis], !value.empty() && count(value) > 0 && count(shape) > 0));
     result[axis] = std::ssize(picked.back().second);
   }
   return {result, [=](ints index) {
@@ -147,7 +152,8 @@ inline region one_slice(ints shape, std::int64_t given_axis, std::int64_t given_
           }};
 }
 
-inline region diagonal(const ints& shape, std::int64_t offset, std::int64_t axis1, std::int64_t axis2) {
+inline region diagonal(const ints& shape, std::int64_t offset, std::int64_t axis1,
+                       std::int64_t axis2) {
   require(shape.size() >= 2);
   const std::size_t row = wrap_axis(axis1, shape);
   const std::size_t col = wrap_axis(axis2, shape);
@@ -169,7 +175,8 @@ inline region diagonal(const ints& shape, std::int64_t offset, std::int64_t axis
             const std::int64_t r = rows[static_cast<std::size_t>(index.back())];
             ints full(shape.size());
             for (std::size_t a = 0, next = 0; a < shape.size(); ++a) {
-              full[a] = a == row || a == col ? r + (a == col ? offset : 0) : index[next++]; // NOLINT
+              full[a] =
+                  a == row || a == col ? r + (a == col ? offset : 0) : index[next++]; // NOLINT
             }
             return full;
           }};
@@ -216,7 +223,8 @@ tensor<T> scatter_add(tensor<T> x, const region& where, const tensor<T>& value) 
     Sum& sum = sums[where.locate(index)];
     sum = static_cast<Sum>(sum + static_cast<Sum>(value[index]));
   });
-  std::transform(sums.items.begin(), sums.items.end(), x.items.begin(), [](Sum sum) { return static_cast<T>(sum); });
+  std::transform(sums.items.begin(), sums.items.end(), x.items.begin(),
+                 [](Sum sum) { return static_cast<T>(sum); });
   return x;
 }
 
@@ -228,7 +236,8 @@ inline region selected(const mask& m, const ints& shape) {
       found.push_back(index);
     }
   });
-  return {{std::ssize(found)}, [=](const ints& k) { return found[static_cast<std::size_t>(k[0])]; }};
+  return {{std::ssize(found)},
+          [=](const ints& k) { return found[static_cast<std::size_t>(k[0])]; }};
 }
 
 template <class T>
@@ -243,7 +252,9 @@ template <class T>
 tensor<T> masked_fill(const tensor<T>& x, const mask& m, const tensor<T>& value) {
   tensor<T> result{common_shape(x.shape, m.shape)};
   require_value_fits(value.shape, result.shape);
-  for_each_index(result.shape, [&](const ints& index) { result[index] = m[index] != 0 ? value[index] : x[index]; });
+  for_each_index(result.shape, [&](const ints& index) {
+    result[index] = m[index] != 0 ? value[index] : x[index];
+  });
   return result;
 }
 

@@ -35,7 +35,8 @@ struct random_slices {
   random_slices(trial& t, const ints& shape) {
     for (std::int64_t axis = 0; axis < std::ssize(shape); ++axis) {
       if (t.one_in(2)) {
-        ranges.push_back(random_range(t, shape, t.one_in(10) ? t.index_below(std::ssize(shape)) : axis));
+        ranges.push_back(
+            random_range(t, shape, t.one_in(10) ? t.index_below(std::ssize(shape)) : axis));
         axes.push_back(ranges.back().axis);
         starts.push_back(ranges.back().start.value_or(0));
         ends.push_back(ranges.back().stop.value_or(0));
@@ -50,8 +51,8 @@ struct random_slices {
 
 struct random_diagonal {
   random_diagonal(trial& t, const ints& shape)
-      : offset(t.one_in(2) ? t.between(-1, 1) : t.around(4)), axis1(t.index_below(std::ssize(shape))),
-        axis2(t.index_below(std::ssize(shape))) {}
+      : offset(t.one_in(2) ? t.between(-1, 1) : t.around(4)),
+        axis1(t.index_below(std::ssize(shape))), axis2(t.index_below(std::ssize(shape))) {}
 
   std::int64_t offset, axis1, axis2;
 };
@@ -59,19 +60,25 @@ struct random_diagonal {
 /// An axis and a number of indices, for the index ops.
 struct random_listing {
   random_listing(trial& t, const ints& shape)
-      : axis(t.index_below(std::max<std::int64_t>(std::ssize(shape), 1))), length(length_of(shape, axis)),
-        count(t.between(0, t.one_in(20) && naive::count(shape) < 8 * length ? 5000 : std::min<std::int64_t>(length + 3, 40))) {}
+      : axis(t.index_below(std::max<std::int64_t>(std::ssize(shape), 1))),
+        length(length_of(shape, axis)),
+        count(t.between(0, t.one_in(20) && naive::count(shape) < 8 * length
+                               ? 5000
+                               : std::min<std::int64_t>(length + 3, 40))) {}
 
   std::int64_t axis, length, count;
 };
 
-inline naive::region listed(const ints& shape, const strew::tensor_view<std::int32_t>& index, std::int64_t axis) {
+inline naive::region listed(const ints& shape, const strew::tensor_view<std::int32_t>& index,
+                            std::int64_t axis) {
   const std::vector<std::int32_t> list = read(index).items;
   return naive::listed_slices(shape, {list.begin(), list.end()}, axis);
 }
 
 inline ints listed_value_shape(trial& t, const ints& shape, const random_listing& list) {
-  return value_shape(t, [&] { return naive::listed_slices(shape, ints(static_cast<std::size_t>(list.count), 0), list.axis); });
+  return value_shape(t, [&] {
+    return naive::listed_slices(shape, ints(static_cast<std::size_t>(list.count), 0), list.axis);
+  });
 }
 
 } // namespace testing

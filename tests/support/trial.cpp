@@ -63,7 +63,8 @@ bool trial::spoil() { return may_spoil_ && one_in(3) && std::exchange(may_spoil_
 
 ints trial::shape(std::int64_t least_rank) {
   const bool large = one_in(3);
-  ints extents(static_cast<std::size_t>(between(std::max<std::int64_t>(least_rank, large ? 1 : 0), large ? 3 : 5)));
+  ints extents(static_cast<std::size_t>(
+      between(std::max<std::int64_t>(least_rank, large ? 1 : 0), large ? 3 : 5)));
   std::int64_t budget = one_in(12) ? 24000 : 1500;
   for (std::int64_t& extent : extents) {
     const std::int64_t most = one_in(2) ? budget : std::min<std::int64_t>(budget, 70);
@@ -85,7 +86,11 @@ ints trial::broadcastable(ints target, bool surplus_axes) {
     target.insert(target.begin(), 2, 1);
   }
   if (spoil()) {
-    target.push_back(2);
+    if (target.empty() || one_in(2)) {
+      target.insert(target.begin(), 2);
+    } else {
+      *(target.begin() + between(0, std::ssize(target) - 1)) += 2;
+    }
   }
   return target;
 }
@@ -107,7 +112,8 @@ std::int64_t trial::around(std::int64_t length) {
 }
 
 strew::tensor_view<std::uint8_t> trial::mask(const ints& extents) {
-  const std::int64_t percent = std::array{0, 1, 10, 50, 50, 90, 99, 100}.at(static_cast<std::size_t>(between(0, 7)));
+  const std::int64_t percent =
+      std::array{0, 1, 10, 50, 50, 90, 99, 100}.at(static_cast<std::size_t>(between(0, 7)));
   const std::int64_t run_length = one_in(3) ? 100 : 1;
   bool on = false;
   return tensor_of<std::uint8_t>(extents, [&](std::uint8_t& byte) {
@@ -119,9 +125,11 @@ strew::tensor_view<std::uint8_t> trial::mask(const ints& extents) {
 strew::tensor_view<std::int32_t> trial::indices(std::int64_t count, std::int64_t length) {
   const std::int64_t wrong = count > 0 && spoil() ? between(0, count - 1) : -1;
   std::int64_t next = 0;
-  return tensor_of<std::int32_t>(count == 1 && one_in(2) ? ints{} : ints{count}, [&](std::int32_t& index) {
-    index = static_cast<std::int32_t>(next++ == wrong || length == 0 ? length : between(-length, length - 1));
-  });
+  return tensor_of<std::int32_t>(
+      count == 1 && one_in(2) ? ints{} : ints{count}, [&](std::int32_t& index) {
+        index = static_cast<std::int32_t>(
+            next++ == wrong || length == 0 ? length : between(-length, length - 1));
+      });
 }
 
 ints trial::strides(const ints& extents, bool may_overlap) {
@@ -134,7 +142,8 @@ ints trial::strides(const ints& extents, bool may_overlap) {
   ints steps(extents.size());
   std::int64_t span = 1;
   for (const std::size_t axis : order) {
-    const std::int64_t gap = irregular && one_in(3) ? between(1, std::min<std::int64_t>(span, 3)) : 0;
+    const std::int64_t gap =
+        irregular && one_in(3) ? between(1, std::min<std::int64_t>(span, 3)) : 0;
     std::int64_t step = span + gap;
     span = step * std::max<std::int64_t>(extents[axis], 1);
     step = irregular && may_overlap && one_in(8) ? between(0, 2) : step;
@@ -143,7 +152,8 @@ ints trial::strides(const ints& extents, bool may_overlap) {
   return steps;
 }
 
-std::byte* trial::place(const ints& extents, const ints& steps, std::int64_t item_size, std::int64_t alignment) {
+std::byte* trial::place(const ints& extents, const ints& steps, std::int64_t item_size,
+                        std::int64_t alignment) {
   std::int64_t below = 0;
   std::int64_t span = item_size;
   for (std::size_t a = 0; a < extents.size(); ++a) {
@@ -157,7 +167,8 @@ std::byte* trial::place(const ints& extents, const ints& steps, std::int64_t ite
     used_.push_back(0);
   }
   const std::size_t number = shares ? 0 : used_.size() - 1;
-  const std::int64_t skip = one_in(2) ? 0 : between(0, shares && one_in(2) ? used_[0] / alignment : 40) * alignment;
+  const std::int64_t skip =
+      one_in(2) ? 0 : between(0, shares && one_in(2) ? used_[0] / alignment : 40) * alignment;
   used_[number] = std::max(used_[number], skip + span);
   REQUIRE(used_[number] + margin <= zone_bytes);
   return (at_end_ ? zone(number).end() - skip - span : zone(number).begin() + skip) + below;
@@ -165,7 +176,8 @@ std::byte* trial::place(const ints& extents, const ints& steps, std::int64_t ite
 
 void* trial::predicted(const void* element) {
   const auto found = std::find_if(windows_.begin(), windows_.end(), [&](const window& w) {
-    return std::less_equal<const void*>()(w.begin, element) && std::less<const void*>()(element, w.begin + w.predicted.size());
+    return std::less_equal<const void*>()(w.begin, element) &&
+           std::less<const void*>()(element, w.begin + w.predicted.size());
   });
   return found->predicted.data() + (static_cast<const std::byte*>(element) - found->begin);
 }
@@ -187,7 +199,8 @@ std::string trial::outcome(const std::function<void()>& action) {
   }
 }
 
-bool trial::run(const std::string& error, const std::function<void()>& predict, const std::function<void()>& op) {
+bool trial::run(const std::string& error, const std::function<void()>& predict,
+                const std::function<void()>& op) {
   for (std::size_t number = 0; number < used_.size(); ++number) {
     const std::int64_t size = used_[number] + margin;
     std::byte* begin = at_end_ ? zone(number).end() - size : zone(number).begin();
@@ -213,7 +226,8 @@ bool trial::run(const std::string& error, const std::function<void()>& predict, 
       counted();
     }
   });
-  INFO("form ", static_cast<int>(how), ", backend ", std::string(strew::active_backend()), ", threading ", threading);
+  INFO("form ", static_cast<int>(how), ", backend ", std::string(strew::active_backend()),
+       ", threading ", threading);
   if (failing < 0 || thrown != "bad_alloc") {
     REQUIRE(thrown == error);
   }

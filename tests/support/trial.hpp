@@ -1,8 +1,8 @@
 #pragma once
 
 // The property harness. A trial carves an op's arguments out of guarded memory, with random layouts
-// and sometimes out of each other. It then runs a random form, on a random backend and thread count,
-// and compares all of that memory with what the naive reference predicts.
+// and sometimes out of each other. It then runs a random form, on a random backend and thread
+// count, and compares all of that memory with what the naive reference predicts.
 
 #include <functional>
 #include <random>
@@ -13,34 +13,21 @@ namespace testing {
 
 enum class form { in_place, fresh, into };
 
-/// A reference to a lambda. Hundreds of these compile much faster than as many std::functions.
+/// Hundreds of these compile much faster than as many std::functions.
 template <class Signature>
-class callback;
+using callback = strew::detail::function_ref<Signature>;
 
-template <class Result, class... Args>
-class callback<Result(Args...)> {
-public:
-  callback() = default;
-  template <std::invocable<Args...> F>
-  callback(const F& function)
-      : function_(&function), call_([](const void* erased, Args... args) {
-          return static_cast<Result>((*static_cast<const F*>(erased))(args...));
-        }) {}
-
-  Result operator()(Args... args) const { return call_(function_, args...); }
-
-private:
-  const void* function_ = nullptr;
-  Result (*call_)(const void*, Args...) = nullptr;
-};
-
-/// An op's forms. One that it lacks is left empty, and the trial's `how` must not choose it.
+/// An op's forms. The trial's `how` must not choose one that the op lacks.
 template <class T>
 struct forms {
+  static constexpr auto lacking = [](const auto&... /*arguments*/) -> xt::xarray<T> {
+    std::abort();
+  };
+
   using view = const strew::tensor_view<T>&;
-  callback<void(view)> in_place = {};
-  callback<xt::xarray<T>(view)> fresh = {};
-  callback<void(const strew::detail::into_target<T>&, view)> into = {};
+  callback<void(view)> in_place;
+  callback<xt::xarray<T>(view)> fresh = lacking;
+  callback<void(const strew::detail::into_target<T>&, view)> into = lacking;
 };
 
 class trial {
@@ -69,7 +56,8 @@ public:
   }
 
   template <class T>
-  strew::tensor_view<T> tensor_of(const ints& extents, const std::function<void(T&)>& set, bool is_input = true) {
+  strew::tensor_view<T> tensor_of(const ints& extents, const std::function<void(T&)>& set,
+                                  bool is_input = true) {
     const strew::tensor_view<T> view = carve<T>(extents, is_input);
     naive::for_each_index(extents, [&](const ints& index) { set(*address(view, index)); });
     return view;
@@ -77,7 +65,9 @@ public:
 
   /// The op's first argument.
   template <class T>
-  strew::tensor_view<T> x(const ints& extents) { return tensor<T>(extents, how != form::in_place); }
+  strew::tensor_view<T> x(const ints& extents) {
+    return tensor<T>(extents, how != form::in_place);
+  }
 
   strew::tensor_view<std::uint8_t> mask(const ints& extents);
   /// Carve it last, so that nothing overwrites the indices.
@@ -88,7 +78,8 @@ public:
 
   /// Runs the chosen form. `reference` returns the result, or throws the error that is due.
   template <class T>
-  [[gnu::noinline]] void check(const strew::tensor_view<T>& first, callback<naive::tensor<T>()> reference, forms<T> op) {
+  [[gnu::noinline]] void check(const strew::tensor_view<T>& first,
+                               callback<naive::tensor<T>()> reference, forms<T> op) {
     naive::tensor<T> expected{shape_of(first)};
     std::string error = outcome([&] { expected = reference(); });
     const strew::tensor_view<T> out = how == form::into ? carve<T>(expected.shape, false) : first;
@@ -112,7 +103,8 @@ public:
     });
     if (done && how == form::fresh) {
       REQUIRE(shape_of(made) == expected.shape);
-      REQUIRE((made.size() == 0 || std::memcmp(made.data(), expected.items.data(), made.size() * sizeof(T)) == 0));
+      REQUIRE((made.size() == 0 ||
+               std::memcmp(made.data(), expected.items.data(), made.size() * sizeof(T)) == 0));
     }
   }
 
@@ -141,14 +133,17 @@ private:
   template <class T>
   strew::tensor_view<T> carve(const ints& extents, bool is_input) {
     const ints steps = strides(extents, is_input);
-    return strew::borrow(reinterpret_cast<T*>(place(extents, steps, sizeof(T), alignof(T))), extents, steps);
+    return strew::borrow(reinterpret_cast<T*>(place(extents, steps, sizeof(T), alignof(T))),
+                         extents, steps);
   }
 
   ints strides(const ints& extents, bool may_overlap);
-  std::byte* place(const ints& extents, const ints& steps, std::int64_t item_size, std::int64_t alignment);
+  std::byte* place(const ints& extents, const ints& steps, std::int64_t item_size,
+                   std::int64_t alignment);
   void* predicted(const void* element);
   static std::string outcome(const std::function<void()>& action);
-  bool run(const std::string& error, const std::function<void()>& predict, const std::function<void()>& op);
+  bool run(const std::string& error, const std::function<void()>& predict,
+           const std::function<void()>& op);
 
   std::mt19937_64 random_;
   bool aliasing_;
@@ -159,8 +154,8 @@ private:
   std::vector<window> windows_;
 };
 
-/// Runs trials from fixed seeds, and names the seed of one that fails. STREW_TEST_TRIALS sets how many
-/// each property gets, and STREW_TEST_SEED the first seed.
+/// Runs trials from fixed seeds, and names the seed of one that fails. STREW_TEST_TRIALS sets how
+/// many each property gets, and STREW_TEST_SEED the first seed.
 void for_all(const std::function<void(trial&)>& property);
 
 /// The same, with a random element size. `property` is called with a value of that size.
@@ -183,7 +178,7 @@ void for_all_sizes(const auto& property) {
 // clang-format off
 #define STREW_TEST_FORMS(op, ...) \
   {[&](const auto& first) { strew::op##_(first, __VA_ARGS__); }, STREW_TEST_TWO_FORMS(op, __VA_ARGS__)}
-#define STREW_TEST_OUT_OF_PLACE(op, ...) {{}, STREW_TEST_TWO_FORMS(op, __VA_ARGS__)}
+#define STREW_TEST_OUT_OF_PLACE(op, ...) {forms<T>::lacking, STREW_TEST_TWO_FORMS(op, __VA_ARGS__)}
 #define STREW_TEST_TWO_FORMS(op, ...) \
   [&](const auto& first) { return strew::op(first, __VA_ARGS__); }, \
   [&](const auto& out, const auto& first) { strew::op(out, first, __VA_ARGS__); }

@@ -31,24 +31,29 @@ enum class indexed_side { dst, src };
 struct indexed_block {
   block rest;
   loop_axis indexed;
-  const isize* positions;
+  const std::byte* positions; // one isize for each step of `indexed`
 };
 
 using indexed_kernel = void (*)(const indexed_block&);
 
-/// How a masked move pairs the selected cells of a tensor with a second, contiguous list of cells.
+struct index_kernels {
+  bool (*read)(const std::byte* indices, isize step, isize count, isize length, isize* positions);
+  bool (*all_are_positions)(const std::byte* indices, isize count, isize length);
+};
+
+/// How a masked move pairs the selected cells of a tensor with a second list of cells.
 enum class masked_move {
   expand,   // the k-th selected cell takes cell k of the list
   blend,    // a selected cell takes the list's cell at the same position
   compress, // cell k of the list takes the k-th selected cell
 };
 
-/// Contiguous cells, one for each byte of `mask`, of which `selected` are true.
+/// A line of cells, one for each byte of `mask`, of which `selected` are true; and the list's line.
 struct masked_cells {
   std::byte* dst;
   const std::byte* src;
   const std::byte* mask;
-  isize count;
+  loop_axis cells;
   isize selected;
   isize cell_bytes;
 };
@@ -56,7 +61,7 @@ struct masked_cells {
 struct mask_kernels {
   masked_move kind;
   isize (*count)(const std::byte* mask, isize length);
-  void (*runs)(const std::byte* mask, isize length, function_ref<isize, isize> visit);
+  void (*runs)(const std::byte* mask, isize length, function_ref<void(isize, isize)> visit);
   void (*move)(const masked_cells&);
 };
 

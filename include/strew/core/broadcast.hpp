@@ -7,8 +7,9 @@ namespace strew::detail::inline STREW_BUILD {
 /// Whether leading axes of length 1 that the target lacks are dropped, as in NumPy's `x[...] = v`.
 enum class surplus_axes { refuse, drop };
 
-inline void check_broadcast(const char* op, const char* name, const layout& from, const layout& to,
-                            surplus_axes surplus = surplus_axes::refuse) {
+[[gnu::noinline]] inline void check_broadcast(const char* op, const char* name, const layout& from,
+                                              const layout& to,
+                                              surplus_axes surplus = surplus_axes::refuse) {
   const int shift = to.rank - from.rank;
   bool fits = shift >= 0 || surplus == surplus_axes::drop;
   for (int a = 0; a < from.rank; ++a) {
@@ -27,7 +28,7 @@ inline isize broadcast_stride(const layout& from, int axis, int rank) {
 }
 
 /// `from` with the shape of `to`, which `check_broadcast` has accepted.
-inline layout broadcast(const layout& from, const layout& to) {
+[[gnu::noinline]] inline layout broadcast(const layout& from, const layout& to) {
   layout result;
   for (int a = 0; a < to.rank; ++a) {
     result.push(to.shape[a], broadcast_stride(from, a, to.rank));
@@ -36,8 +37,9 @@ inline layout broadcast(const layout& from, const layout& to) {
 }
 
 /// The shape that two tensors broadcast to together. Its strides are 0.
-inline layout common_shape(const char* op, const char* left_name, const layout& left,
-                           const char* right_name, const layout& right, isize item_size) {
+[[gnu::noinline]] inline layout common_shape(const char* op, const char* left_name,
+                                             const layout& left, const char* right_name,
+                                             const layout& right, isize item_size) {
   layout result;
   for (int from_end = left.rank > right.rank ? left.rank : right.rank; from_end > 0; --from_end) {
     const isize l = from_end <= left.rank ? left.shape[left.rank - from_end] : 1;
@@ -53,7 +55,7 @@ inline layout common_shape(const char* op, const char* left_name, const layout& 
 }
 
 /// Undoes broadcasting: axes that only repeat their elements get length 1.
-inline layout without_repeats(layout axes) {
+[[gnu::noinline]] inline layout without_repeats(layout axes) {
   for (int a = 0; a < axes.rank; ++a) {
     if (axes.strides[a] == 0 && axes.shape[a] > 1) {
       axes.shape[a] = 1;

@@ -11,7 +11,7 @@ namespace strew {
 
 /// The work that an executor is given: call it once with each task number. It is cheap to copy and
 /// does not throw.
-using task_ref = detail::function_ref<std::size_t>;
+using task_ref = detail::function_ref<void(std::size_t)>;
 
 /// A thread pool that strew can use. Neither function may throw.
 ///

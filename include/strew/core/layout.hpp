@@ -15,9 +15,12 @@ struct layout {
   STREW_INLINE layout&
   operator=(const layout& other) { // NOLINT(bugprone-unhandled-self-assignment)
     rank = other.rank;
-    for (int a = 0; a < rank; ++a) {
-      shape[a] = other.shape[a];
-      strides[a] = other.strides[a];
+    for (int a = 0; a < other.rank; ++a) {
+      isize extent = other.shape[a];
+      isize stride = other.strides[a];
+      asm("" : "+r"(extent), "+r"(stride)); // or this short loop becomes two calls to memmove
+      shape[a] = extent;
+      strides[a] = stride;
     }
     return *this;
   }
@@ -63,7 +66,7 @@ inline void check_length(const char* op, const char* name, const axis_list& list
 
 /// Refuses a layout whose size or span in bytes overflows, so that later arithmetic needs no
 /// checks. Empty axes count as 1: they must not hide an overflow among the others.
-inline void check_limits(const char* op, const layout& axes, isize item_size) {
+[[gnu::noinline]] inline void check_limits(const char* op, const layout& axes, isize item_size) {
   isize bytes = item_size;
   isize span = 1;
   bool overflow = false;
@@ -86,7 +89,7 @@ inline void check_limits(const char* op, const layout& axes, isize item_size) {
 }
 
 /// The same shape with row-major strides.
-inline layout dense(const layout& axes) {
+[[gnu::noinline]] inline layout dense(const layout& axes) {
   layout result;
   result.rank = axes.rank;
   isize stride = 1;

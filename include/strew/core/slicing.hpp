@@ -34,51 +34,30 @@ struct slice_spec {
 
 namespace detail::inline STREW_BUILD {
 
-/// A slice of an axis with its bounds wrapped, but not yet clamped.
-struct wrapped_range {
-  wrapped_range(const slice_spec& spec, isize axis_length) : step(spec.step), length(axis_length) {
-    start = spec.start.open ? (step > 0 ? isize_min : isize_max) : spec.start.value;
-    stop = spec.stop.open ? (step > 0 ? isize_max : isize_min) : spec.stop.value;
-    bounded = start != isize_min && start != isize_max && stop != isize_min && stop != isize_max;
-    start += start < 0 ? length : 0;
-    stop += stop < 0 ? length : 0;
-  }
+/// A bound after wrapping, but before clamping. An open one is the limit that `towards` points to.
+inline isize wrapped(bound end, bool towards_max, isize length) {
+  const isize value = end.open ? (towards_max ? isize_max : isize_min) : end.value; // NOLINT
+  return value < 0 ? value + length : value;
+}
 
-  isize clamped(isize end) const {
-    return step > 0 ? std::clamp<isize>(end, 0, length) : std::clamp<isize>(end, -1, length - 1);
-  }
-
-  isize count() const {
-    const isize distance =
-        step > 0 ? clamped(stop) - clamped(start) : clamped(start) - clamped(stop);
-    if (distance <= 0) {
-      return 0;
-    }
-    return step == 1 ? distance : magnitude((distance - 1) / step) + 1;
-  }
-
-  /// Whether the range names positions, all of which lie outside the axis.
-  bool misses_axis() const {
-    return bounded && (step > 0 ? start < stop : start > stop) && count() == 0;
-  }
-
-  isize start;
-  isize stop;
-  isize step;
-  isize length;
-  bool bounded;
-};
-
-inline isize slice_axis(const char* op, layout& axes, int axis, const wrapped_range& range) {
-  if (range.step == 0) {
+inline isize slice_axis(const char* op, layout& axes, int axis, const slice_spec& range) {
+  const isize step = range.step;
+  if (step == 0) {
     fail(error::invalid_argument, op, "the step on axis {} is 0", {axis});
   }
+  const isize length = axes.shape[axis];
   const isize stride = axes.strides[axis];
-  axes.shape[axis] = range.count();
-  if (axes.shape[axis] > 1) { // otherwise the step may be large enough to overflow
-    axes.strides[axis] *= range.step;
+  const isize lowest = step > 0 ? 0 : -1;
+  const isize start = std::clamp(wrapped(range.start, step < 0, length), lowest, lowest + length);
+  const isize stop = std::clamp(wrapped(range.stop, step > 0, length), lowest, lowest + length);
+  isize count = std::max<isize>(step > 0 ? stop - start : start - stop, 0);
+  if (step != 1 && count > 1) {
+    count = magnitude((count - 1) / step) + 1;
+    axes.strides[axis] *=
+        count > 1 ? step : 1; // otherwise the step may be large enough to overflow
   }
-  return axes.size() == 0 ? 0 : range.clamped(range.start) * stride;
+  axes.shape[axis] = count;
+  return axes.size() == 0 ? 0 : start * stride;
 }
 
 inline void remove_axis(layout& axes, int axis) {
@@ -96,7 +75,8 @@ inline isize select_index(const char* op, layout& axes, isize axis, isize index)
   return axes.size() == 0 ? 0 : offset;
 }
 
-inline isize take_diagonal(const char* op, layout& axes, isize offset, isize axis1, isize axis2) {
+[[gnu::noinline]] inline isize take_diagonal(const char* op, layout& axes, isize offset,
+                                             isize axis1, isize axis2) {
   if (axes.rank < 2) {
     fail(error::invalid_argument, op, "a diagonal needs rank 2 or more, but the shape is {}",
          {axes.extents()});

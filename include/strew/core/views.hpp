@@ -28,7 +28,7 @@ template <detail::viewable X>
 auto slice(X&& x, const slice_spec& range) {
   return detail::derive_view(std::forward<X>(x), [&](detail::layout& axes) {
     const int axis = detail::checked_axis("slice", range.axis, axes.rank);
-    return detail::slice_axis("slice", axes, axis, {range, axes.shape[axis]});
+    return detail::slice_axis("slice", axes, axis, range);
   });
 }
 

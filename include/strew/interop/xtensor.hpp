@@ -81,7 +81,7 @@ using owning_tensor = xt::xarray<T, xt::layout_type::row_major>;
 inline namespace STREW_BUILD {
 
 template <class E>
-auto borrow_xtensor(E& e) {
+[[gnu::noinline]] auto borrow_xtensor(E& e) {
   auto view = view_access::rank_zero(e.data());
   layout& axes = view_access::axes(view);
   check_rank("borrow", static_cast<isize>(e.dimension()));

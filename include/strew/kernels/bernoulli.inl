@@ -39,7 +39,7 @@ void store_flags(std::byte* out, const std::uint8_t* flags, isize count) {
 }
 
 template <class T, class Real, class Source = philox_source>
-void draw_bernoulli(const stream_point& start, const sample_batch<Real>& batch) {
+void draw_bernoulli(const stream_point& start, const sample_batch& batch) {
   using window = word_window<4 * group_words>;
   using bytes = vec<std::uint8_t>;
   const Source source(start.seed, start.stream);
@@ -67,12 +67,16 @@ void draw_bernoulli(const stream_point& start, const sample_batch<Real>& batch) 
     // Ties are listed first and settled together, which keeps their branches out of this loop.
     isize tie_count = 0;
     for (isize at = 0; at < part.count; at += mask_word) {
-#pragma GCC unroll 4
+#pragma GCC unroll full_unroll
       for (isize i = 0; i < mask_word; i += lanes<std::uint8_t>) {
         const bytes top = load<std::uint8_t>(random + at + i);
         const bytes threshold = load<std::uint8_t>(thresholds + (p.step == 0 ? 0 : at) + i);
         store(flags + at + i, top < threshold ? splat<std::uint8_t>(1) : bytes{});
         store(tied + i, top == threshold ? splat<std::uint8_t>(255) : bytes{});
+      }
+      // The stores come in one burst, so their cache lines are fetched beforehand.
+      for (isize line = 0; line < size_of<T>; ++line) {
+        __builtin_prefetch(batch.out + (done + at) * size_of<T> + 64 * line);
       }
       std::uint64_t bits = nonzero_bits(tied);
       do {

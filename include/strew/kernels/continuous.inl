@@ -102,11 +102,13 @@ STREW_INLINE void store_samples(void* out, V samples) {
 }
 
 template <distribution Law, class Real, float16_format Format, class Source = philox_source>
-void draw_continuous(const stream_point& start, const sample_batch<Real>& whole) {
+void draw_continuous(const stream_point& start, const sample_batch& whole) {
   using window = word_window<per_group<Real>>;
   constexpr isize item_size = Format == float16_format::none ? size_of<Real> : 2;
   const Source source(start.seed, start.stream);
-  const sample_batch<Real> batch = whole; // a local copy, which the stores cannot alias
+  const sample_batch batch = whole; // a local copy, which the stores cannot alias
+  [[maybe_unused]] const auto least = static_cast<Real>(batch.least);
+  [[maybe_unused]] const auto greatest = static_cast<Real>(batch.greatest);
   alignas(64) Real standard[window::capacity + lanes<Real>];
   for (isize done = 0; done < batch.count;) {
     const window part(start.position + static_cast<std::uint64_t>(done), batch.count - done);
@@ -125,8 +127,8 @@ void draw_continuous(const stream_point& start, const sample_batch<Real>& whole)
       if constexpr (Law == distribution::log_normal) {
         samples = math<Real>::exp(samples);
       } else if constexpr (Law == distribution::uniform) {
-        samples = samples > batch.least ? samples : splat(batch.least);
-        samples = samples < batch.greatest ? samples : splat(batch.greatest);
+        samples = samples > least ? samples : splat(least);
+        samples = samples < greatest ? samples : splat(greatest);
       }
       std::byte* out = batch.out + (done + i) * item_size;
       if (lanes<Real> == 1 || left >= lanes<Real>) [[likely]] {

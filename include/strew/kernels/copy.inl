@@ -1,40 +1,44 @@
 // Copy, fill and transpose: the only kernels that see arbitrary strides on both sides.
 
 inline constexpr isize vector_bytes = 8 * lanes<std::uint64_t>;
+inline constexpr bool is_vector = vector_bytes > 8;
+
+// Unrolling the scalar fallback too would cost every user compile time.
+inline constexpr int full_unroll = is_vector ? 16 : 1;
 
 /// Copies between `Bytes` and twice as many bytes, as two moves that may overlap.
-template <std::size_t Bytes>
+template <isize Bytes>
 STREW_INLINE void copy_ends(std::byte* dst, const std::byte* src, isize bytes) {
   std::memcpy(dst, src, Bytes);
   std::memcpy(dst + bytes - Bytes, src + bytes - Bytes, Bytes);
 }
 
-/// `memcpy` of one byte or more, without the call for short lines.
+STREW_INLINE void copy_two_vectors(std::byte* dst, const std::byte* src, isize second) {
+  store(dst, load<std::uint64_t>(src));
+  store(dst + second, load<std::uint64_t>(src + second));
+}
+
+/// `memcpy` of one byte or more. For short lines, vector backends save the call.
 STREW_INLINE void copy_bytes(std::byte* dst, const std::byte* src, isize bytes) {
-  if (bytes > 32 * vector_bytes) {
+  if (!is_vector || bytes > 16 * vector_bytes || bytes < 8) {
     std::memcpy(dst, src, static_cast<std::size_t>(bytes));
-  } else if (bytes >= vector_bytes) {
-    const isize last = bytes - vector_bytes;
-    for (isize at = 0; at < last; at += vector_bytes) {
-      store(dst + at, load<std::uint64_t>(src + at));
+  } else if (bytes >= 2 * vector_bytes) {
+    for (isize at = 0; at < bytes - 2 * vector_bytes; at += 2 * vector_bytes) {
+      copy_two_vectors(dst + at, src + at, vector_bytes);
     }
-    store(dst + last, load<std::uint64_t>(src + last));
+    copy_two_vectors(dst + bytes - 2 * vector_bytes, src + bytes - 2 * vector_bytes, vector_bytes);
+  } else if (bytes >= vector_bytes) {
+    copy_two_vectors(dst, src, bytes - vector_bytes);
   } else if (bytes >= 16) {
     copy_ends<16>(dst, src, bytes);
-  } else if (bytes >= 8) {
-    copy_ends<8>(dst, src, bytes);
-  } else if (bytes >= 4) {
-    copy_ends<4>(dst, src, bytes);
-  } else if (bytes >= 2) {
-    copy_ends<2>(dst, src, bytes);
   } else {
-    *dst = *src;
+    copy_ends<8>(dst, src, bytes);
   }
 }
 
 /// Fills at least one vector's worth of contiguous elements.
 template <std::size_t Size>
-void fill_vectors(std::byte* dst, const std::byte* item, isize bytes) {
+[[gnu::noinline]] void fill_vectors(std::byte* dst, const std::byte* item, isize bytes) {
   vec<std::uint64_t> pattern;
   if constexpr (Size <= 8) {
     using word = unsigned_of_size<Size>;
@@ -56,15 +60,38 @@ void fill_vectors(std::byte* dst, const std::byte* item, isize bytes) {
   store(dst + bytes - vector_bytes, pattern);
 }
 
-template <std::size_t Size>
-[[gnu::noinline]] void copy_strided(std::byte* dst, const std::byte* src, loop_axis line) {
-#pragma GCC unroll 4
-  for (isize i = 0; i < line.extent; ++i) {
-    std::memcpy(dst + i * line.dst_step, src + i * line.src_step, Size);
+inline constexpr isize few = 4;
+
+/// Calls `Operation::one` for 1 to `few` elements, such as a pixel's channels, without a loop.
+template <class Operation>
+STREW_INLINE void apply_few(std::byte* dst, const std::byte* src, loop_axis line) {
+  Operation::one(dst, src);
+  if (line.extent > 1) {
+    Operation::one(dst + line.dst_step, src + line.src_step);
+    if (line.extent > 2) {
+      Operation::one(dst + 2 * line.dst_step, src + 2 * line.src_step);
+      if (line.extent > 3) {
+        Operation::one(dst + 3 * line.dst_step, src + 3 * line.src_step);
+      }
+    }
   }
 }
 
-/// Assignment, as an operation for `apply_indexed` and `copy_block`.
+/// Calls `Operation::one` for each element of a strided line. Unrolled by hand, as compilers would
+/// spend two additions on each element.
+template <class Operation>
+[[gnu::noinline]] void apply_strided(std::byte* dst, const std::byte* src, isize count,
+                                     isize dst_step, isize src_step) {
+  for (; count > 4; count -= 4, dst += 4 * dst_step, src += 4 * src_step) {
+    Operation::one(dst, src);
+    Operation::one(dst + dst_step, src + src_step);
+    Operation::one(dst + 2 * dst_step, src + 2 * src_step);
+    Operation::one(dst + 3 * dst_step, src + 3 * src_step);
+  }
+  apply_few<Operation>(dst, src, {count, dst_step, src_step});
+}
+
+/// Assignment, as an operation for `apply_indexed` and `copy_rows`.
 template <std::size_t Size>
 struct copier {
   static constexpr auto size = static_cast<isize>(Size);
@@ -84,82 +111,55 @@ struct copier {
         return;
       }
     }
-    copy_strided<Size>(dst, src, cols);
+    apply_strided<copier>(dst, src, cols.extent, cols.dst_step, cols.src_step);
   }
 };
 
-/// Rows [row, row + rows) and columns [col, col + cols) of `whole`, cut off at its edges.
-STREW_INLINE block part_of(const block& whole, isize row, isize rows, isize col, isize cols) {
-  block part = whole;
-  part.dst += row * whole.rows.dst_step + col * whole.cols.dst_step;
-  part.src += row * whole.rows.src_step + col * whole.cols.src_step;
-  part.rows.extent = std::min(rows, whole.rows.extent - row);
-  part.cols.extent = std::min(cols, whole.cols.extent - col);
-  return part;
-}
-
-/// Copies a block that fits in the cache, with its longer side as the inner loop.
 template <std::size_t Size>
-[[gnu::noinline]] void copy_small_tile(block tile) {
-  if (tile.cols.extent < tile.rows.extent) {
-    std::swap(tile.rows, tile.cols);
+[[gnu::noinline]] void copy_rows(const block& whole) {
+  const auto [dst, src, rows, cols] = whole;
+  if (cols.extent <= few) {
+    for (isize r = 0; r < rows.extent; ++r) {
+      apply_few<copier<Size>>(dst + r * rows.dst_step, src + r * rows.src_step, cols);
+    }
+    return;
   }
-  for (isize r = 0; r < tile.rows.extent; ++r) {
-    copy_strided<Size>(tile.dst + r * tile.rows.dst_step, tile.src + r * tile.rows.src_step,
-                       tile.cols);
+  for (isize r = 0; r < rows.extent; ++r) {
+    copier<Size>::line(dst + r * rows.dst_step, src + r * rows.src_step, cols);
   }
 }
 
-/// The same, through registers where the destination's rows are the source's columns.
+/// Copies a block that fits in the cache, through registers if the destination's rows are the
+/// source's columns.
 template <std::size_t Size>
-STREW_INLINE void copy_tile(const block& tile) {
+void copy_tile(const block& tile) {
   using registers = shuffles<Size>;
   if constexpr (registers::available) {
-    const block at = tile; // a local copy, which the stores cannot alias
-    if (at.cols.dst_step == copier<Size>::size && at.rows.src_step == copier<Size>::size &&
-        at.rows.extent >= registers::tile_rows && at.cols.extent >= registers::tile_cols) {
+    const auto [dst, src, rows, cols] = tile;
+    constexpr isize size = copier<Size>::size;
+    const isize last_row = rows.extent - registers::tile_rows;
+    const isize last_col = cols.extent - registers::tile_cols;
+    if (cols.dst_step == size && rows.src_step == size && last_row >= 0 && last_col >= 0) {
       // A ragged edge is covered by one more register tile, which overlaps its neighbour.
-      for (isize r = 0; r < at.rows.extent; r += registers::tile_rows) {
-        for (isize c = 0; c < at.cols.extent; c += registers::tile_cols) {
-          const block part = part_of(at, std::min(r, at.rows.extent - registers::tile_rows), 0,
-                                     std::min(c, at.cols.extent - registers::tile_cols), 0);
-          registers::transpose(part.dst, at.rows.dst_step, part.src, at.cols.src_step);
+      for (isize r = 0; r < rows.extent; r += registers::tile_rows) {
+        for (isize c = 0; c < cols.extent; c += registers::tile_cols) {
+          const isize row = std::min(r, last_row);
+          const isize col = std::min(c, last_col);
+          registers::transpose(dst + row * rows.dst_step + col * size, rows.dst_step,
+                               src + row * size + col * cols.src_step, cols.src_step);
         }
       }
       return;
     }
   }
-  copy_small_tile<Size>(tile);
-}
-
-/// For a block whose two sides disagree on the fast axis, or whose rows are too short to loop over.
-template <std::size_t Size>
-[[gnu::noinline]] void copy_tiled(block whole) {
-  if (magnitude(whole.rows.dst_step) < magnitude(whole.cols.dst_step)) {
-    std::swap(whole.rows, whole.cols);
-  }
-  constexpr isize side = std::max<isize>(128 / copier<Size>::size, 16);
-  const isize rows = whole.cols.extent < side ? 8 * side : side;
-  const isize cols = whole.rows.extent < side ? 8 * side : side;
-  for (isize r = 0; r < whole.rows.extent; r += rows) {
-    for (isize c = 0; c < whole.cols.extent; c += cols) {
-      copy_tile<Size>(part_of(whole, r, rows, c, cols));
-    }
-  }
+  copy_rows<Size>(with_best_inner_loop(tile));
 }
 
 template <std::size_t Size>
 void copy_block(const block& whole) {
-  const auto [dst, src, rows, cols] = whole;
-  const bool contiguous =
-      cols.dst_step == copier<Size>::size && cols.src_step == copier<Size>::size;
-  if (rows.extent > 1 && !contiguous &&
-      (cols.extent < 8 || magnitude(rows.dst_step) < magnitude(cols.dst_step) ||
-       (rows.src_step != 0 && magnitude(rows.src_step) < magnitude(cols.src_step)))) {
-    copy_tiled<Size>(whole);
-    return;
-  }
-  for (isize r = 0; r < rows.extent; ++r) {
-    copier<Size>::line(dst + r * rows.dst_step, src + r * rows.src_step, cols);
+  if (needs_tiles(whole)) {
+    for_each_tile(whole, copier<Size>::size, copy_tile<Size>);
+  } else {
+    copy_rows<Size>(whole);
   }
 }

@@ -4,26 +4,20 @@ inline constexpr isize mask_word = 64;
 
 /// One bit for each of the next 64 mask bytes, of which only `left` may exist.
 STREW_INLINE std::uint64_t mask_bits(const std::byte* mask, isize left) {
-  if (left >= mask_word) [[likely]] {
-    return nonzero_bits(mask);
-  }
-  std::uint64_t bits = 0;
-  for (isize i = 0; i < left; ++i) {
-    bits |= std::uint64_t{mask[i] != std::byte{0}} << i;
-  }
-  return bits;
+  return left >= mask_word ? nonzero_bits(mask) : scalar::nonzero_bits(mask, left);
 }
 
 inline isize count_mask(const std::byte* mask, isize length) {
   isize count = 0;
-  for (isize at = 0; at < length; at += mask_word) {
-    count += std::popcount(mask_bits(mask + at, length - at));
+  for (; length >= mask_word; length -= mask_word, mask += mask_word) {
+    count += std::popcount(nonzero_bits(mask));
   }
-  return count;
+  return length == 0 ? count : count + std::popcount(scalar::nonzero_bits(mask, length));
 }
 
 /// Calls `visit(first, length)` for each run of true bytes.
-inline void visit_runs(const std::byte* mask, isize length, function_ref<isize, isize> visit) {
+inline void visit_runs(const std::byte* mask, isize length,
+                       function_ref<void(isize, isize)> visit) {
   isize first = -1;
   for (isize at = 0; at < length; at += mask_word) {
     const std::uint64_t bits = mask_bits(mask + at, length - at);
@@ -84,11 +78,11 @@ STREW_INLINE void move_by_lookup(std::byte* dst, const std::byte* src, std::uint
 /// Moves the selected cells of one mask word one by one. `Size` is 0 for cells of several elements.
 template <std::size_t Size, masked_move Move>
 STREW_INLINE void move_by_bit(std::byte* dst, const std::byte* src, std::uint64_t bits,
-                              isize cell_bytes) {
-  for (isize packed = 0; bits != 0; bits &= bits - 1, packed += cell_bytes) {
-    const isize spread = std::countr_zero(bits) * cell_bytes;
-    std::byte* to = dst + (Move == masked_move::compress ? packed : spread);
-    const std::byte* from = src + (Move == masked_move::expand ? packed : spread);
+                              loop_axis cells, isize cell_bytes) {
+  for (isize packed = 0; bits != 0; bits &= bits - 1, ++packed) {
+    const isize spread = std::countr_zero(bits);
+    std::byte* to = dst + (Move == masked_move::compress ? packed : spread) * cells.dst_step;
+    const std::byte* from = src + (Move == masked_move::expand ? packed : spread) * cells.src_step;
     if constexpr (Size == 0) {
       copy_bytes(to, from, cell_bytes);
     } else {
@@ -98,30 +92,29 @@ STREW_INLINE void move_by_bit(std::byte* dst, const std::byte* src, std::uint64_
 }
 
 template <std::size_t Size, masked_move Move>
-void move_masked(const masked_cells& cells) {
-  const auto [first_dst, first_src, mask, count, selected, cell_bytes] = cells;
+void move_masked(const masked_cells& work) {
+  const auto [first_dst, first_src, mask, cells, selected, cell_bytes] = work;
   constexpr auto size = static_cast<isize>(Size);
   // Decided once for all words: a choice for each would be mispredicted.
-  [[maybe_unused]] const bool dense = cell_bytes == size && selected * (size < 8 ? 16 : 8) > count;
+  [[maybe_unused]] const bool dense = cells.dst_step == size && cells.src_step == size &&
+                                      selected * (size < 8 ? 16 : 8) > cells.extent;
   isize packed = 0;
-  for (isize at = 0; at < count; at += mask_word) {
-    const std::uint64_t bits = mask_bits(mask + at, count - at);
-    std::byte* dst = first_dst + (Move == masked_move::compress ? packed : at) * cell_bytes;
-    const std::byte* src = first_src + (Move == masked_move::expand ? packed : at) * cell_bytes;
+  for (isize at = 0; at < cells.extent; at += mask_word) {
+    const std::uint64_t bits = mask_bits(mask + at, cells.extent - at);
+    std::byte* dst = first_dst + (Move == masked_move::compress ? packed : at) * cells.dst_step;
+    const std::byte* src = first_src + (Move == masked_move::expand ? packed : at) * cells.src_step;
     packed += std::popcount(bits);
     if constexpr (shuffles<Size>::available) {
-      if (dense && at + mask_word <= count &&
+      if (dense && at + mask_word <= cells.extent &&
           (Move == masked_move::blend || packed + isize{shuffles<Size>::width} <= selected)) {
         move_by_lookup<Size, Move>(dst, src, bits);
         continue;
       }
     }
-    if (bits == UINT64_MAX) {
-      std::memcpy(dst, src, static_cast<std::size_t>(mask_word * cell_bytes));
-    } else if (cell_bytes == size) {
-      move_by_bit<Size, Move>(dst, src, bits, size);
+    if (cell_bytes == size) {
+      move_by_bit<Size, Move>(dst, src, bits, cells, size);
     } else {
-      move_by_bit<0, Move>(dst, src, bits, cell_bytes);
+      move_by_bit<0, Move>(dst, src, bits, cells, cell_bytes);
     }
   }
 }

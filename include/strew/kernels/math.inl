@@ -15,7 +15,7 @@ struct math : math_constants<Real> {
   template <std::size_t N>
   STREW_INLINE static reals polynomial(const Real (&coefficients)[N], reals x) {
     reals sum = all(coefficients[0]);
-#pragma GCC unroll 16
+#pragma GCC unroll full_unroll
     for (std::size_t i = 1; i < N; ++i) {
       sum = fused(sum, x, all(coefficients[i]));
     }

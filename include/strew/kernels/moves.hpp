@@ -13,6 +13,7 @@
 #include "strew/core/element.hpp"
 #include "strew/core/layout.hpp"
 #include "strew/core/list.hpp"
+#include "strew/kernels/tiling.hpp"
 #include "strew/simd/backend.hpp"
 
 #define STREW_KERNEL_FILE "strew/kernels/copy.inl"

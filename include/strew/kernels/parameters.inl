@@ -12,7 +12,7 @@ template <class Real>
 
 template <class Real>
 STREW_INLINE vec<Real> load_parameters(parameter_span values, isize at, isize left) {
-  if (lanes<Real> == 1 || left >= lanes<Real> || values.step == 0) [[likely]] {
+  if (lanes<Real> == 1 || left >= lanes<Real>) [[likely]] {
     return load<Real>(values.data + at * values.step);
   }
   return load_last_parameters<Real>(values, at, left);
@@ -34,16 +34,22 @@ STREW_INLINE vec<bits_of<Real>> ordered(vec<bits_of<Real>> bits) {
   return ((bits << 1 >> 1) ^ negative) - negative;
 }
 
-/// Whether all values lie in [least, greatest]. It compares bits, so -ffast-math cannot lose a NaN.
+/// Whether all values lie between the two with these bits. It compares bits, so that -ffast-math
+/// cannot lose a NaN.
 template <class Real>
-bool all_between(const std::byte* values, isize count, Real least, Real greatest) {
+bool all_between(const std::byte* values, isize count, std::uint64_t least,
+                 std::uint64_t greatest) {
   using word = bits_of<Real>;
-  const vec<word> first = ordered<Real>(splat(std::bit_cast<word>(least)));
-  const vec<word> width = ordered<Real>(splat(std::bit_cast<word>(greatest))) - first;
-  vec<word> outside{};
-  for (isize i = 0; i < count; i += lanes<Real>) {
-    const vec<word> bits = load_parameters<word>({values, size_of<Real>}, i, count - i);
-    outside |= ordered<Real>(bits) - first > width ? ~vec<word>{} : vec<word>{};
+  if (is_vector && count < lanes<Real>) {
+    return scalar::all_between<Real>(values, count, least, greatest);
   }
-  return !any(outside != 0);
+  const vec<word> first = ordered<Real>(splat(static_cast<word>(least)));
+  const vec<word> width = ordered<Real>(splat(static_cast<word>(greatest))) - first;
+  vec<word> farthest{};
+  for (isize i = 0; i < count; i += lanes<Real>) {
+    const isize at = std::min(i, count - lanes<Real>); // the last vector may overlap the one before
+    const vec<word> distance = ordered<Real>(load<word>(values + at * size_of<Real>)) - first;
+    farthest = distance > farthest ? distance : farthest;
+  }
+  return !any(farthest > width);
 }

@@ -38,37 +38,42 @@ public:
   }
 
   /// Writes `count` groups of words. A group is word 0 of 16 counters in a row, then word 1 of
-  /// each, and so on, which vectors of 4, 8 or 16 lanes can all store without a transpose.
-  void fill(domain use, std::uint64_t first_group, isize count, std::uint32_t* words) const {
+  /// each, and so on, which vectors of 4, 8 or 16 lanes can all store without a transpose. The
+  /// groups must lie in one `word_window`.
+  [[gnu::noinline]] void fill(domain use, std::uint64_t first_group, isize count,
+                              std::uint32_t* words) const {
     static constexpr std::uint32_t ramp[group_counters] = {0, 1, 2,  3,  4,  5,  6,  7,
                                                            8, 9, 10, 11, 12, 13, 14, 15};
     constexpr isize width = lanes<std::uint32_t>;
-    for (isize g = 0; g < count; ++g, words += group_words) {
-      const std::uint64_t counter = (first_group + static_cast<std::uint64_t>(g)) * group_counters;
-      // Two vectors at a time: one alone would wait on its multiplications.
-      for (isize lane = 0; lane < group_counters; lane += 2 * width) {
-        philox_lanes first{load<std::uint32_t>(ramp + lane) + static_cast<std::uint32_t>(counter),
-                           splat(static_cast<std::uint32_t>(counter >> 32)), splat(stream_),
-                           splat(static_cast<std::uint32_t>(use))};
-        philox_lanes second = first;
-        second.c0 += static_cast<std::uint32_t>(width);
-#pragma GCC unroll 10
-        for (const auto& key : keys_) {
-          first.round(splat(key[0]), splat(key[1]));
-          second.round(splat(key[0]), splat(key[1]));
-        }
-        first.store_to(words + lane);
-        second.store_to(words + lane + width);
+    // Local, and with one high half for all counters, so that part of two rounds is done only once.
+    const philox_source self = *this;
+    const std::uint64_t counter = first_group * group_counters;
+    philox_lanes start{load<std::uint32_t>(ramp) + static_cast<std::uint32_t>(counter),
+                       splat(static_cast<std::uint32_t>(counter >> 32)), splat(stream_),
+                       splat(static_cast<std::uint32_t>(use))};
+    // Two vectors at a time: one alone would wait on its multiplications.
+    for (isize done = 0; done < count * group_counters; done += 2 * width) {
+      philox_lanes first = start;
+      start.c0 += static_cast<std::uint32_t>(width);
+      philox_lanes second = start;
+      start.c0 += static_cast<std::uint32_t>(width);
+#pragma GCC unroll full_unroll
+      for (const auto& key : self.keys_) {
+        first.round(splat(key[0]), splat(key[1]));
+        second.round(splat(key[0]), splat(key[1]));
       }
+      std::uint32_t* place = words + done + 3 * (done & -group_counters);
+      first.store_to(place);
+      second.store_to(place + width);
     }
   }
 
   /// Words 1 and 0 of one counter, for the rare element that needs more bits.
-  std::uint64_t extra(domain use, std::uint64_t counter) const {
+  [[gnu::noinline]] std::uint64_t extra(domain use, std::uint64_t counter) const {
     scalar::philox_lanes one{static_cast<std::uint32_t>(counter),
                              static_cast<std::uint32_t>(counter >> 32), stream_,
                              static_cast<std::uint32_t>(use)};
-#pragma GCC unroll 10
+#pragma GCC unroll full_unroll
     for (const auto& key : keys_) {
       one.round(key[0], key[1]);
     }

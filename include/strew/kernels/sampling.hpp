@@ -33,8 +33,8 @@ struct stream_point {
   std::uint64_t position;
 };
 
-/// One `Real` for each element of a batch. If `step` is 0, all are equal, and `data` holds a full
-/// vector of them.
+/// One value of the working type for each element of a batch. If `step` is 0, all are equal, and
+/// `data` holds a full vector of them.
 struct parameter_span {
   const std::byte* data;
   isize step;
@@ -42,15 +42,14 @@ struct parameter_span {
 
 /// Contiguous elements to draw. `location` is p, the mean, or the middle of a uniform interval;
 /// `scale` is the standard deviation, or half the interval's length.
-template <class Real>
 struct sample_batch {
   std::byte* out;
   isize count;
   parameter_span location;
   parameter_span scale;
   // For `uniform`: the least and greatest values of the element type in the interval.
-  Real least;
-  Real greatest;
+  double least;
+  double greatest;
 };
 
 /// The part of a batch that one buffer of random words serves. Words are generated a few KiB at a

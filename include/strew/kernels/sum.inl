@@ -35,8 +35,9 @@ struct adder {
         }
       }
     }
-    for (; i < cols.extent; ++i) {
-      one(dst + i * cols.dst_step, src + i * cols.src_step);
+    if (i < cols.extent) {
+      apply_strided<adder>(dst + i * cols.dst_step, src + i * cols.src_step, cols.extent - i,
+                           cols.dst_step, cols.src_step);
     }
   }
 

@@ -9,10 +9,10 @@
 namespace strew::detail::inline STREW_BUILD {
 
 /// Copies `src`, broadcast, to `dst`. They must not meet.
-inline void copy_elements(const operand& dst, const operand& src) {
+[[gnu::noinline]] inline void copy_elements(const operand& dst, const operand& src) {
   const plan loops(order::memory, dst, src);
   const split pieces(loops.size(), dst.item_size);
-  if (pieces.tasks() == 1 && loops.size() > 0 && loops.is_one_block()) {
+  if (pieces.tasks() == 1 && loops.is_one_block()) { // the short way, for tiny calls
     dst.copy(loops.first_block(dst.data, src.data));
     return;
   }

@@ -10,7 +10,7 @@ namespace strew::detail::inline STREW_BUILD {
 
 /// Whether two indices might name one element. It passes a layout if each stride steps over all
 /// that the smaller ones reach, as in any slice, permutation, flip or diagonal of a dense tensor.
-inline bool may_overlap_itself(const layout& axes) {
+[[gnu::noinline]] inline bool may_overlap_itself(const layout& axes) {
   // Most tensors have their strides in falling order, which one pass proves.
   bool falling = true;
   isize reach = 0;
@@ -50,8 +50,7 @@ struct address_range {
         return;
       }
       const isize reach = (tensor.axes.shape[a] - 1) * tensor.axes.strides[a];
-      below += std::min<isize>(reach, 0);
-      above += std::max<isize>(reach, 0);
+      (reach < 0 ? below : above) += reach;
     }
     const auto origin = reinterpret_cast<std::uintptr_t>(tensor.data);
     first = origin + static_cast<std::uintptr_t>(below * tensor.item_size);
@@ -130,7 +129,7 @@ private:
 };
 
 /// False only if the two tensors share no byte.
-inline bool may_meet(const operand& left, const operand& right) {
+[[gnu::noinline]] inline bool may_meet(const operand& left, const operand& right) {
   const address_range l(left);
   const address_range r(right);
   return l.first <= r.last && r.first <= l.last &&

@@ -17,20 +17,26 @@ enum class order {
 /// Axes of length 1 are dropped and neighbours that act as one are merged.
 class plan {
 public:
-  plan(order visit, const layout& dst, isize dst_item, const layout& src, isize src_item) {
+  /// The axis `left_out` gets no loop.
+  [[gnu::noinline]] plan(order visit, const layout& dst, isize dst_item, const layout& src,
+                         isize src_item, int left_out = -1) {
+    int rank = 0;
+    isize size = 1;
+    bool ascending = true; // the usual case, which needs no reordering
     for (int a = dst.rank - 1; a >= 0; --a) {
-      size_ *= dst.shape[a];
-      if (dst.shape[a] > 1) {
-        axes_[rank_++] = {dst.shape[a], dst.strides[a] * dst_item,
-                          broadcast_stride(src, a, dst.rank) * src_item};
+      const isize extent = a == left_out ? 1 : dst.shape[a];
+      size *= extent;
+      if (extent > 1) {
+        const loop_axis axis{extent, dst.strides[a] * dst_item,
+                             broadcast_stride(src, a, dst.rank) * src_item};
+        ascending &= axis.dst_step >= (rank == 0 ? 0 : axes_[rank - 1].dst_step);
+        rank = append(rank, axis);
       }
     }
-    if (visit == order::memory) {
-      follow_destination();
-    }
-    merge_axes();
-    if (visit == order::memory && rank_ > 2) {
-      pair_with_fastest_source_axis();
+    rank_ = rank;
+    size_ = size;
+    if (visit == order::memory && (!ascending || rank > 2)) {
+      reorder();
     }
     while (rank_ < 2) {
       axes_[rank_++] = {1, dst_item, src_item};
@@ -43,6 +49,12 @@ public:
   isize size() const { return size_; }
   const loop_axis& innermost() const { return axes_[0]; }
 
+  /// Whether the destination is faster along the second loop than along the innermost.
+  bool is_transposed() const {
+    return axes_[1].extent > 1 && axes_[1].dst_step != 0 &&
+           magnitude(axes_[1].dst_step) < magnitude(axes_[0].dst_step);
+  }
+
   /// Makes the innermost loop the rows of each block, which then has one column.
   void use_single_column() {
     for (int a = rank_++; a > 0; --a) {
@@ -52,7 +64,7 @@ public:
   }
 
   /// The destination's byte offset at step `position` of the loops.
-  isize dst_offset(isize position) const {
+  [[gnu::noinline]] isize dst_offset(isize position) const {
     isize offset = dst_origin_;
     int a = 0;
     for (; position >= axes_[a].extent; position /= axes_[a++].extent) {
@@ -61,10 +73,19 @@ public:
     return offset + position * axes_[a].dst_step;
   }
 
+  bool is_one_block() const { return rank_ == 2 && size_ > 0; }
+  block first_block(std::byte* dst, const std::byte* src) const {
+    return {dst + dst_origin_, src + src_origin_, axes_[1], axes_[0]};
+  }
+
   /// Covers steps [begin, end) of the loops, in order, with as few blocks as possible.
   [[gnu::noinline]] void walk(std::byte* dst, const std::byte* src, isize begin, isize end,
-                              function_ref<const block&> visit) const {
+                              function_ref<void(const block&)> visit) const {
     const loop_axis& cols = axes_[0];
+    if (is_one_block() && end - begin == size_) {
+      visit(first_block(dst, src));
+      return;
+    }
     isize index[max_rank + 1];
     for (isize a = 0, rest = begin; a < rank_; ++a) {
       const bool carries = rest >= axes_[a].extent; // division is slow
@@ -72,7 +93,7 @@ public:
       rest = carries ? rest / axes_[a].extent : 0;
     }
     for (isize left = end - begin; left > 0;) {
-      block next{dst + dst_origin_, src + src_origin_, axes_[1], cols};
+      block next = first_block(dst, src);
       for (int a = 0; a < rank_; ++a) {
         next.dst += index[a] * axes_[a].dst_step;
         next.src += index[a] * axes_[a].src_step;
@@ -97,13 +118,30 @@ public:
     }
   }
 
-  /// The whole plan as one block, if it has only two loops.
-  bool is_one_block() const { return rank_ == 2; }
-  block first_block(std::byte* dst, const std::byte* src) const {
-    return {dst + dst_origin_, src + src_origin_, axes_[1], axes_[0]};
+private:
+  /// Adds a loop around the first `rank`, or merges it with the last of them. Returns the new rank.
+  int append(int rank, loop_axis axis) {
+    if (rank > 0) {
+      loop_axis& inner = axes_[rank - 1];
+      if (axis.dst_step - inner.dst_step == (inner.extent - 1) * inner.dst_step &&
+          axis.src_step - inner.src_step == (inner.extent - 1) * inner.src_step) {
+        inner.extent *= axis.extent;
+        return rank;
+      }
+    }
+    axes_[rank] = axis;
+    return rank + 1;
   }
 
-private:
+  [[gnu::noinline]] void reorder() {
+    follow_destination();
+    const int unmerged = std::exchange(rank_, 0);
+    for (int a = 0; a < unmerged; ++a) {
+      rank_ = append(rank_, axes_[a]);
+    }
+    pair_with_fastest_source_axis();
+  }
+
   /// Runs every axis forwards in the destination, and sorts them by its steps.
   void follow_destination() {
     for (int a = 0; a < rank_; ++a) {
@@ -117,20 +155,6 @@ private:
         std::swap(axes_[b], axes_[b - 1]);
       }
     }
-  }
-
-  void merge_axes() {
-    int last = 0;
-    for (int a = 1; a < rank_; ++a) {
-      loop_axis& inner = axes_[last];
-      if (axes_[a].dst_step - inner.dst_step == (inner.extent - 1) * inner.dst_step &&
-          axes_[a].src_step - inner.src_step == (inner.extent - 1) * inner.src_step) {
-        inner.extent *= axes_[a].extent;
-      } else if (++last != a) {
-        axes_[last] = axes_[a];
-      }
-    }
-    rank_ = std::min(rank_, last + 1);
   }
 
   /// If the source is fastest along another axis than the destination, blocks get both, to tile

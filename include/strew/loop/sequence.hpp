@@ -17,29 +17,42 @@ struct staging {
 /// strides.
 class sequence {
 public:
-  [[gnu::noinline]] explicit sequence(const operand& tensor)
-      : loops_(order::logical, tensor.axes, tensor.item_size, layout(), 0), data_(tensor.data),
+  explicit sequence(const operand& tensor) : sequence(tensor, tensor.axes) {}
+
+  /// The memory of `tensor` with another layout.
+  sequence(const operand& tensor, const layout& axes)
+      : loops_(order::logical, axes, tensor.item_size, layout(), 0), data_(tensor.data),
         item_size_(tensor.item_size), copy_(tensor.copy) {}
 
   isize size() const { return loops_.size(); }
   isize item_size() const { return item_size_; }
 
-  /// Shortens a chunk to the end of a long contiguous row, so that it needs no buffer.
-  isize trim(isize begin, isize count) const {
-    const loop_axis& row = loops_.innermost();
-    const bool long_rows = row.dst_step == item_size_ && row.extent * item_size_ >= 2048;
-    return long_rows ? std::min(count, contiguous_from(begin)) : count;
+  /// Shortens a chunk to the end of a long row, so that it is one line. Rows of a transposed tensor
+  /// stay together, as they share their cache lines.
+  [[gnu::noinline]] isize trim(isize begin, isize count) const {
+    const bool long_rows =
+        loops_.innermost().extent * item_size_ >= 2048 && !loops_.is_transposed();
+    return long_rows ? std::min(count, left_in_row(begin)) : count;
   }
 
-  bool is_contiguous(isize begin, isize count) const { return count <= contiguous_from(begin); }
+  /// Whether these elements lie `step()` bytes apart.
+  bool is_line(isize begin, isize count) const { return count <= left_in_row(begin); }
+  isize step() const { return loops_.innermost().dst_step; }
+  std::byte* address(isize position) const {
+    return position == 0 ? data_ : data_ + loops_.dst_offset(position);
+  }
+
+  bool is_contiguous(isize begin, isize count) const {
+    return count == 1 || (step() == item_size_ && is_line(begin, count));
+  }
 
   /// Where to put elements [begin, begin + count), before `commit`.
-  [[gnu::noinline]] std::byte* window(isize begin, isize count, staging& buffer) const {
-    return is_contiguous(begin, count) ? data_ + loops_.dst_offset(begin) : buffer.bytes;
+  std::byte* window(isize begin, isize count, staging& buffer) const {
+    return is_contiguous(begin, count) ? address(begin) : buffer.bytes;
   }
 
   /// The same, with the present values in it.
-  std::byte* read(isize begin, isize count, staging& buffer) const {
+  [[gnu::noinline]] std::byte* read(isize begin, isize count, staging& buffer) const {
     std::byte* place = window(begin, count, buffer);
     if (place == buffer.bytes) {
       exchange(begin, count, place, true);
@@ -54,12 +67,13 @@ public:
   }
 
   /// Copies `count` elements of `src`, from `src_begin` on, to this one's from `begin` on.
-  [[gnu::noinline]] void copy_from(isize begin, const sequence& src, isize src_begin, isize count,
-                                   staging& buffer) const {
+  [[gnu::noinline]] void copy_from(isize begin, const sequence& src, isize src_begin,
+                                   isize count) const {
     if (is_contiguous(begin, count)) {
-      src.exchange(src_begin, count, window(begin, count, buffer), true);
+      src.exchange(src_begin, count, address(begin), true);
       return;
     }
+    staging buffer;
     const isize most = src.is_contiguous(src_begin, count)
                            ? count
                            : std::max<isize>(staging::capacity / item_size_, 1);
@@ -70,24 +84,21 @@ public:
   }
 
 private:
-  isize contiguous_from(isize begin) const {
-    const loop_axis& row = loops_.innermost();
-    if (row.dst_step != item_size_) {
-      return 1;
-    }
-    return row.extent - (begin < row.extent ? begin : begin % row.extent);
+  isize left_in_row(isize begin) const {
+    const isize length = loops_.innermost().extent;
+    return length - (begin < length ? begin : begin % length);
   }
 
   /// Copies a range of the list to `packed` if `reading`, or else from it.
   [[gnu::noinline]] void exchange(isize begin, isize count, std::byte* packed, bool reading) const {
     loops_.walk(data_, data_, begin, begin + count, [&](const block& part) {
-      const auto& [rows, cols] = std::pair(part.rows, part.cols);
+      const auto& [own, unused, rows, cols] = part;
       const isize row_bytes = cols.extent * item_size_;
       copy_(reading ? block{packed,
-                            part.dst,
+                            own,
                             {rows.extent, row_bytes, rows.dst_step},
                             {cols.extent, item_size_, cols.dst_step}}
-                    : block{part.dst,
+                    : block{own,
                             packed,
                             {rows.extent, rows.dst_step, row_bytes},
                             {cols.extent, cols.dst_step, item_size_}});

@@ -12,20 +12,13 @@ public:
   static constexpr isize max_tasks = 128;
 
   /// One step of the range takes about as long as copying `cost` bytes.
-  split(isize size, isize cost) : size_(size) {
-    if (const erased_executor* pool = current_executor) {
-      const double worthwhile = static_cast<double>(size) * static_cast<double>(cost) * pool->tasks_per_byte;
-      if (worthwhile >= 2) {
-        const std::size_t threads = std::clamp<std::size_t>(pool->concurrency(pool->pool), 1, max_tasks);
-        tasks_ = std::min(size, static_cast<isize>(std::min(worthwhile, static_cast<double>(threads))));
-      }
-    }
-  }
+  split(isize size, isize cost)
+      : size_(size), tasks_(current_executor == nullptr ? 1 : tasks_for(size, cost)) {}
 
   isize tasks() const { return tasks_; }
 
   /// Calls `work(task, begin, end)` for each piece that is not empty.
-  void run(function_ref<isize, isize, isize> work) const {
+  void run(function_ref<void(isize, isize, isize)> work) const {
     if (tasks_ > 1) {
       run_on_executor(work);
     } else if (size_ > 0) {
@@ -34,7 +27,18 @@ public:
   }
 
 private:
-  [[gnu::noinline]] void run_on_executor(function_ref<isize, isize, isize> work) const {
+  [[gnu::noinline]] static isize tasks_for(isize size, isize cost) {
+    const erased_executor& pool = *current_executor;
+    const double worthwhile =
+        static_cast<double>(size) * static_cast<double>(cost) * pool.tasks_per_byte;
+    if (worthwhile < 2) {
+      return 1;
+    }
+    const std::size_t threads = std::clamp<std::size_t>(pool.concurrency(pool.pool), 1, max_tasks);
+    return std::min(size, static_cast<isize>(std::min(worthwhile, static_cast<double>(threads))));
+  }
+
+  [[gnu::noinline]] void run_on_executor(function_ref<void(isize, isize, isize)> work) const {
     current_executor->run(
         current_executor->pool, static_cast<std::size_t>(tasks_), [&](std::size_t number) {
           const auto task = static_cast<isize>(number);
@@ -44,7 +48,7 @@ private:
   }
 
   isize size_;
-  isize tasks_ = 1;
+  isize tasks_;
 };
 
 } // namespace strew::detail::inline STREW_BUILD

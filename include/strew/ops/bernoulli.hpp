@@ -16,10 +16,10 @@ template <class Form, class P, class G>
 auto bernoulli(Form&& form, const P& given, G& gen) {
   using Real = typename probability_type<P>::type;
   const auto& tensor = as_parameter(form.op, given);
-  parameter<Real> p = erase_parameter<Real>(form.op, "p", tensor);
-  p.check(form.op, "p", form.x.axes, {0, 1, "in [0, 1]"});
-  parameter<Real> no_scale(0);
-  return sample<distribution::bernoulli>(form, p, no_scale, gen);
+  parameter p = erase_parameter<Real>(form.op, "p", tensor);
+  p.check(form.op, "p", form.x.axes, {Real{0}, Real{1}, "in [0, 1]"});
+  parameter no_scale(Real{0});
+  return sample<distribution::bernoulli, Real>(form, p, no_scale, gen);
 }
 
 } // namespace detail::inline STREW_BUILD

@@ -27,9 +27,9 @@ struct gradients {
 
 namespace detail::inline STREW_BUILD {
 
-template <class Form, class Narrow>
+template <class Form>
 auto region_gradients(Form&& form, const char* name, const layout& value_shape,
-                      const Narrow& narrow) {
+                      function_ref<isize(layout&)> narrow) {
   using T = element_in<Form>;
   operand region = form.x;
   region.advance(narrow(region.axes));
@@ -44,8 +44,9 @@ template <class G, class Ranges>
 auto slice_gradients(const G& grad, const axis_list& value_shape, const Ranges& ranges) {
   const char* op = "slice_scatter_grad";
   const layout value = dense_layout(op, value_shape, size_of<element_of<const G>>);
-  return region_gradients(out_of_place(op, grad), "value", value, [&](layout& axes) {
-    return narrow_for_scatter(op, axes, ranges, value);
+  auto form = out_of_place(op, grad);
+  return region_gradients(form, "value", value, [&](layout& axes) {
+    return narrow_for_scatter(form, axes, ranges, value);
   });
 }
 
@@ -76,9 +77,10 @@ gradients<T, T> index_gradients(const char* op, const tensor_view<const T>& grad
                                 isize axis) {
   gradients<T, T> result{detail::index_fill(out_of_place(op, grad), index, axis, T{}), T{}};
   if (grad.size() != 0) {
+    const executor_scope serial{calling_thread};
     // As a mask along the axis, duplicates count once.
-    layout along = at_least_rank_one(view_access::axes(grad));
-    const int kept = checked_axis(op, axis, along.rank);
+    layout along = view_access::axes(grad);
+    const int kept = checked_axis(op, axis, std::max(along.rank, 1));
     for (int a = 0; a < along.rank; ++a) {
       along.shape[a] = a == kept ? along.shape[a] : 1;
     }

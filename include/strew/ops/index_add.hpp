@@ -14,7 +14,7 @@ inline std::vector<addend> sorted_addends(const index_list& indices) {
   std::vector<addend> addends(static_cast<std::size_t>(indices.size()));
   isize source = 0;
   for (addend& next : addends) {
-    indices.read(source, 1, &next.position);
+    next.position = load_element<isize>(indices.read(source, 1, &next.position));
     next.source = source++;
   }
   std::sort(addends.begin(), addends.end());

@@ -10,8 +10,7 @@ inline void gather_slices(call& form, index_list&& indices, isize axis, indexed_
   const operand& out = form.open(slices.shape);
   indices.detach_from(out);
   const scratch x_copy = detach(form.x, out);
-  indexed_loop(out, form.x.with(at_least_rank_one(form.x.axes)), slices.axis, indices.size())
-      .run(indices, indexed_side::src, kernel);
+  indexed_loop(out, form.x, slices.shape, slices.axis).run(indices, indexed_side::src, kernel);
 }
 
 template <class Form, class I>

@@ -48,25 +48,21 @@ index_list erase_indices(I&& indices) {
   using T = std::conditional_t<std::same_as<element_of<I>, listed_index>, isize, element_of<I>>;
   const auto view = strew::borrow(indices);
   return {{bytes_of(view.data()), size_of<T>, nullptr, view_access::axes(view)},
-          STREW_KERNEL(read_positions<T>)};
-}
-
-/// The index ops treat rank 0 as one axis of length 1.
-inline layout at_least_rank_one(layout axes) {
-  if (axes.rank == 0) {
-    axes.push(1, 0);
-  }
-  return axes;
+          {STREW_KERNEL(read_positions<T>), STREW_KERNEL(all_are_positions)}};
 }
 
 /// The checked axis of an index op, and the shape of the slices that its index lists.
 struct indexed_slices {
-  indexed_slices(const call& form, index_list& indices, isize given_axis)
-      : shape(at_least_rank_one(form.x.axes)), axis(checked_axis(form.op, given_axis, shape.rank)) {
+  indexed_slices(const call& form, index_list& indices, isize given_axis) {
+    const layout& x = form.x.axes;
+    for (int a = 0; a < std::max(x.rank, 1); ++a) {
+      shape.push(x.rank == 0 ? 1 : x.shape[a], 0); // rank 0 counts as one axis of length 1
+    }
+    axis = checked_axis(form.op, given_axis, shape.rank);
     indices.check(form.op, axis, shape.shape[axis]);
-    shape = broadcast(layout(), shape);
-    shape.shape[axis] = indices.size();
-    check_limits(form.op, shape, form.x.item_size);
+    if (std::exchange(shape.shape[axis], indices.size()) < indices.size()) {
+      check_limits(form.op, shape, form.x.item_size);
+    }
   }
 
   layout shape;
@@ -76,14 +72,13 @@ struct indexed_slices {
 /// All that index_fill, index_copy and index_add do before they differ. `write` gets the loop from
 /// `value` to the result, and must call `form.copy_x()` once it has allocated what it needs.
 inline void scatter_slices(call& form, index_list& indices, isize axis, operand& value,
-                           function_ref<const indexed_loop&> write) {
+                           function_ref<void(const indexed_loop&)> write) {
   const indexed_slices slices(form, indices, axis);
   check_broadcast(form.op, "value", value.axes, slices.shape, surplus_axes::drop);
   const operand& out = form.open(form.x.axes);
   indices.detach_from(out);
   const scratch value_copy = detach(value, out);
-  write(indexed_loop(out.with(at_least_rank_one(out.axes)),
-                     value.with(broadcast(value.axes, slices.shape)), slices.axis, indices.size()));
+  write(indexed_loop(out, value, slices.shape, slices.axis));
 }
 
 inline void scatter_slices(call& form, index_list&& indices, isize axis, operand&& value,

@@ -7,8 +7,8 @@ namespace strew::detail::inline STREW_BUILD {
 
 /// slice_scatter, select_scatter and diagonal_scatter are all "assign `value` to a view of the
 /// result". `narrow(layout&)` makes that view, as the functions of slicing.hpp do.
-template <class Narrow>
-void scatter_to_region(call& form, const char* name, operand& value, const Narrow& narrow) {
+[[gnu::noinline]] inline void scatter_to_region(call& form, const char* name, operand& value,
+                                                function_ref<isize(layout&)> narrow) {
   operand region = form.x;
   isize offset = narrow(region.axes);
   check_broadcast(form.op, name, value.axes, region.axes, surplus_axes::drop);

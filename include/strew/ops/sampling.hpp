@@ -41,13 +41,13 @@ decltype(auto) as_parameter(const char* op, const P& given) {
 
 /// The result refers to `given`, and may be used only while that lives.
 template <class Real, class P>
-parameter<Real> erase_parameter(const char* op, const char* name, const P& given) {
+parameter erase_parameter(const char* op, const char* name, const P& given) {
   if constexpr (real_type<P>) {
-    return parameter<Real>(checked_scalar<Real>(op, name, given));
+    return parameter(checked_scalar<Real>(op, name, given));
   } else if constexpr (tensor_of<const P, Real>) {
-    return {erase(given), nullptr};
+    return {erase(given), nullptr, size_of<Real>};
   } else {
-    return {erase(given), STREW_KERNEL(convert_elements<Real, element_of<const P>>)};
+    return {erase(given), STREW_KERNEL(convert_elements<Real, element_of<const P>>), size_of<Real>};
   }
 }
 
@@ -61,9 +61,9 @@ layout shape_of_parameter(const P& given) {
 }
 
 /// Fills the call's result, once the parameters are checked.
-template <distribution Law, class Form, class Real, class G>
-auto sample(Form& form, parameter<Real>& location, parameter<Real>& scale, G& gen, Real least = 0,
-            Real greatest = 0) {
+template <distribution Law, class Real, class Form, class G>
+auto sample(Form& form, parameter& location, parameter& scale, G& gen, double least = 0,
+            double greatest = 0) {
   using T = element_in<Form>;
   constexpr bool can_advance = !std::is_const_v<G> || philox_generator<G>;
   constexpr bool can_hold = Law == distribution::bernoulli ? real_type<T> : continuous_type<T>;
@@ -79,7 +79,7 @@ auto sample(Form& form, parameter<Real>& location, parameter<Real>& scale, G& ge
   location.bind(out);
   scale.bind(out);
   if constexpr (can_advance && can_hold) {
-    draw<Law, T>(sample_job<Real>{out, location, scale, least, greatest}, gen);
+    draw<Law, T, Real>(sample_job{out, location, scale, least, greatest}, gen);
   }
   return form.result();
 }
@@ -91,14 +91,14 @@ auto sample_gaussian(Form&& form, const M& given_mean, const S& given_std, G& ge
   using limits = std::numeric_limits<Real>;
   const auto& mean_tensor = as_parameter(form.op, given_mean);
   const auto& std_tensor = as_parameter(form.op, given_std);
-  parameter<Real> mean = erase_parameter<Real>(form.op, "mean", mean_tensor);
-  parameter<Real> std = erase_parameter<Real>(form.op, "std", std_tensor);
+  parameter mean = erase_parameter<Real>(form.op, "mean", mean_tensor);
+  parameter std = erase_parameter<Real>(form.op, "std", std_tensor);
   mean.check(form.op, "mean", form.x.axes, {limits::lowest(), limits::max(), "finite"});
   std.check(form.op, "std", form.x.axes,
             Law == distribution::normal
-                ? allowed_values<Real>{0, limits::max(), "finite and at least 0"}
-                : allowed_values<Real>{limits::denorm_min(), limits::max(), "finite and above 0"});
-  return sample<Law>(form, mean, std, gen);
+                ? allowed_values{Real{0}, limits::max(), "finite and at least 0"}
+                : allowed_values{limits::denorm_min(), limits::max(), "finite and above 0"});
+  return sample<Law, Real>(form, mean, std, gen);
 }
 
 /// The same, in the shape that the parameters broadcast to.
@@ -106,8 +106,8 @@ template <distribution Law, class T, class M, class S, class G>
 auto sample_gaussian_like(const char* op, const M& given_mean, const S& given_std, G& gen) {
   const auto& mean = as_parameter(op, given_mean);
   const auto& std = as_parameter(op, given_std);
-  const layout shape =
-      common_shape(op, "mean", shape_of_parameter(mean), "std", shape_of_parameter(std), size_of<T>);
+  const layout shape = common_shape(op, "mean", shape_of_parameter(mean), "std",
+                                    shape_of_parameter(std), size_of<T>);
   return sample_gaussian<Law>(of_shape<T>(op, shape), mean, std, gen);
 }
 

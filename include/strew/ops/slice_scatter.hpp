@@ -5,28 +5,33 @@
 namespace strew {
 namespace detail::inline STREW_BUILD {
 
-/// One range of a slice_scatter. `writes_data` says that a tensor value with elements is to go
-/// there.
-inline isize narrow_for_scatter(const char* op, layout& axes, int axis, const slice_spec& spec,
-                                bool writes_data) {
-  const wrapped_range range(spec, axes.shape[axis]);
-  const isize offset = slice_axis(op, axes, axis, range);
-  if (writes_data && axes.shape[axis] == 0 && range.misses_axis()) {
+/// For a range of `x` that came out empty: throws if that is only because it lies outside the axis,
+/// and `value` has data for it.
+[[gnu::cold]] inline void check_nothing_dropped(const char* op, const layout& x, int axis,
+                                                const slice_spec& range, const layout& value) {
+  const auto is_exempt = [](bound end) {
+    return end.open || end.value == isize_min || end.value == isize_max;
+  };
+  const isize start = wrapped(range.start, false, x.shape[axis]);
+  const isize stop = wrapped(range.stop, true, x.shape[axis]);
+  if (!is_exempt(range.start) && !is_exempt(range.stop) &&
+      (range.step > 0 ? start < stop : start > stop) && value.rank > 0 && value.size() != 0 &&
+      x.size() != 0) {
     fail(error::out_of_range, op,
          "range {}:{} lies outside axis {} of length {}, so value would be dropped",
-         {spec.start.value, spec.stop.value, axis, range.length});
+         {range.start.value, range.stop.value, axis, x.shape[axis]});
+  }
+}
+
+/// Narrows `axes`, which began with the shape of the call's `x`.
+inline isize narrow_for_scatter(const call& form, layout& axes, const slice_spec& range,
+                                const layout& value) {
+  const int axis = checked_axis(form.op, range.axis, axes.rank);
+  const isize offset = slice_axis(form.op, axes, axis, range);
+  if (axes.shape[axis] == 0) {
+    check_nothing_dropped(form.op, form.x.axes, axis, range, value);
   }
   return offset;
-}
-
-inline bool writes_data(const layout& x, const layout& value) {
-  return value.rank > 0 && value.size() != 0 && x.size() != 0;
-}
-
-inline isize narrow_for_scatter(const char* op, layout& axes, const slice_spec& spec,
-                                const layout& value) {
-  return narrow_for_scatter(op, axes, checked_axis(op, spec.axis, axes.rank), spec,
-                            writes_data(axes, value));
 }
 
 /// Ranges on several axes.
@@ -37,8 +42,9 @@ struct slice_lists {
   const axis_list& strides;
 };
 
-inline isize narrow_for_scatter(const char* op, layout& axes, const slice_lists& lists,
+inline isize narrow_for_scatter(const call& form, layout& axes, const slice_lists& lists,
                                 const layout& value) {
+  const char* op = form.op;
   check_length(op, "axes", lists.axes);
   const int count = lists.axes.size();
   if (lists.starts.size() != count || lists.ends.size() != count || lists.strides.size() != count) {
@@ -46,13 +52,13 @@ inline isize narrow_for_scatter(const char* op, layout& axes, const slice_lists&
          "axes, starts, ends and strides must be of one length, but have {}, {}, {} and {} entries",
          {count, lists.starts.size(), lists.ends.size(), lists.strides.size()});
   }
-  const bool has_data = writes_data(axes, value);
+
   distinct_axes distinct;
   isize offset = 0;
   for (int i = 0; i < count; ++i) {
     const int axis = distinct.checked(op, lists.axes[i], axes.rank);
     offset += narrow_for_scatter(
-        op, axes, axis, {axis, lists.starts[i], lists.ends[i], lists.strides[i]}, has_data);
+        form, axes, slice_spec{axis, lists.starts[i], lists.ends[i], lists.strides[i]}, value);
   }
   return offset;
 }
@@ -61,7 +67,7 @@ inline isize narrow_for_scatter(const char* op, layout& axes, const slice_lists&
 template <class Ranges>
 void scatter_to_slice(call& form, operand&& value, const Ranges& ranges) {
   scatter_to_region(form, "value", value, [&](layout& axes) {
-    return narrow_for_scatter(form.op, axes, ranges, value.axes);
+    return narrow_for_scatter(form, axes, ranges, value.axes);
   });
 }
 

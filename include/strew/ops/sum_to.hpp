@@ -8,6 +8,17 @@
 
 namespace strew::detail::inline STREW_BUILD {
 
+/// Sums run on one thread, so their terms are best gathered there too, in its cache.
+struct single_thread {
+  static std::size_t concurrency() { return 1; }
+  static void run(std::size_t count, task_ref task) {
+    while (count > 0) {
+      task(--count);
+    }
+  }
+};
+inline constexpr single_thread calling_thread;
+
 /// Undoes a broadcast for a gradient: sums `terms` down to `shape`, which broadcasts to it.
 template <class T>
 owning_tensor<T> sum_to(const char* op, operand terms, const layout& shape) {
@@ -20,6 +31,7 @@ owning_tensor<T> sum_to(const char* op, operand terms, const layout& shape) {
     copy_elements(out.with(broadcast(out.axes, terms.axes)), terms);
   } else if constexpr (number_type<T>) {
     // Dense terms make the loops, and so the order of the additions, depend on the shapes alone.
+    const executor_scope serial{calling_thread};
     const layout dense_terms = dense(terms.axes);
     fresh<T> copy = of_shape<T>(op, dense_terms);
     if (!same_elements(terms.with(dense_terms), terms)) {

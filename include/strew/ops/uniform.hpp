@@ -55,10 +55,10 @@ auto uniform(Form&& form, double low, double high, G& gen) {
     }
   }
   // Halves, because the whole length may overflow.
-  parameter<Real> middle(static_cast<Real>(std::fma(last, 0.5, first * 0.5)));
-  parameter<Real> half_length(static_cast<Real>(std::fma(last, 0.5, first * -0.5)));
-  return sample<distribution::uniform>(form, middle, half_length, gen, widened(least),
-                                       widened(greatest));
+  parameter middle(static_cast<Real>(std::fma(last, 0.5, first * 0.5)));
+  parameter half_length(static_cast<Real>(std::fma(last, 0.5, first * -0.5)));
+  return sample<distribution::uniform, Real>(form, middle, half_length, gen, widened(least),
+                                             widened(greatest));
 }
 
 template <class Form, real_type L, real_type H, class G>

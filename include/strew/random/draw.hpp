@@ -8,20 +8,19 @@
 namespace strew::detail::inline STREW_BUILD {
 
 /// A checked request to fill `out`. See `sample_batch` for the parameters.
-template <class Real>
 struct sample_job {
   const operand& out;
-  parameter<Real>& location;
-  parameter<Real>& scale;
-  Real least = 0;
-  Real greatest = 0;
+  parameter& location;
+  parameter& scale;
+  double least = 0;
+  double greatest = 0;
 };
 
-/// The loop of the random ops: calls `draw(first, batch)` for contiguous batches that cover `out` in
-/// logical order, where `first` is the batch's place in that order. `cost` is that of one element, as
-/// in `split`; 0 keeps the batches on this thread and in order.
-template <class Real>
-void for_each_batch(const sample_job<Real>& job, isize cost, function_ref<isize, const sample_batch<Real>&> draw) {
+/// The loop of the random ops: calls `draw(first, batch)` for contiguous batches that cover `out`
+/// in logical order, where `first` is the batch's place in that order. `cost` is that of one
+/// element, as in `split`; 0 keeps the batches on this thread and in order.
+[[gnu::noinline]] inline void for_each_batch(const sample_job& job, isize cost,
+                                             function_ref<void(isize, const sample_batch&)> draw) {
   const sequence out(job.out);
   const isize most = std::min(
       {staging::capacity / job.out.item_size, job.location.capacity(), job.scale.capacity()});
@@ -44,8 +43,8 @@ concept philox_generator =
     std::same_as<G, generator> || std::same_as<std::remove_const_t<G>, default_generator>;
 
 template <distribution Law, class T, class Real, philox_generator G>
-void draw(const sample_job<Real>& job, G& gen) {
-  void (*kernel)(const stream_point&, const sample_batch<Real>&) = nullptr;
+void draw(const sample_job& job, G& gen) {
+  void (*kernel)(const stream_point&, const sample_batch&) = nullptr;
   if constexpr (Law == distribution::bernoulli) {
     kernel = STREW_KERNEL(draw_bernoulli<T, Real>);
   } else {
@@ -54,7 +53,7 @@ void draw(const sample_job<Real>& job, G& gen) {
   }
   const generator start = reserve(gen, job.out.axes.size());
   constexpr isize cost = Law == distribution::bernoulli ? 16 : 64;
-  for_each_batch<Real>(job, cost, [&](isize first, const sample_batch<Real>& batch) {
+  for_each_batch(job, cost, [&](isize first, const sample_batch& batch) {
     kernel({start.seed(), start.stream(), start.position() + static_cast<std::uint64_t>(first)},
            batch);
   });

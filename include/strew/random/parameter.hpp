@@ -10,61 +10,83 @@
 
 namespace strew::detail::inline STREW_BUILD {
 
-/// The values that a parameter may have, and the words for them in an error.
-template <class Real>
+/// The floats or doubles that a parameter may be, and the words for them in an error.
 struct allowed_values {
-  Real least;
-  Real greatest;
+  template <std::floating_point Real>
+  allowed_values(Real first, Real last, const char* words)
+      : least(std::bit_cast<bits_of<Real>>(first)), greatest(std::bit_cast<bits_of<Real>>(last)),
+        description(words), kernel(STREW_KERNEL(all_between<Real>)) {}
+
+  bool contain(const std::byte* values, isize count) const {
+    return kernel(values, count, least, greatest);
+  }
+
+  std::uint64_t least;
+  std::uint64_t greatest;
   const char* description;
+  bool (*kernel)(const std::byte* values, isize count, std::uint64_t least, std::uint64_t greatest);
 };
 
-/// A parameter of a distribution: a scalar, or a tensor of any floating type. It is read as `Real`.
-template <class Real>
+/// A parameter of a distribution: a scalar, or a tensor of any floating type. It is read in the
+/// working type, float or double.
 class parameter {
 public:
   using converter = void (*)(std::byte* to, const std::byte* from, isize count);
 
-  explicit parameter(Real value) { std::fill(std::begin(repeated_), std::end(repeated_), value); }
+  template <std::floating_point Real>
+  explicit parameter(Real value) : real_size_(size_of<Real>) {
+    for (std::size_t at = 0; at < sizeof repeated_; at += sizeof value) {
+      store_element(repeated_ + at, value);
+    }
+  }
 
-  /// `convert` is null if the tensor already holds `Real`s.
-  parameter(const operand& tensor, converter convert) : tensor_(tensor), convert_(convert) {}
+  /// `convert` is null if the tensor already holds the working type.
+  parameter(const operand& tensor, converter convert, isize real_size)
+      : real_size_(real_size), tensor_(tensor), convert_(convert) {}
 
   /// How many elements `read` can take at once.
   isize capacity() const {
-    return staging::capacity / std::max(size_of<Real>, tensor_ ? tensor_->item_size : 0);
+    return staging::capacity / std::max(real_size_, tensor_ ? tensor_->item_size : 0);
   }
 
-  void check(const char* op, const char* name, const layout& target,
-             const allowed_values<Real>& allowed) {
+  [[gnu::noinline]] void check(const char* op, const char* name, const layout& target,
+                               const allowed_values& allowed) {
     if (!tensor_) {
-      check_values(op, name, repeated(), 1, allowed);
+      check_value(op, name, repeated_, allowed);
       return;
     }
     check_broadcast(op, name, tensor_->axes, target);
-    values_.emplace(tensor_->with(without_repeats(tensor_->axes)));
-    const auto all_between = STREW_KERNEL(all_between<Real>);
+    values_.emplace(*tensor_, without_repeats(tensor_->axes));
     // Threads only look for a bad value. Should there be one, a second pass reports the first.
     std::atomic<bool> valid = true;
-    split(values_->size(), size_of<Real>)
-        .run([&](isize /*task*/, isize begin, isize end) {
-          for_each_chunk(begin, end, [&](parameter_span part, isize count) {
-            if (!all_between(part.data, count, allowed.least, allowed.greatest)) {
-              valid = false;
-            }
-          });
-        });
+    const auto scan = [&](bool reports, isize begin, isize end) {
+      staging buffer;
+      staging spare;
+      for (isize count = 0; begin < end; begin += count) {
+        count = std::min(end - begin, capacity());
+        const std::byte* values = read(begin, count, buffer, spare).data;
+        if (!allowed.contain(values, count)) {
+          valid = false;
+          for (isize i = 0; reports && i < count; ++i) {
+            check_value(op, name, values + i * real_size_, allowed);
+          }
+        }
+      }
+    };
+    const function_ref<void(bool, isize, isize)> pass = scan;
+    split(values_->size(), real_size_).run([&](isize /*task*/, isize begin, isize end) {
+      pass(false, begin, end);
+    });
     if (!valid) {
-      for_each_chunk(0, values_->size(), [&](parameter_span part, isize count) {
-        check_values(op, name, part, count, allowed);
-      });
+      pass(true, 0, values_->size());
     }
   }
 
   /// Prepares to be read beside `out`, while that is written.
-  void bind(const operand& out) {
+  [[gnu::noinline]] void bind(const operand& out) {
     if (tensor_) {
       copy_ = detach(*tensor_, out);
-      values_.emplace(tensor_->with(broadcast(tensor_->axes, out.axes)));
+      values_.emplace(*tensor_, broadcast(tensor_->axes, out.axes));
     }
   }
 
@@ -72,41 +94,27 @@ public:
   [[gnu::noinline]] parameter_span read(isize begin, isize count, staging& buffer,
                                         staging& spare) const {
     if (!values_) {
-      return repeated();
+      return {repeated_, 0};
     }
     if (convert_ == nullptr) {
-      return {values_->read(begin, count, buffer), size_of<Real>};
+      return {values_->read(begin, count, buffer), real_size_};
     }
     convert_(buffer.bytes, values_->read(begin, count, spare), count);
-    return {buffer.bytes, size_of<Real>};
+    return {buffer.bytes, real_size_};
   }
 
 private:
-  parameter_span repeated() const { return {reinterpret_cast<const std::byte*>(repeated_), 0}; }
-
-  [[gnu::noinline]] void for_each_chunk(isize begin, isize end,
-                                        function_ref<parameter_span, isize> visit) const {
-    staging buffer;
-    staging spare;
-    for (; begin < end; begin += capacity()) {
-      const isize count = std::min(end - begin, capacity());
-      visit(read(begin, count, buffer, spare), count);
+  [[gnu::noinline]] void check_value(const char* op, const char* name, const std::byte* value,
+                                     const allowed_values& allowed) const {
+    if (!allowed.contain(value, 1)) {
+      fail(error::invalid_argument, op, "{} must be {}, but {} {}",
+           {name, allowed.description, tensor_ ? "holds" : "is",
+            real_size_ == 4 ? load_element<float>(value) : load_element<double>(value)});
     }
   }
 
-  static void check_values(const char* op, const char* name, parameter_span values, isize count,
-                           const allowed_values<Real>& allowed) {
-    for (isize i = 0; i < count; ++i) {
-      const std::byte* value = values.data + i * values.step;
-      if (!scalar::all_between<Real>(value, 1, allowed.least, allowed.greatest)) {
-        fail(error::invalid_argument, op, "{} must be {}, but {} {}",
-             {name, allowed.description, values.step == 0 ? "is" : "holds",
-              load_element<Real>(value)});
-      }
-    }
-  }
-
-  Real repeated_[64 / sizeof(Real)]; // a scalar, as the widest vector
+  isize real_size_;
+  std::byte repeated_[64]; // a scalar, as the widest vector
   std::optional<operand> tensor_;
   converter convert_ = nullptr;
   scratch copy_;

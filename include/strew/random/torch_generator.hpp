@@ -126,9 +126,9 @@ private:
 };
 
 template <distribution Law, class T, class Real>
-void draw(const sample_job<Real>& job, torch_generator& gen) {
+void draw(const sample_job& job, torch_generator& gen) {
   torch_draws<T, Real> draws(torch_access::state(gen), job.out.axes.size());
-  for_each_batch<Real>(job, 0, [&](isize first, const sample_batch<Real>& batch) {
+  for_each_batch(job, 0, [&](isize first, const sample_batch& batch) {
     for (isize i = 0; i < batch.count; ++i) {
       const auto location = load_element<Real>(batch.location.data + i * batch.location.step);
       const auto scale = load_element<Real>(batch.scale.data + i * batch.scale.step);
@@ -136,7 +136,8 @@ void draw(const sample_job<Real>& job, torch_generator& gen) {
       if constexpr (Law == distribution::bernoulli) {
         value = draws.unit() < location ? 1 : 0;
       } else if constexpr (Law == distribution::uniform) {
-        value = draws.uniform(location, scale, batch.least, batch.greatest);
+        value = draws.uniform(location, scale, static_cast<Real>(batch.least),
+                              static_cast<Real>(batch.greatest));
       } else if constexpr (Law == distribution::normal) {
         value = location + scale * draws.normal(first + i);
       } else {

@@ -126,10 +126,10 @@ STREW_INLINE vec<double> to_real(vec<std::uint64_t> value) {
 
 STREW_INLINE void multiply_wide(vec<std::uint32_t> a, vec<std::uint32_t> b,
                                 vec<std::uint32_t>& high, vec<std::uint32_t>& low) {
-  const vec<float> first = as<float>(_mm256_mul_epu32(_mm256_shuffle_epi32(raw(a), 0x50), raw(b)));
-  const vec<float> second = as<float>(_mm256_mul_epu32(_mm256_shuffle_epi32(raw(a), 0xFA), raw(b)));
-  high = as<std::uint32_t>(_mm256_shuffle_ps(first, second, 0xDD));
-  low = as<std::uint32_t>(_mm256_shuffle_ps(first, second, 0x88));
+  const __m256i even = _mm256_mul_epu32(raw(a), raw(b));
+  const __m256i odd = _mm256_mul_epu32(_mm256_srli_epi64(raw(a), 32), raw(b));
+  high = as<std::uint32_t>(_mm256_blend_epi32(_mm256_srli_epi64(even, 32), odd, 0xAA));
+  low = a * b; // cheaper than gathering the low halves, as shuffles are the bottleneck
 }
 
 template <class V>

@@ -80,7 +80,7 @@ inline double to_real(std::uint64_t value) {
   return static_cast<double>(static_cast<std::int64_t>(value));
 }
 
-/// Both halves of a 64-bit product.
+/// Both halves of a 64-bit product. All lanes of `b` are equal.
 inline void multiply_wide(std::uint32_t a, std::uint32_t b, std::uint32_t& high,
                           std::uint32_t& low) {
   const std::uint64_t product = std::uint64_t{a} * b;
@@ -91,15 +91,25 @@ inline void multiply_wide(std::uint32_t a, std::uint32_t b, std::uint32_t& high,
 /// Whether a comparison holds in any lane.
 inline bool any(bool condition) { return condition; }
 
-/// Bit `i` tells whether byte `i` of the 64 at `bytes` is not 0.
-inline std::uint64_t nonzero_bits(const void* bytes) {
+/// Bit `i` tells whether byte `i` of the 8 at `bytes` is not 0.
+inline std::uint64_t nonzero_bits_of_eight(const void* bytes) {
   static_assert(std::endian::native == std::endian::little, "strew needs a little-endian CPU");
   constexpr std::uint64_t low7 = 0x7F7F7F7F7F7F7F7F;
+  const auto word = load_element<std::uint64_t>(bytes);
+  const std::uint64_t top_bits = (((word & low7) + low7) | word) & ~low7;
+  return top_bits * 0x0002040810204081 >> 56; // gathers the 8 top bits in one byte
+}
+
+/// The same for any number of bytes up to 64. Other backends use it for the end of a mask.
+[[gnu::noinline]] inline std::uint64_t nonzero_bits(const void* bytes, isize count = 64) {
+  const auto* first = static_cast<const std::uint8_t*>(bytes);
   std::uint64_t bits = 0;
-  for (int first = 0; first < 64; first += 8) {
-    const auto word = load_element<std::uint64_t>(static_cast<const char*>(bytes) + first);
-    const std::uint64_t top_bits = (((word & low7) + low7) | word) & ~low7;
-    bits |= (top_bits * 0x0002040810204081 >> 56) << first; // gathers the 8 top bits in one byte
+  isize i = 0;
+  for (; i + 8 <= count; i += 8) {
+    bits |= nonzero_bits_of_eight(first + i) << i;
+  }
+  for (; i < count; ++i) {
+    bits |= std::uint64_t{first[i] != 0} << i;
   }
   return bits;
 }
