@@ -18,9 +18,8 @@ import time
 from collections.abc import Callable
 from typing import Any
 
-import numpy as np
-
 import bridge
+import numpy as np
 import peers
 import report
 from bridge import Array
@@ -60,7 +59,7 @@ def agree(op: str, found: Array, expected: Array) -> bool:
     samples = [((a.astype(np.int32) << 16).view(np.float32) if a.dtype == np.int16 else a) for a in (found, expected)]
     a, b = (np.log(s, dtype=float) if op.startswith("log") else s.astype(float) for s in samples)
     margin = 6 * max(a.std(), b.std()) * math.sqrt(2 / a.size) + 0.01
-    return a.size == b.size and abs(a.mean() - b.mean()) < margin and abs(a.std() - b.std()) < margin
+    return bool(a.size == b.size and abs(a.mean() - b.mean()) < margin and abs(a.std() - b.std()) < margin)
 
 
 def measure(name: str) -> dict[str, float]:

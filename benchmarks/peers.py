@@ -8,8 +8,9 @@ from typing import Any
 
 import numpy as np
 import torch
-import paddle  # isort: skip  (its own MKL and OpenMP must not load before PyTorch's)
 
+# isort: split
+import paddle  # its own MKL and OpenMP must not load before PyTorch's
 from bridge import Array, Workload
 
 # A way does the job and returns the tensor that it wrote. Its name is "Peer" or "Peer: method".
@@ -68,7 +69,7 @@ def pytorch_ways(w: Workload) -> Ways:
         case "log_normal_" if "mean" in t:
             return {"PyTorch": lambda: x.normal_().mul_(t["std"]).add_(t["mean"]).exp_()}
         case "log_normal_" | "log_normal":
-            out = (lambda: x) if w.op == "log_normal_" else (lambda: torch.empty(512, 1, 1, 1))
+            out: Callable[[], Any] = (lambda: x) if w.op == "log_normal_" else (lambda: torch.empty(512, 1, 1, 1))
             return {
                 "PyTorch": lambda: out().log_normal_(MEAN, STD),
                 "PyTorch: normal_().exp_()": lambda: out().normal_(MEAN, STD).exp_(),
@@ -104,7 +105,7 @@ def paddle_ways(w: Workload) -> Ways:
     mask, index, value = t.get("mask"), t.get("index"), t.get("value")
     if w.op == "slice_scatter_" and not w.tensors["value"].flags.c_contiguous:
         order = np.argsort(w.tensors["value"].strides)[::-1]  # keep the source's axis order
-        value = value.transpose(order.tolist()).contiguous().transpose(np.argsort(order).tolist())
+        value = t["value"].transpose(order.tolist()).contiguous().transpose(np.argsort(order).tolist())
     ways: Ways = {
         "masked_scatter_": lambda: x.masked_scatter_(mask, value),
         "masked_fill_": lambda: x.masked_fill_(mask, 7),
@@ -141,6 +142,10 @@ def numpy_ways(w: Workload) -> Ways:
             return np.asarray(_assign(x, mask, value))
         return np.asarray(_assign(x, mask[..., 0], value.reshape(-1, x.shape[-1])))
 
+    def masked_fill() -> Array:
+        np.copyto(x, 7, where=mask)
+        return x
+
     def diagonal_scatter(out: Array) -> Array:
         np.einsum("...ii->...i", out)[...] = value
         return out
@@ -153,7 +158,7 @@ def numpy_ways(w: Workload) -> Ways:
 
     ways: Ways = {
         "masked_scatter_": masked_scatter,
-        "masked_fill_": lambda: (np.copyto(x, 7, where=mask), x)[1],  # type: ignore[func-returns-value, unused-ignore]
+        "masked_fill_": masked_fill,
         "masked_select": lambda: x[mask],
         "slice_scatter_": lambda: _assign(x, _region(w.numbers), value),
         "decode_": _decode(x, value, None),
@@ -187,12 +192,13 @@ def mkl_ways(w: Workload) -> Ways:
         return {}
     prefix, real = ("vd", ctypes.c_double) if x.dtype == np.float64 else ("vs", ctypes.c_float)
     out = np.zeros(x.shape, np.int32) if w.op == "bernoulli_" else x
-    name, parameters = {
+    calls: dict[str, tuple[str, list[Any]]] = {
         "bernoulli_": ("viRngBernoulli", [ctypes.c_double(CHANCE)]),
         "log_normal_": (f"{prefix}RngLognormal", [real(MEAN), real(STD), real(0), real(1)]),
         "normal_": (f"{prefix}RngGaussian", [real(0), real(1)]),
         "uniform_": (f"{prefix}RngUniform", [real(0), real(1)]),
-    }[w.op]
+    }
+    name, parameters = calls[w.op]
 
     def way(generator: int, method: int) -> Callable[[], Array]:
         stream = ctypes.c_void_p()

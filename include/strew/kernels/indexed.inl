@@ -40,27 +40,46 @@ STREW_INLINE void apply_indexed(const indexed_block& work) {
   for (isize r = 0; r < rows.extent; ++r) {
     std::byte* dst = first_dst + r * rows.dst_step;
     const std::byte* src = first_src + r * rows.src_step;
-    const auto for_each_slice = [&](auto apply) {
-      for (isize i = 0; i < axis.extent; ++i) {
-        const auto position = load_element<isize>(positions + 8 * i);
-        apply(dst + (scatters ? position : i) * axis.dst_step,
-              src + (scatters ? i : position) * axis.src_step);
-      }
+    const auto slice = [&](isize i, auto apply) {
+      const auto position = load_element<isize>(positions + 8 * i);
+      apply(dst + (scatters ? position : i) * axis.dst_step,
+            src + (scatters ? i : position) * axis.src_step);
     };
     const loop_axis line = cols;
-    if (line.extent == 1) {
-      for_each_slice([](std::byte* to, const std::byte* from) { Operation::one(to, from); });
-    } else if (is_vector && line.extent <= few) {
-      for_each_slice(
-          [&](std::byte* to, const std::byte* from) { apply_few<Operation>(to, from, line); });
-    } else {
-      for_each_slice(
-          [&](std::byte* to, const std::byte* from) { Operation::line(to, from, line); });
+    isize i = 0;
+    // With single elements, the loop itself is most of the cost.
+    for (; is_vector && line.extent == 1 && i + 4 <= axis.extent; i += 4) {
+      const auto one = [](std::byte* to, const std::byte* from) { Operation::one(to, from); };
+      slice(i, one);
+      slice(i + 1, one);
+      slice(i + 2, one);
+      slice(i + 3, one);
+    }
+    for (; line.extent <= few && i < axis.extent; ++i) {
+      slice(i, [&](std::byte* to, const std::byte* from) { apply_few<Operation>(to, from, line); });
+    }
+    for (; i < axis.extent; ++i) {
+      slice(i, [&](std::byte* to, const std::byte* from) { Operation::line(to, from, line); });
     }
   }
 }
 
 template <std::size_t Size, indexed_side Side>
 void copy_indexed(const indexed_block& work) {
+  if constexpr (is_vector && Side == indexed_side::dst && Size <= 16) {
+    // A fill of single elements keeps its value in a register.
+    const auto [rest, axis, positions] = work;
+    if (axis.src_step == 0 && rest.cols.extent == 1) {
+      for (isize r = 0; r < rest.rows.extent; ++r) {
+        std::byte* dst = rest.dst + r * rest.rows.dst_step;
+        const auto item =
+            load_element<std::array<std::byte, Size>>(rest.src + r * rest.rows.src_step);
+        for (isize i = 0; i < axis.extent; ++i) {
+          store_element(dst + load_element<isize>(positions + 8 * i) * axis.dst_step, item);
+        }
+      }
+      return;
+    }
+  }
   apply_indexed<copier<Size>, Side>(work);
 }

@@ -111,7 +111,12 @@ void move_masked(const masked_cells& work) {
         continue;
       }
     }
-    if (cell_bytes == size) {
+    if (is_vector && bits == UINT64_MAX) {
+      const loop_axis line = cell_bytes == size
+                                 ? loop_axis{mask_word, cells.dst_step, cells.src_step}
+                                 : loop_axis{mask_word * cell_bytes / size, size, size};
+      copy_rows<Size>({dst, src, {1, 0, 0}, line});
+    } else if (cell_bytes == size) {
       move_by_bit<Size, Move>(dst, src, bits, cells, size);
     } else {
       move_by_bit<0, Move>(dst, src, bits, cells, cell_bytes);
