@@ -7,6 +7,6 @@ int main(int argc, char** /*argv*/) {
   if (argc > 1) {
     strew::bernoulli(2, {1});
   }
-  std::puts(strew::active_backend().data());
+  std::puts(std::string(strew::active_backend()).c_str());
   return six_ops_work() ? 0 : 1;
 }

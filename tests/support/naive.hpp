@@ -25,8 +25,11 @@ inline void for_each_index(const ints& shape, const std::function<void(const int
   ints index(shape.size(), 0);
   for (std::int64_t left = count(shape); left > 0; --left) {
     visit(index);
-    for (std::size_t a = shape.size(); a-- > 0 && ++index[a] == shape[a];) {
-      index[a] = 0;
+    for (std::size_t a = shape.size(); a > 0; --a) {
+      if (++index[a - 1] < shape[a - 1]) {
+        break;
+      }
+      index[a - 1] = 0;
     }
   }
 }
@@ -236,8 +239,10 @@ inline region selected(const mask& m, const ints& shape) {
       found.push_back(index);
     }
   });
-  return {{std::ssize(found)},
-          [=](const ints& k) { return found[static_cast<std::size_t>(k[0])]; }};
+  const ints length{std::ssize(found)};
+  return {length, [found = std::move(found)](const ints& k) {
+            return found[static_cast<std::size_t>(k[0])];
+          }};
 }
 
 template <class T>

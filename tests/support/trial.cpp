@@ -176,8 +176,8 @@ std::byte* trial::place(const ints& extents, const ints& steps, std::int64_t ite
 
 void* trial::predicted(const void* element) {
   const auto found = std::find_if(windows_.begin(), windows_.end(), [&](const window& w) {
-    return std::less_equal<const void*>()(w.begin, element) &&
-           std::less<const void*>()(element, w.begin + w.predicted.size());
+    return std::less_equal<>()(w.begin, element) &&
+           std::less<>()(element, w.begin + w.predicted.size());
   });
   return found->predicted.data() + (static_cast<const std::byte*>(element) - found->begin);
 }

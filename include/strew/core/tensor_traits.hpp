@@ -31,6 +31,7 @@ struct tensor_traits {
 template <class T>
 struct tensor_traits<tensor_view<T>> {
   static constexpr bool is_view = true;
+  // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): a copy would slow tiny calls
   STREW_INLINE static const tensor_view<T>& borrow(const tensor_view<T>& view) { return view; }
 };
 

@@ -3,8 +3,8 @@
 
 template <class T, std::size_t Bytes>
 struct vector_of {
-  typedef T type
-      __attribute__((vector_size(Bytes))); // NOLINT(modernize-use-using): GCC needs typedef
+  // NOLINTNEXTLINE(modernize-use-using): GCC needs a typedef here
+  typedef T type __attribute__((vector_size(Bytes)));
 };
 
 template <class T>
