@@ -86,6 +86,7 @@ def print_tables(times: Times, gains: dict[str, float]) -> None:
 def draw_chart(times: Times, path: Path) -> None:
     rows = {name: _speedups(found) for name, found in times.items() if name.split()[0].isdigit()}
     plt.rcParams.update({"svg.hashsalt": "strew", "svg.fonttype": "none", "font.size": 9})
+    plt.rcParams["figure.constrained_layout.w_pad"] = 0.2  # room for a viewer with a wider font
     figure, axes = plt.subplots(figsize=(8, 6), layout="constrained")
     for shift, peer, colour in ((-0.2, "PyTorch", "#1f6fb2"), (0.2, "hand loop", "#e69f00")):
         ratios = [speedups[peer] for speedups in rows.values()]
