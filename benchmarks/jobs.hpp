@@ -8,11 +8,6 @@
 
 namespace bench {
 
-template <class T>
-xt::xarray<T> uninitialised(std::span<const std::int64_t> shape) {
-  return xt::xarray<T>::from_shape(std::vector<std::size_t>(shape.begin(), shape.end()));
-}
-
 /// The yardstick: a plain copy of as many elements as the op writes.
 template <class T>
 void add_memcpy(workload& w, T* to, std::int64_t count) {

@@ -42,13 +42,17 @@ shared_tensor share(const view<T>& tensor) {
           {tensor.strides().begin(), tensor.strides().end()}};
 }
 
+template <class T>
+xt::xarray<T> uninitialised(std::span<const std::int64_t> shape) {
+  return xt::xarray<T>::from_shape(std::vector<std::size_t>(shape.begin(), shape.end()));
+}
+
 /// One job, with its data and each way of doing it.
 struct workload {
   /// A dense tensor that lives as long as the workload, with elements uniform in [low, high).
   template <class T>
   view<T> random(const ints& shape, double low = 1, double high = 100) {
-    const auto memory = std::make_shared<xt::xarray<T>>(
-        xt::xarray<T>::from_shape(std::vector<std::size_t>(shape.begin(), shape.end())));
+    const auto memory = std::make_shared<xt::xarray<T>>(uninitialised<T>(shape));
     std::array<float, 4096> values{};
     for (std::size_t i = 0; i < memory->size(); ++i) {
       if (i % values.size() == 0) {

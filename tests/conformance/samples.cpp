@@ -6,7 +6,7 @@
 #include "bridge.hpp"
 
 // A macro, because an overloaded name cannot be passed as a value.
-#define IN_EITHER_FORM(op, ...)                                                                    \
+#define DRAW_IN_EITHER_FORM(op, ...)                                                               \
   if (c.in_place) {                                                                                \
     strew::op##_(c[0].view<T>(), __VA_ARGS__, gen);                                                \
   } else if constexpr (decltype(all_scalars(__VA_ARGS__))::value) {                                \
@@ -39,7 +39,7 @@ void as_probability(const argument& p, const auto& use) {
 
 template <class T>
 bool run_bernoulli(const call& c, auto& gen) {
-  as_probability(c[1], [&](const auto& p) { IN_EITHER_FORM(bernoulli, p) });
+  as_probability(c[1], [&](const auto& p) { DRAW_IN_EITHER_FORM(bernoulli, p) });
   return true;
 }
 
@@ -51,10 +51,11 @@ bool run_continuous(const call& c, auto& gen) {
     });
   };
   if (c.op == "normal") {
-    with_mean_and_std([&](const auto& mean, const auto& std) { IN_EITHER_FORM(normal, mean, std) });
+    with_mean_and_std(
+        [&](const auto& mean, const auto& std) { DRAW_IN_EITHER_FORM(normal, mean, std) });
   } else if (c.op == "log_normal") {
     with_mean_and_std(
-        [&](const auto& mean, const auto& std) { IN_EITHER_FORM(log_normal, mean, std) });
+        [&](const auto& mean, const auto& std) { DRAW_IN_EITHER_FORM(log_normal, mean, std) });
   } else if (c.op == "uniform" && c.in_place) {
     strew::uniform_(c[0].view<T>(), c[1].real, c[2].real, gen);
   } else if (c.op == "uniform") {

@@ -1,10 +1,6 @@
 // Copy, fill and transpose: the only kernels that see arbitrary strides on both sides.
 
 inline constexpr isize vector_bytes = 8 * lanes<std::uint64_t>;
-inline constexpr bool is_vector = vector_bytes > 8;
-
-// Unrolling the scalar fallback too would cost every user compile time.
-inline constexpr int full_unroll = is_vector ? 16 : 1;
 
 /// Copies between `Bytes` and twice as many bytes, as two moves that may overlap.
 template <isize Bytes>

@@ -25,7 +25,6 @@ public:
         item_size_(tensor.item_size), copy_(tensor.copy) {}
 
   isize size() const { return loops_.size(); }
-  isize item_size() const { return item_size_; }
 
   /// Shortens a chunk to the end of a long row, so that it is one line. Rows of a transposed tensor
   /// stay together, as they share their cache lines.

@@ -12,6 +12,10 @@
 namespace strew::detail::inline STREW_BUILD::scalar {
 
 inline constexpr const char* backend_name = "scalar";
+inline constexpr bool is_vector = false;
+
+/// For `#pragma GCC unroll`. Unrolling this fallback too would cost every user compile time.
+inline constexpr int full_unroll = 1;
 
 template <class T>
 using vec = T;

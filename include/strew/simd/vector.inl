@@ -1,6 +1,9 @@
 // What all vector backends share, written with the vector extensions of GCC and Clang. Included in
 // a backend's namespace once that has defined `register_bytes`.
 
+inline constexpr bool is_vector = true;
+inline constexpr int full_unroll = 16;
+
 template <class T, std::size_t Bytes>
 struct vector_of {
   // NOLINTNEXTLINE(modernize-use-using): GCC needs a typedef here
