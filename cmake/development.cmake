@@ -12,7 +12,7 @@ function(strew_settings target)
   target_link_libraries(${target} PRIVATE strew::strew)
   target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Werror)
   if(CMAKE_CXX_COMPILER_ID STREQUAL Clang
-     AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 19
+     AND CMAKE_CXX_COMPILER_VERSION MATCHES "^19\\."
      AND xtensor_VERSION VERSION_LESS 0.26)
     target_compile_options(${target} PRIVATE -fno-relaxed-template-template-args -Wno-deprecated)
   endif()

@@ -14,7 +14,6 @@
 namespace naive {
 
 using ints = std::vector<std::int64_t>;
-__extension__ using wide = __int128;
 
 inline std::int64_t count(const ints& shape) {
   return std::accumulate(shape.begin(), shape.end(), std::int64_t{1}, std::multiplies());
@@ -105,16 +104,18 @@ struct range {
 /// The positions of a Python slice, found by stepping through them.
 inline ints positions(const range& r, std::int64_t length, bool writes_data) {
   require(r.step != 0);
-  const wide low = r.step > 0 ? 0 : -1;
-  const wide high = low + length;
-  const auto wrapped = [&](std::int64_t bound) { return bound < 0 ? wide{bound} + length : bound; };
-  const wide start = r.start ? wrapped(*r.start) : r.step > 0 ? low : high; // NOLINT
-  const wide stop = r.stop ? wrapped(*r.stop) : r.step > 0 ? high : low;    // NOLINT
-  const auto before = [&](wide a, wide b) { return r.step > 0 ? a < b : a > b; };
+  const std::int64_t low = r.step > 0 ? 0 : -1;
+  const std::int64_t high = low + length;
+  const auto wrapped = [&](std::int64_t bound) { return bound < 0 ? bound + length : bound; };
+  const std::int64_t start = r.start ? wrapped(*r.start) : r.step > 0 ? low : high; // NOLINT
+  const std::int64_t stop = r.stop ? wrapped(*r.stop) : r.step > 0 ? high : low;    // NOLINT
+  const auto before = [&](std::int64_t a, std::int64_t b) { return r.step > 0 ? a < b : a > b; };
   ints result;
-  for (wide at = std::clamp(start, low, high); before(at, std::clamp(stop, low, high));
-       at += r.step) {
-    result.push_back(static_cast<std::int64_t>(at));
+  for (std::int64_t at = std::clamp(start, low, high); before(at, std::clamp(stop, low, high));) {
+    result.push_back(at);
+    if (__builtin_add_overflow(at, r.step, &at)) {
+      break;
+    }
   }
   const auto ordinary = [](auto bound) {
     return bound && *bound != INT64_MAX && *bound != INT64_MIN;
@@ -146,7 +147,7 @@ inline region slices(const ints& shape, const std::vector<range>& ranges, const 
 }
 
 inline region one_slice(ints shape, std::int64_t given_axis, std::int64_t given_index) {
-  const std::int64_t axis = wrap(given_axis, std::ssize(shape));
+  const auto axis = static_cast<std::ptrdiff_t>(wrap(given_axis, std::ssize(shape)));
   const std::int64_t at = wrap(given_index, *(shape.begin() + axis));
   shape.erase(shape.begin() + axis);
   return {shape, [=](ints index) {
@@ -163,7 +164,7 @@ inline region diagonal(const ints& shape, std::int64_t offset, std::int64_t axis
   require(row != col);
   ints rows;
   for (std::int64_t r = 0; r < shape[row]; ++r) {
-    if (wide{r} + offset >= 0 && wide{r} + offset < shape[col]) {
+    if (std::int64_t{r} + offset >= 0 && std::int64_t{r} + offset < shape[col]) {
       rows.push_back(r);
     }
   }

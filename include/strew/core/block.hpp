@@ -3,6 +3,7 @@
 #include <cstddef>
 
 #include "strew/core/function_ref.hpp"
+#include "strew/core/integer.hpp"
 
 // The records that loops hand to kernels. Steps are in bytes.
 
@@ -39,6 +40,7 @@ using indexed_kernel = void (*)(const indexed_block&);
 struct index_kernels {
   bool (*read)(const std::byte* indices, isize step, isize count, isize length, isize* positions);
   bool (*all_are_positions)(const std::byte* indices, isize count, isize length);
+  integer (*as_given)(const std::byte* index);
 };
 
 /// How a masked move pairs the selected cells of a tensor with a second list of cells.

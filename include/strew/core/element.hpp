@@ -1,11 +1,11 @@
 #pragma once
 
+#include "strew/core/bfloat16.hpp"
+
 #include <complex>
 #include <concepts>
 #include <cstring>
 #include <type_traits>
-
-#include "strew/core/float16.hpp"
 
 namespace strew::detail::inline STREW_BUILD {
 
@@ -13,10 +13,14 @@ template <class T>
 concept float16_type = (element_traits<T>::format != float16_format::none) && sizeof(T) == 2;
 
 template <class T>
-concept floating_type = std::floating_point<T> || float16_type<T>;
+concept floating_type = builtin_float<T> || float16_type<T>;
+
+/// Bool or an integer, unless `element_traits` says that it holds the bits of a float.
+template <class T>
+concept integer_element = std::integral<T> && !float16_type<T>;
 
 template <class T>
-concept real_type = std::integral<T> || floating_type<T>;
+concept real_type = integer_element<T> || floating_type<T>;
 
 template <class T>
 concept complex_type = std::same_as<T, std::complex<typename T::value_type>>;
@@ -51,24 +55,34 @@ void store_element(void* to, const T& value) {
   std::memcpy(to, static_cast<const void*>(&value), sizeof(T));
 }
 
-/// A 16-bit float as a float; any other number as it is.
+/// A 16-bit float as a float, also in a complex number; any other number as it is.
 template <class T>
 auto widened(const T& value) {
   if constexpr (float16_type<T>) {
-    return decode<element_traits<T>::format>(load_element<std::uint16_t>(&value));
+    return decode<element_traits<T>::format>(detail::load_element<std::uint16_t>(&value));
+  } else if constexpr (complex_type<T>) {
+    const auto real = detail::widened(value.real());
+    return std::complex<std::remove_const_t<decltype(real)>>(real, detail::widened(value.imag()));
   } else {
     return value;
   }
 }
 
+template <class T>
+using widened_type = decltype(detail::widened(std::declval<T>()));
+
 /// `value` as a `T`, rounded once and unchecked.
 template <class T, class From>
 T rounded_to(const From& value) {
   if constexpr (float16_type<T>) {
-    const std::uint16_t code = encode<element_traits<T>::format>(round_to_odd(widened(value)));
+    const std::uint16_t code =
+        encode<element_traits<T>::format>(detail::round_to_odd(detail::widened(value)));
     return load_element<T>(&code);
+  } else if constexpr (complex_type<T> && complex_type<From>) {
+    using part = typename T::value_type;
+    return {detail::rounded_to<part>(value.real()), detail::rounded_to<part>(value.imag())};
   } else {
-    return static_cast<T>(widened(value));
+    return static_cast<T>(detail::widened(value));
   }
 }
 

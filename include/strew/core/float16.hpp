@@ -1,11 +1,11 @@
 #pragma once
 
+#include "strew/platform/builtin_floats.hpp"
+
 #include <bit>
 #include <concepts>
 #include <cstdint>
 #include <type_traits>
-
-#include "strew/core/config.hpp"
 
 namespace strew {
 
@@ -20,7 +20,11 @@ enum class float16_format { none, binary16, bfloat16 };
 ///     };
 template <class T>
 struct element_traits {
-  static constexpr float16_format format = float16_format::none;
+  static constexpr float16_format
+      format = // NOLINTNEXTLINE(readability-avoid-nested-conditional-operator)
+      detail::is_builtin_binary16<T>   ? float16_format::binary16
+      : detail::is_builtin_bfloat16<T> ? float16_format::bfloat16
+                                       : float16_format::none;
 };
 
 // These conversions use integer arithmetic alone, so that no floating-point mode can change them.
@@ -65,57 +69,28 @@ constexpr float decode(std::uint16_t code) {
 /// The float that rounds to 16 bits as `value` itself would: truncated, and odd if inexact.
 template <class From>
 constexpr float round_to_odd(From value) {
-  const auto nearest = static_cast<float>(value);
-  if constexpr (std::same_as<From, float>) {
-    return nearest;
-  } else {
-    using wide = std::conditional_t<std::same_as<From, double>, double, long double>;
-    const auto exact = static_cast<wide>(value);
-    const auto rounded = static_cast<wide>(nearest);
-    if (rounded == exact) {
-      return nearest;
+  if constexpr (sizeof(From) <= 2 || (builtin_float<From> && sizeof(From) == 4)) {
+    return static_cast<float>(value);
+  } else if constexpr (std::integral<From>) {
+    using word = std::make_unsigned_t<From>;
+    const bool negative = value != 0 && !(value > 0); // "< 0" draws a warning for unsigned types
+    word size = negative ? word{0} - static_cast<word>(value) : static_cast<word>(value);
+    float scale = negative ? -1.0F : 1.0F;
+    for (; size >> 24 != 0; size = size >> 1 | (size & 1U)) {
+      scale *= 2;
     }
-    const bool rounded_away = exact > 0 ? rounded > exact : rounded < exact;
-    return std::bit_cast<float>((std::bit_cast<std::uint32_t>(nearest) - (rounded_away ? 1 : 0)) |
-                                1U);
+    return static_cast<float>(static_cast<std::int32_t>(size)) * scale;
+  } else {
+    const auto bits = std::bit_cast<std::uint32_t>(static_cast<float>(value));
+    const auto rounded = static_cast<From>(std::bit_cast<float>(bits));
+    // A NaN or an infinity is not compared, which could raise a trap.
+    if ((bits & 0x7F800000U) == 0x7F800000U || rounded == value) {
+      return std::bit_cast<float>(bits);
+    }
+    const bool rounded_away = value > 0 ? rounded > value : rounded < value;
+    return std::bit_cast<float>((bits - (rounded_away ? 1 : 0)) | 1U);
   }
 }
 
 } // namespace detail::inline STREW_BUILD
-
-/// The upper half of a float. It converts from any number, rounding to nearest, and to float.
-///
-///     strew::bfloat16 weight = 0.1;
-///     float twice = 2 * weight;
-class bfloat16 {
-public:
-  // Trivial, so that allocating a tensor touches none of its pages.
-  bfloat16() = default;
-
-  template <class From>
-    requires std::is_arithmetic_v<From>
-  STREW_INLINE constexpr bfloat16(From value)
-      : code_(detail::encode<float16_format::bfloat16>(detail::round_to_odd(value))) {}
-
-  STREW_INLINE constexpr operator float() const {
-    return detail::decode<float16_format::bfloat16>(code_);
-  }
-
-private:
-  std::uint16_t code_;
-};
-
-template <>
-struct element_traits<bfloat16> {
-  static constexpr float16_format format = float16_format::bfloat16;
-};
-
-// On Arm, GCC 12 defines the macro but has the type only in C.
-#if defined(__FLT16_MAX__) && (defined(__x86_64__) || defined(__clang__) || __GNUC__ >= 13)
-template <>
-struct element_traits<_Float16> {
-  static constexpr float16_format format = float16_format::binary16;
-};
-#endif
-
 } // namespace strew

@@ -2,9 +2,9 @@
 
 #include <concepts>
 
-#include "strew/core/config.hpp"
+#include "strew/platform/config.hpp"
 
-namespace strew::detail {
+namespace strew::detail::no_adl {
 
 /// A non-owning callback that never allocates, as C++26's `std::function_ref`.
 template <class Signature>
@@ -26,4 +26,4 @@ private:
   Result (*call_)(const void*, Args...);
 };
 
-} // namespace strew::detail
+} // namespace strew::detail::no_adl

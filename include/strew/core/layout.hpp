@@ -64,11 +64,22 @@ inline void check_length(const char* op, const char* name, const axis_list& list
   }
 }
 
+/// The same for a shape or strides, whose entries must not have saturated.
+inline void check_sizes(const char* op, const char* name, const axis_list& list) {
+  check_length(op, name, list);
+  for (int a = 0; a < list.size(); ++a) {
+    if (list[a].excess != 0) {
+      fail(error::length_error, op, "entry {} of {} is {}, which overflows a signed 64-bit size",
+           {a, name, list[a]});
+    }
+  }
+}
+
 /// Refuses a layout whose size or span in bytes overflows, so that later arithmetic needs no
 /// checks. Empty axes count as 1: they must not hide an overflow among the others.
 [[gnu::noinline]] inline void check_limits(const char* op, const layout& axes, isize item_size) {
-  isize bytes = item_size;
-  isize span = 1;
+  auto bytes = static_cast<std::ptrdiff_t>(item_size);
+  std::ptrdiff_t span = 1;
   bool overflow = false;
   for (int a = 0; a < axes.rank; ++a) {
     const isize extent = axes.shape[a];
@@ -83,8 +94,8 @@ inline void check_length(const char* op, const char* name, const axis_list& list
     }
   }
   if (overflow || __builtin_mul_overflow(span, item_size, &span)) {
-    fail(error::length_error, op, "a tensor of shape {} overflows 64-bit sizes or offsets",
-         {axes.extents()});
+    fail(error::length_error, op, "a tensor of shape {} overflows {}-bit sizes or offsets",
+         {axes.extents(), 8 * sizeof span});
   }
 }
 
@@ -103,7 +114,7 @@ inline void check_length(const char* op, const char* name, const axis_list& list
 
 /// A checked row-major layout.
 inline layout dense_layout(const char* op, const axis_list& shape, isize item_size) {
-  check_length(op, "shape", shape);
+  check_sizes(op, "shape", shape);
   layout axes;
   for (int a = 0; a < shape.size(); ++a) {
     axes.push(shape[a], 0);
@@ -121,26 +132,26 @@ inline bool same_shape(const layout& left, const layout& right) {
 }
 
 /// Wraps a negative axis once.
-inline int checked_axis(const char* op, isize axis, int rank) {
+inline int checked_axis(const char* op, integer axis, int rank) {
   if (axis < -rank || axis >= rank) {
     fail(error::out_of_range, op, "axis {} is out of range for rank {}", {axis, rank});
   }
-  return static_cast<int>(axis < 0 ? axis + rank : axis);
+  return static_cast<int>(axis < 0 ? axis + rank : axis.value);
 }
 
 /// Wraps a negative index once.
-inline isize checked_index(const char* op, isize index, int axis, isize length) {
+inline isize checked_index(const char* op, integer index, int axis, isize length) {
   if (index < -length || index >= length) {
     fail(error::out_of_range, op, "index {} is out of range for axis {} of length {}",
          {index, axis, length});
   }
-  return index < 0 ? index + length : index;
+  return index < 0 ? index + length : index.value;
 }
 
 /// Checks the axes of one list, where none may come twice.
 class distinct_axes {
 public:
-  int checked(const char* op, isize axis, int rank) {
+  int checked(const char* op, integer axis, int rank) {
     const int wrapped = checked_axis(op, axis, rank);
     if ((seen_ >> wrapped & 1U) != 0) {
       fail(error::invalid_argument, op, "axis {} is given twice", {wrapped});

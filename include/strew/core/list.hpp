@@ -1,30 +1,11 @@
 #pragma once
 
-#include <concepts>
+#include "strew/core/integer.hpp"
+
 #include <initializer_list>
 #include <ranges>
-#include <type_traits>
-
-#include "strew/core/config.hpp"
 
 namespace strew::detail {
-
-template <class T>
-concept integer_type = std::integral<T> && !std::same_as<std::remove_cv_t<T>, bool>;
-
-/// An argument of any integer type. Unlike a plain `int64_t`, it takes a `size_t` in braces without
-/// a narrowing warning, and saturates where that would turn negative.
-struct integer {
-  template <integer_type I>
-  STREW_INLINE constexpr integer(I from) : value(static_cast<isize>(from)) {
-    if (std::is_unsigned_v<I> && value < 0) {
-      value = isize_max;
-    }
-  }
-  STREW_INLINE constexpr operator isize() const { return value; }
-
-  isize value;
-};
 
 /// An argument with one integer per axis: a brace list or a range. Of a list that is too long, it
 /// keeps the length alone, so that the op that refuses it can give its own name.
@@ -40,7 +21,7 @@ public:
 
   STREW_INLINE int size() const { return size_; }
   STREW_INLINE bool too_long() const { return size_ > max_rank; }
-  STREW_INLINE isize operator[](int position) const { return items_[position]; }
+  STREW_INLINE integer operator[](int position) const { return items_[position]; }
 
 private:
   template <class R>
@@ -54,7 +35,7 @@ private:
   }
 
   int size_ = 0;
-  isize items_[max_rank];
+  integer items_[max_rank];
 };
 
 } // namespace strew::detail

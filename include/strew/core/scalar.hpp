@@ -1,43 +1,63 @@
 #pragma once
 
-#include <cmath>
-#include <limits>
-#include <utility>
-
 #include "strew/core/element.hpp"
+
+#include <limits>
+
 #include "strew/core/error.hpp"
+#include "strew/platform/float_mode.hpp"
 
 namespace strew::detail::inline STREW_BUILD {
 
 /// Looks at the bits, through a volatile, because -ffast-math folds `std::isfinite` to true.
-template <class T>
+template <real_type T>
 bool is_finite(const T& value) {
-  if constexpr (std::integral<T>) {
+  if constexpr (float16_type<T>) {
+    return detail::is_finite(detail::widened(value));
+  } else if constexpr (std::integral<T>) {
     return true;
-  } else if constexpr (sizeof(T) > sizeof(double)) {
-    return std::isfinite(value) &&
-           (std::fabs(value) > 1e308L || is_finite(static_cast<double>(value)));
-  } else if constexpr (float16_type<T>) {
-    return is_finite(widened(value));
   } else {
-    constexpr auto exponent =
-        static_cast<bits_of<T>>(sizeof(T) == 4 ? 0x7F800000U : 0x7FF0000000000000U);
-    const volatile auto bits = load_element<bits_of<T>>(&value);
-    return (bits & exponent) != exponent;
+    using field = exponent_field<T>;
+    const volatile auto bits =
+        load_element<std::uint16_t>(reinterpret_cast<const std::byte*>(&value) + field::offset);
+    return (bits & field::mask) != field::mask;
   }
 }
 
 /// Whether `value`, truncated, is a value of the integer type `T`.
 template <std::integral T, class From>
 bool fits_integer(const From& value) {
-  using limits = std::numeric_limits<T>;
   if constexpr (std::integral<From>) {
-    // Unary plus turns bool and the character types into ones that cmp_less takes.
-    return !std::cmp_less(+value, +limits::min()) && !std::cmp_less(+limits::max(), +value);
+    const auto narrowed = static_cast<T>(value);
+    return static_cast<From>(narrowed) == value && (narrowed > T{}) == (value > From{});
   } else {
-    const From whole = std::trunc(value);
-    const From past_max = std::ldexp(From{1}, limits::digits);
-    return is_finite(value) && whole >= static_cast<From>(limits::min()) && whole < past_max;
+    // Both are powers of two or 0, and so exact. Half of the end, as float ends below 2^128.
+    const auto least = static_cast<From>(std::numeric_limits<T>::min());
+    const auto half_of_end = static_cast<From>(T{1} << (std::numeric_limits<T>::digits - 1));
+    return detail::is_finite(value) && (value >= least || value - least > -1) &&
+           value / 2 < half_of_end;
+  }
+}
+
+/// Converts a real number to a real type other than its own, or throws if it is out of range.
+template <class T, class From>
+T checked_real(const char* op, const char* name, const From& value) {
+  if constexpr (std::same_as<T, bool>) {
+    return !detail::is_finite(value) || detail::widened(value) != 0;
+  } else if constexpr (integer_element<T>) {
+    if (!detail::fits_integer<T>(detail::widened(value))) {
+      fail(error::invalid_argument, op, "{} {} is outside the element type's range, {} to {}",
+           {name, detail::widened(value), std::numeric_limits<T>::min(),
+            std::numeric_limits<T>::max()});
+    }
+    return detail::rounded_to<T>(value);
+  } else {
+    const T rounded = detail::rounded_to<T>(value);
+    if (!detail::is_finite(rounded) && detail::is_finite(value)) {
+      fail(error::invalid_argument, op, "{} {} is outside the range of the {}-bit floating type",
+           {name, detail::widened(value), 8 * sizeof(T)});
+    }
+    return rounded;
   }
 }
 
@@ -48,28 +68,18 @@ T checked_scalar(const char* op, const char* name, const From& value) {
     return value;
   } else if constexpr (complex_type<T> && complex_type<From>) {
     using part = typename T::value_type;
-    return {checked_scalar<part>(op, name, value.real()),
-            checked_scalar<part>(op, name, value.imag())};
+    return {detail::checked_scalar<part>(op, name, value.real()),
+            detail::checked_scalar<part>(op, name, value.imag())};
   } else if constexpr (complex_type<T>) {
-    return {checked_scalar<typename T::value_type>(op, name, value)};
-  } else if constexpr (std::same_as<T, bool> && complex_type<From>) {
-    return checked_scalar<bool>(op, name, value.real()) ||
-           checked_scalar<bool>(op, name, value.imag());
-  } else if constexpr (std::same_as<T, bool>) {
-    return !is_finite(value) || widened(value) != 0;
-  } else if constexpr (std::integral<T>) {
-    if (!fits_integer<T>(widened(value))) {
-      fail(error::invalid_argument, op, "{} {} is outside the element type's range, {} to {}",
-           {name, +widened(value), +std::numeric_limits<T>::min(), +std::numeric_limits<T>::max()});
-    }
-    return rounded_to<T>(value);
+    return {detail::checked_scalar<typename T::value_type>(op, name, value)};
+  } else if constexpr (complex_type<From>) {
+    return detail::checked_scalar<bool>(op, name, value.real()) ||
+           detail::checked_scalar<bool>(op, name, value.imag());
+  } else if constexpr (integer_element<From>) {
+    return detail::checked_real<T>(op, name, value);
   } else {
-    const T rounded = rounded_to<T>(value);
-    if (is_finite(value) && !is_finite(rounded)) {
-      fail(error::invalid_argument, op, "{} {} is outside the range of the {}-bit floating type",
-           {name, +widened(value), 8 * sizeof(T)});
-    }
-    return rounded;
+    const traps_off quiet;
+    return detail::checked_real<T>(op, name, quiet.admit(value));
   }
 }
 

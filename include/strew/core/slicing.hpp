@@ -8,7 +8,7 @@
 // The origin of an empty result stays where it is: it may be null.
 
 namespace strew {
-namespace detail {
+namespace detail::no_adl {
 
 /// One end of a slice; open unless it is given.
 struct bound {
@@ -20,7 +20,7 @@ struct bound {
   bool open = true;
 };
 
-} // namespace detail
+} // namespace detail::no_adl
 
 /// Python's `start:stop:step` on one axis. An omitted bound is open.
 ///
@@ -68,7 +68,7 @@ inline void remove_axis(layout& axes, int axis) {
   }
 }
 
-inline isize select_index(const char* op, layout& axes, isize axis, isize index) {
+inline isize select_index(const char* op, layout& axes, integer axis, integer index) {
   const int a = checked_axis(op, axis, axes.rank);
   const isize offset = checked_index(op, index, a, axes.shape[a]) * axes.strides[a];
   remove_axis(axes, a);
@@ -76,7 +76,7 @@ inline isize select_index(const char* op, layout& axes, isize axis, isize index)
 }
 
 [[gnu::noinline]] inline isize take_diagonal(const char* op, layout& axes, isize offset,
-                                             isize axis1, isize axis2) {
+                                             integer axis1, integer axis2) {
   if (axes.rank < 2) {
     fail(error::invalid_argument, op, "a diagonal needs rank 2 or more, but the shape is {}",
          {axes.extents()});

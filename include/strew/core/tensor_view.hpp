@@ -4,6 +4,7 @@
 #include <span>
 
 #include "strew/core/layout.hpp"
+#include "strew/core/owning_span.hpp"
 
 namespace strew {
 namespace detail {
@@ -36,9 +37,12 @@ public:
   /// The number of axes.
   STREW_INLINE std::size_t rank() const { return static_cast<std::size_t>(axes_.rank); }
   /// The length of each axis. The span lives as long as this view object.
-  STREW_INLINE std::span<const std::int64_t> shape() const { return axes_.extents(); }
+  STREW_INLINE std::span<const std::int64_t> shape() const& { return axes_.extents(); }
+  /// Of a temporary view, the span carries its numbers with it.
+  STREW_INLINE detail::owning_span shape() const&& { return detail::owning_span(shape()); }
   /// The step of each axis, in elements. The span lives as long as this view object.
-  STREW_INLINE std::span<const std::int64_t> strides() const { return {axes_.strides, rank()}; }
+  STREW_INLINE std::span<const std::int64_t> strides() const& { return {axes_.strides, rank()}; }
+  STREW_INLINE detail::owning_span strides() const&& { return detail::owning_span(strides()); }
   /// The number of elements.
   STREW_INLINE std::int64_t size() const { return axes_.size(); }
 
@@ -111,7 +115,7 @@ tensor_view<T> borrow(T* data, const detail::axis_list& shape) {
 ///     auto column_major = strew::borrow(ptr, {rows, cols}, {1, rows});
 template <class T>
 tensor_view<T> borrow(T* data, const detail::axis_list& shape, const detail::axis_list& strides) {
-  detail::check_length("borrow", "shape", shape);
+  detail::check_sizes("borrow", "shape", shape);
   detail::check_length("borrow", "strides", strides);
   if (shape.size() != strides.size()) {
     detail::fail(detail::error::invalid_argument, "borrow",
@@ -120,6 +124,9 @@ tensor_view<T> borrow(T* data, const detail::axis_list& shape, const detail::axi
   tensor_view<T> view = detail::view_access::rank_zero(data);
   detail::layout& axes = detail::view_access::axes(view);
   for (int a = 0; a < shape.size(); ++a) {
+    if (shape[a] > 1 && strides[a].excess != 0) { // the other strides are never used
+      detail::check_sizes("borrow", "strides", strides);
+    }
     axes.push(shape[a], strides[a]);
   }
   detail::check_limits("borrow", axes, detail::size_of<T>);

@@ -6,9 +6,9 @@
 #include <vector>
 
 #include "strew/core/float16.hpp"
-#include "strew/core/huge_pages.hpp"
 #include "strew/core/tensor_traits.hpp"
 #include "strew/interop/xtensor_headers.hpp"
+#include "strew/platform/huge_pages.hpp"
 
 // xtl::half_float. Its header is left to those who use it: it does not build with -fno-exceptions.
 namespace half_float {

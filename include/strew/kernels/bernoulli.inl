@@ -26,7 +26,7 @@ void store_flags(std::byte* out, const std::uint8_t* flags, isize count) {
     return;
   } else if constexpr (sizeof(T) <= 8) {
     using word = bits_of<T>;
-    const T value = rounded_to<T>(1.0F);
+    const T value = detail::rounded_to<T>(1.0F);
     const vec<word> one = splat(load_element<word>(&value));
     for (; i + lanes<word> <= count; i += lanes<word>) {
       store(out + i * size_of<T>,
@@ -34,7 +34,8 @@ void store_flags(std::byte* out, const std::uint8_t* flags, isize count) {
     }
   }
   for (; i < count; ++i) {
-    store_element(out + i * size_of<T>, rounded_to<T>(static_cast<float>(flags[i])));
+    detail::store_element(out + i * size_of<T>,
+                          detail::rounded_to<T>(static_cast<float>(flags[i])));
   }
 }
 
@@ -67,7 +68,7 @@ void draw_bernoulli(const stream_point& start, const sample_batch& batch) {
     // Ties are listed first and settled together, which keeps their branches out of this loop.
     isize tie_count = 0;
     for (isize at = 0; at < part.count; at += mask_word) {
-#pragma GCC unroll full_unroll
+      STREW_UNROLL(full_unroll)
       for (isize i = 0; i < mask_word; i += lanes<std::uint8_t>) {
         const bytes top = load<std::uint8_t>(random + at + i);
         const bytes threshold = load<std::uint8_t>(thresholds + (p.step == 0 ? 0 : at) + i);

@@ -20,20 +20,19 @@ STREW_INLINE vec<bits_of<Real>> element_words(const std::uint32_t* words, isize 
 /// Below this, a float's radius word has too few bits left, and takes 32 more.
 inline constexpr std::uint32_t far_tail = 1U << 20;
 
+// Functions that are not inlined pass no vector by value: GCC for Windows may misalign it.
+
 template <class Source>
-[[gnu::noinline]] vec<float> refine_far_tail(const Source& source, std::uint64_t position,
-                                             const std::uint32_t* words, vec<float> coarse) {
-  float units[lanes<float>];
-  store(units, coarse);
+[[gnu::noinline]] void refine_far_tail(const Source& source, std::uint64_t position,
+                                       const std::uint32_t* words, float* units) {
   for (isize lane = 0; lane < lanes<float>; ++lane) {
     if (words[lane] < far_tail) {
       const std::uint64_t extra =
           source.extra(domain::normal32_tail, position + static_cast<std::uint64_t>(lane));
       const std::uint64_t fine = std::uint64_t{words[lane]} << 32 | (extra & UINT32_MAX) | 1U;
-      units[lane] = static_cast<float>(static_cast<std::int64_t>(fine)) * 0x1p-64F;
+      units[lane] = ieee::convert<float>(static_cast<std::int64_t>(fine)) * 0x1p-64F;
     }
   }
-  return load<float>(units);
 }
 
 /// Box-Muller. Rows of 16 come in pairs: the first gives radii and takes cosines, the second gives
@@ -54,7 +53,9 @@ void standard_normals(const Source& source, std::uint64_t first_group, isize gro
       unit = to_real(random >> 1) * 0x1p-31F;
       if (any((random & ~(far_tail - 1)) == 0)) [[unlikely]] {
         const std::uint64_t position = first_group * group_words + static_cast<std::uint64_t>(at);
-        unit = refine_far_tail(source, position, words + at, unit);
+        store(values + at, unit);
+        refine_far_tail(source, position, words + at, values + at);
+        unit = load<float>(values + at);
       }
     } else {
       unit = math<Real>::open_unit(random);
@@ -67,8 +68,8 @@ void standard_normals(const Source& source, std::uint64_t first_group, isize gro
     const vec<word> random = element_words<Real>(words, at + row);
     const vec<Real> angle = math<Real>::open_unit(random);
     const vec<Real> radius = square_root(load<Real>(values + at));
-    const vec<word> wide = as<word>(radius * math<Real>::cos_octant(angle));
-    const vec<word> narrow = as<word>(radius * math<Real>::sin_octant(angle));
+    const vec<word> wide = as<word>(multiply(radius, math<Real>::cos_octant(angle)));
+    const vec<word> narrow = as<word>(multiply(radius, math<Real>::sin_octant(angle)));
     const auto in_order = (random & 4U) == 0;
     store(values + at, (in_order ? wide : narrow) ^ random << top);
     store(values + at + row, (in_order ? narrow : wide) ^ random >> 1 << top);

@@ -49,7 +49,7 @@ template <std::size_t Size>
   store(dst, pattern);
   // Whole elements up to a vector boundary, so that later stores do not straddle cache lines.
   auto at = static_cast<isize>(-reinterpret_cast<std::uintptr_t>(dst) % vector_bytes / Size * Size);
-#pragma GCC unroll 2
+  STREW_UNROLL(2)
   for (; at < bytes - vector_bytes; at += vector_bytes) {
     store(dst + at, pattern);
   }

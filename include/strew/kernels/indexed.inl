@@ -75,7 +75,7 @@ void copy_indexed(const indexed_block& work) {
         const auto item =
             load_element<std::array<std::byte, Size>>(rest.src + r * rest.rows.src_step);
         for (isize i = 0; i < axis.extent; ++i) {
-          store_element(dst + load_element<isize>(positions + 8 * i) * axis.dst_step, item);
+          detail::store_element(dst + load_element<isize>(positions + 8 * i) * axis.dst_step, item);
         }
       }
       return;

@@ -65,7 +65,7 @@ template <std::size_t Size, masked_move Move>
 STREW_INLINE void move_by_lookup(std::byte* dst, const std::byte* src, std::uint64_t bits) {
   static constexpr lookup_table<Size, Move> table;
   constexpr std::size_t width = shuffles<Size>::width;
-#pragma GCC unroll 8
+  STREW_UNROLL(8)
   for (std::size_t lane = 0; lane < mask_word; lane += width) {
     const std::uint64_t pattern = bits >> lane & ((1U << width) - 1);
     shuffles<Size>::template move<Move != masked_move::compress>(dst, src, table.order[pattern]);

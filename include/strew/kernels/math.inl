@@ -15,7 +15,7 @@ struct math : math_constants<Real> {
   template <std::size_t N>
   STREW_INLINE static reals polynomial(const Real (&coefficients)[N], reals x) {
     reals sum = all(coefficients[0]);
-#pragma GCC unroll full_unroll
+    STREW_UNROLL(full_unroll)
     for (std::size_t i = 1; i < N; ++i) {
       sum = fused(sum, x, all(coefficients[i]));
     }
@@ -41,8 +41,8 @@ struct math : math_constants<Real> {
     const reals exponent = to_real(shifted >> shift) - constants::exponent_bias;
     const reals mantissa = as<Real>((shifted & ((word{1} << shift) - 1)) + start);
     const reals f = mantissa - Real{1};
-    const reals s = f / (mantissa + Real{1});
-    const reals z = s * s;
+    const reals s = divide(f, add(mantissa, all(1)));
+    const reals z = multiply(s, s);
     const reals small = fused(-s, fused(-z, polynomial(constants::log_series, z), f), f);
     return fused(exponent, all(constants::ln2_high),
                  fused(exponent, all(constants::ln2_low), small));
@@ -61,12 +61,12 @@ struct math : math_constants<Real> {
 
   /// sin(t pi / 4) for t in [0, 1].
   STREW_INLINE static reals sin_octant(reals t) {
-    return t * polynomial(constants::sin_series, t * t);
+    return multiply(t, polynomial(constants::sin_series, multiply(t, t)));
   }
 
   /// cos(t pi / 4) for t in [0, 1].
   STREW_INLINE static reals cos_octant(reals t) {
-    const reals z = t * t;
+    const reals z = multiply(t, t);
     return fused(polynomial(constants::cos_series, z), z, all(1));
   }
 };

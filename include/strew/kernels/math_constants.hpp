@@ -1,6 +1,6 @@
 #pragma once
 
-#include "strew/core/config.hpp"
+#include "strew/platform/config.hpp"
 
 // These numbers are part of the random stream: changing one changes what saved seeds give.
 // The polynomials are Chebyshev fits, highest power first, of:

@@ -1,28 +1,28 @@
 // Reading, converting and checking the parameters of a distribution.
 
-/// A vector of parameters from element `at` on. Only `left` of them may exist; the rest repeat.
 template <class Real>
-[[gnu::noinline]] vec<Real> load_last_parameters(parameter_span values, isize at, isize left) {
-  Real padded[lanes<Real>];
+[[gnu::noinline]] void pad_parameters(parameter_span values, isize at, isize left, Real* padded) {
   for (isize lane = 0; lane < lanes<Real>; ++lane) {
     padded[lane] = load_element<Real>(values.data + (at + std::min(lane, left - 1)) * values.step);
   }
-  return load<Real>(padded);
 }
 
+/// A vector of parameters from element `at` on. Only `left` of them may exist; the rest repeat.
 template <class Real>
 STREW_INLINE vec<Real> load_parameters(parameter_span values, isize at, isize left) {
   if (lanes<Real> == 1 || left >= lanes<Real>) [[likely]] {
     return load<Real>(values.data + at * values.step);
   }
-  return load_last_parameters<Real>(values, at, left);
+  Real padded[lanes<Real>];
+  pad_parameters(values, at, left, padded);
+  return load<Real>(padded);
 }
 
 template <class To, class From>
 void convert_elements(std::byte* to, const std::byte* from, isize count) {
   for (isize i = 0; i < count; ++i) {
-    store_element(to + i * size_of<To>,
-                  rounded_to<To>(load_element<From>(from + i * size_of<From>)));
+    detail::store_element(to + i * size_of<To>,
+                          detail::rounded_to<To>(load_element<From>(from + i * size_of<From>)));
   }
 }
 

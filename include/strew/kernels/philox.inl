@@ -57,7 +57,7 @@ public:
       start.c0 += static_cast<std::uint32_t>(width);
       philox_lanes second = start;
       start.c0 += static_cast<std::uint32_t>(width);
-#pragma GCC unroll full_unroll
+      STREW_UNROLL(full_unroll)
       for (const auto& key : self.keys_) {
         first.round(splat(key[0]), splat(key[1]));
         second.round(splat(key[0]), splat(key[1]));
@@ -73,7 +73,7 @@ public:
     scalar::philox_lanes one{static_cast<std::uint32_t>(counter),
                              static_cast<std::uint32_t>(counter >> 32), stream_,
                              static_cast<std::uint32_t>(use)};
-#pragma GCC unroll full_unroll
+    STREW_UNROLL(full_unroll)
     for (const auto& key : keys_) {
       one.round(key[0], key[1]);
     }

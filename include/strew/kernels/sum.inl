@@ -5,17 +5,17 @@ inline constexpr isize sum_lanes = 16;
 template <class Sum, class T>
 struct adder {
   STREW_INLINE static Sum term(const std::byte* src) {
-    return rounded_to<Sum>(load_element<T>(src));
+    return detail::rounded_to<Sum>(load_element<T>(src));
   }
 
   STREW_INLINE static void one(std::byte* dst, const std::byte* src) {
-    store_element(dst, plus(load_element<Sum>(dst), term(src)));
+    detail::store_element(dst, detail::plus(load_element<Sum>(dst), term(src)));
   }
 
   STREW_INLINE static void add_lanes(Sum* sums, const std::byte* src) {
-#pragma GCC unroll 16
+    STREW_UNROLL(16)
     for (isize lane = 0; lane < sum_lanes; ++lane) {
-      sums[lane] = plus(sums[lane], term(src + lane * size_of<T>));
+      sums[lane] = detail::plus(sums[lane], term(src + lane * size_of<T>));
     }
   }
 
@@ -24,14 +24,14 @@ struct adder {
     if (cols.dst_step == size_of<Sum> && cols.src_step == size_of<T>) {
       for (; i + sum_lanes <= cols.extent; i += sum_lanes) {
         Sum sums[sum_lanes];
-#pragma GCC unroll 16
+        STREW_UNROLL(16)
         for (isize lane = 0; lane < sum_lanes; ++lane) {
           sums[lane] = load_element<Sum>(dst + (i + lane) * size_of<Sum>);
         }
         add_lanes(sums, src + i * size_of<T>);
-#pragma GCC unroll 16
+        STREW_UNROLL(16)
         for (isize lane = 0; lane < sum_lanes; ++lane) {
-          store_element(dst + (i + lane) * size_of<Sum>, sums[lane]);
+          detail::store_element(dst + (i + lane) * size_of<Sum>, sums[lane]);
         }
       }
     }
@@ -51,13 +51,13 @@ struct adder {
         add_lanes(sums, src + i * size_of<T>);
       }
       for (const Sum& partial : sums) {
-        sum = plus(sum, partial);
+        sum = detail::plus(sum, partial);
       }
     }
     for (; i < count; ++i) {
-      sum = plus(sum, term(src + i * size_of<T>));
+      sum = detail::plus(sum, term(src + i * size_of<T>));
     }
-    store_element(dst, sum);
+    detail::store_element(dst, sum);
   }
 };
 
@@ -84,7 +84,8 @@ void accumulate_block(const block& whole) {
 template <class T>
 void add_grouped(const block& rest, loop_axis axis, const addend* addends) {
   constexpr isize width = 256;
-  float sums[width];
+  using Sum = widened_type<T>;
+  Sum sums[width];
   for (isize r = 0; r < rest.rows.extent; ++r) {
     for (isize c = 0; c < rest.cols.extent; c += width) {
       const auto [dst, src, rows, cols] = part_of(rest, r, 1, c, width);
@@ -92,15 +93,15 @@ void add_grouped(const block& rest, loop_axis axis, const addend* addends) {
         const isize position = addends[next].position;
         std::byte* slice = dst + position * axis.dst_step;
         for (isize i = 0; i < cols.extent; ++i) {
-          sums[i] = adder<float, T>::term(slice + i * cols.dst_step);
+          sums[i] = adder<Sum, T>::term(slice + i * cols.dst_step);
         }
         for (; next < axis.extent && addends[next].position == position; ++next) {
-          adder<float, T>::line(reinterpret_cast<std::byte*>(sums),
-                                src + addends[next].source * axis.src_step,
-                                {cols.extent, size_of<float>, cols.src_step});
+          adder<Sum, T>::line(reinterpret_cast<std::byte*>(sums),
+                              src + addends[next].source * axis.src_step,
+                              {cols.extent, size_of<Sum>, cols.src_step});
         }
         for (isize i = 0; i < cols.extent; ++i) {
-          store_element(slice + i * cols.dst_step, rounded_to<T>(sums[i]));
+          detail::store_element(slice + i * cols.dst_step, detail::rounded_to<T>(sums[i]));
         }
       }
     }

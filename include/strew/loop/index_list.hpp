@@ -19,12 +19,15 @@ public:
 
   isize size() const { return size_; }
 
-  /// Checks the rank and every index, and fixes the axis that they refer to.
-  [[gnu::noinline]] void check(const char* op, int axis, isize length) {
+  void check_rank(const char* op) const {
     if (indices_.axes.rank > 1) {
       fail(error::invalid_argument, op, "index must have rank 0 or 1, but its shape is {}",
            {indices_.axes.extents()});
     }
+  }
+
+  /// Checks every index, and fixes the axis that they refer to.
+  [[gnu::noinline]] void check(const char* op, int axis, isize length) {
     length_ = length;
     if (indices_.item_size == 8 && step_ == 8 &&
         kernels_.all_are_positions(indices_.data, size_, length)) {
@@ -36,10 +39,8 @@ public:
     for (isize first = 0; first < distinct; first += chunk) {
       const isize count = std::min(chunk, distinct - first);
       if (!kernels_.read(indices_.data + first * step_, step_, count, length, buffer)) {
-        kernels_.read(indices_.data + first * step_, step_, count, 0,
-                      buffer); // as given, for the message
-        for (isize i = 0; i < count; ++i) {
-          checked_index(op, buffer[i], axis, length);
+        for (isize i = first; i < first + count; ++i) {
+          checked_index(op, kernels_.as_given(indices_.data + i * step_), axis, length);
         }
       }
     }

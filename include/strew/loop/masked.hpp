@@ -20,9 +20,20 @@ public:
         pieces_(shape.size() == 0 ? 0 : mask_.size(), cell_bytes_),
         section_((mask_.size() / max_sections / staging::capacity + 1) * staging::capacity) {}
 
-  /// Counts the selected elements. All moves but `blend` need this first: it also finds where each
-  /// thread's part of the list begins.
-  [[gnu::noinline]] isize count() {
+  /// Counts the selected elements, in a time that follows the mask's own size. All moves but
+  /// `blend` need this first.
+  isize count(const operand& mask, const layout& shape) {
+    const operand distinct = mask.with(without_repeats(mask.axes));
+    if (shape.size() == 0 || distinct.axes.size() == mask_.size()) {
+      return count_sections();
+    }
+    return masked_loop(kernels_, distinct, distinct.axes, 1).count_sections() *
+           (shape.size() / distinct.axes.size());
+  }
+
+  /// Also finds where each thread's part of the list begins.
+  [[gnu::noinline]] isize count_sections() {
+    has_counts_ = true;
     before_[0] = before_[1] = 0;
     pieces_.run([&](isize task, isize begin, isize end) {
       isize total = 0;
@@ -52,9 +63,12 @@ public:
   }
 
   /// Moves between the selected elements of `tensor`, which has the loop's shape, and `list`.
-  [[gnu::noinline]] void run(const operand& tensor, const operand& list) const {
+  [[gnu::noinline]] void run(const operand& tensor, const operand& list) {
     const sides both{sequence(tensor), sequence(list)};
     const bool counted = kernels_.kind != masked_move::blend;
+    if (counted && !has_counts_) {
+      count_sections();
+    }
     pieces_.run([&](isize task, isize begin, isize end) {
       isize listed = counted ? before_[task] : 0;
       for (isize slot = first_slot(task, begin); begin < end; begin += section_, ++slot) {
@@ -213,6 +227,7 @@ private:
   isize cell_;    // elements in a cell
   isize cell_bytes_;
   split pieces_;
+  bool has_counts_ = false;
   isize section_;                                     // cells that share one slot of counts_
   isize counts_[max_sections + split::max_tasks + 1]; // selected cells in each section
   isize before_[split::max_tasks + 1];                // selected cells before each piece

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "strew/core/executor.hpp"
+#include "strew/platform/float_mode.hpp"
 
 namespace strew::detail::inline STREW_BUILD {
 
@@ -39,11 +40,13 @@ private:
   }
 
   [[gnu::noinline]] void run_on_executor(function_ref<void(isize, isize, isize)> work) const {
+    const float_mode callers_mode;
     current_executor->run(
         current_executor->pool, static_cast<std::size_t>(tasks_), [&](std::size_t number) {
           const auto task = static_cast<isize>(number);
           const isize share = size_ / tasks_;
-          work(task, task * share, task + 1 == tasks_ ? size_ : (task + 1) * share);
+          callers_mode.run(
+              [&] { work(task, task * share, task + 1 == tasks_ ? size_ : (task + 1) * share); });
         });
   }
 

@@ -17,7 +17,40 @@ namespace strew::detail::inline STREW_BUILD {
 
 /// Anything that an op takes as a tensor. What one op needs beyond that, a static_assert explains.
 template <class X>
-concept tensor_like = has_memory<X> || xtensor_expression<X> || std::ranges::input_range<X>;
+concept tensor_like =
+    has_memory<X> || xtensor_expression<X> || std::ranges::input_range<std::remove_cvref_t<X>>;
+
+/// Some ranges, such as `views::filter`, change as they are read, and so cannot be read as const.
+template <class R>
+decltype(auto) readable(R& range) {
+  using plain = std::remove_const_t<R>;
+  if constexpr (std::ranges::input_range<R>) {
+    return (range);
+  } else if constexpr (std::copy_constructible<plain>) {
+    return plain(range);
+  } else {
+    return const_cast<plain&>(range); // had its owner declared it const, nothing could read it
+  }
+}
+
+/// The elements of a range, as a tensor of rank 1.
+template <class R>
+auto collect(const char* op, R&& range) {
+  using T = std::ranges::range_value_t<R>;
+  static_assert(!std::same_as<std::ranges::sentinel_t<R>, std::unreachable_sentinel_t>,
+                "strew: this range never ends; bound it, as with std::views::take");
+  if constexpr (std::ranges::sized_range<R>) {
+    owning_tensor<T> tensor;
+    const auto size = static_cast<std::uint64_t>(std::ranges::size(range));
+    detail::allocate(op, tensor, dense_layout(op, {size}, size_of<T>));
+    std::ranges::copy(range, tensor.data());
+    return tensor;
+  } else {
+    std::vector<T> items;
+    std::ranges::copy(range, std::back_inserter(items));
+    return detail::collect(op, items);
+  }
+}
 
 /// `x` itself if it has memory; otherwise its elements, evaluated once.
 template <tensor_like X>
@@ -28,14 +61,11 @@ decltype(auto) materialize(const char* op, X& x) {
   if constexpr (has_memory<X>) {
     return (x);
   } else if constexpr (xtensor_expression<X>) {
-    return owning_tensor<std::remove_cv_t<typename X::value_type>>(x);
+    using T = std::remove_cv_t<typename X::value_type>;
+    dense_layout(op, x.shape(), size_of<T>); // xtensor would let the size wrap around
+    return owning_tensor<T>(x);
   } else {
-    std::vector<std::ranges::range_value_t<X>> items;
-    std::ranges::copy(x, std::back_inserter(items));
-    owning_tensor<std::ranges::range_value_t<X>> tensor;
-    tensor.resize({items.size()});
-    std::copy(items.begin(), items.end(), tensor.data());
-    return tensor;
+    return detail::collect(op, detail::readable(x));
   }
 }
 
@@ -43,7 +73,7 @@ template <class X>
 using view_of = decltype(strew::borrow(std::declval<X&>()));
 
 template <tensor_like X>
-using element_of = std::remove_const_t<typename view_of<decltype(materialize(
+using element_of = std::remove_const_t<typename view_of<decltype(detail::materialize(
     "", std::declval<std::remove_reference_t<X>&>()))>::element_type>;
 
 template <class X, class T>
@@ -67,13 +97,14 @@ operand erase(X&& x) {
   static_assert(std::is_trivially_copyable_v<T>,
                 "strew: the element type must be trivially copyable");
   const auto& view = traits_of<X>::borrow(x);
-  return {bytes_of(view.data()), size_of<T>, STREW_KERNEL(copy_block<sizeof(T)>),
+  return {detail::bytes_of(view.data()), size_of<T>, STREW_KERNEL(copy_block<sizeof(T)>),
           view_access::axes(view)};
 }
 
 template <class T>
 operand erase(const scalar_tensor<T>& scalar) {
-  return {bytes_of(&scalar.value), size_of<T>, STREW_KERNEL(copy_block<sizeof(T)>), layout()};
+  return {detail::bytes_of(&scalar.value), size_of<T>, STREW_KERNEL(copy_block<sizeof(T)>),
+          layout()};
 }
 
 /// `X` is the argument's deduced type: a reference unless it is a temporary.
@@ -90,7 +121,7 @@ decltype(auto) as_destination(const char* op, std::remove_reference_t<X>& x) {
     static_assert(outlives_call<X>,
                   "strew: the destination is a temporary that owns its data, so the write "
                   "would be lost; store it in a variable first");
-    return materialize(op, x);
+    return detail::materialize(op, x);
   }
 }
 
@@ -100,7 +131,7 @@ decltype(auto) as_mask(const char* op, const M& mask) {
   static_assert(
       valid, "strew: a mask must be a tensor of bool or uint8_t; compare it first, as in mask > 0");
   if constexpr (valid) {
-    return materialize(op, mask);
+    return detail::materialize(op, mask);
   } else {
     return tensor_view<const bool>();
   }
@@ -112,7 +143,7 @@ decltype(auto) as_tensor_of(const char* op, const V& value) {
                 "strew: value must be a tensor with the destination's element type; "
                 "convert it first, as with xt::cast");
   if constexpr (tensor_of<const V, T>) {
-    return materialize(op, value);
+    return detail::materialize(op, value);
   } else {
     return tensor_view<const T>();
   }
@@ -122,9 +153,9 @@ decltype(auto) as_tensor_of(const char* op, const V& value) {
 template <class T, class V>
 decltype(auto) as_value(const char* op, const V& value) {
   if constexpr (scalar_for<V, T>) {
-    return scalar_tensor<T>{checked_scalar<T>(op, "value", value)};
+    return scalar_tensor<T>{detail::checked_scalar<T>(op, "value", value)};
   } else if constexpr (tensor_like<const V>) {
-    return as_tensor_of<T>(op, value);
+    return detail::as_tensor_of<T>(op, value);
   } else {
     static_assert(scalar_for<V, T>,
                   "strew: this scalar does not convert to the destination's element "

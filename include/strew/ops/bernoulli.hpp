@@ -1,6 +1,7 @@
 #pragma once
 
 #include "strew/ops/sampling.hpp"
+#include "strew/ops/usage.hpp"
 
 namespace strew {
 namespace detail::inline STREW_BUILD {
@@ -15,11 +16,14 @@ struct probability_type<P> : std::type_identity<real_of<element_of<const P>>> {}
 template <class Form, class P, class G>
 auto bernoulli(Form&& form, const P& given, G& gen) {
   using Real = typename probability_type<P>::type;
-  const auto& tensor = as_parameter(form.op, given);
-  parameter p = erase_parameter<Real>(form.op, "p", tensor);
-  p.check(form.op, "p", form.x.axes, {Real{0}, Real{1}, "in [0, 1]"});
+  const auto& tensor = detail::as_parameter(form.op, given);
+  parameter p = detail::erase_parameter<Real>(form.op, "p", tensor);
+  const allowed_values probabilities{Real{0}, Real{1}, "in [0, 1]"};
+  p.check_shape_or_scalar(form.op, "p", form.x.axes, probabilities);
+  form.check_destination(form.x.axes);
+  p.check_elements(form.op, "p", probabilities);
   parameter no_scale(Real{0});
-  return sample<distribution::bernoulli, Real>(form, p, no_scale, gen);
+  return detail::sample<distribution::bernoulli, Real>(form, p, no_scale, gen);
 }
 
 } // namespace detail::inline STREW_BUILD
@@ -63,6 +67,9 @@ auto bernoulli(const P& p, G&& gen = detail::no_generator) {
   return detail::bernoulli(detail::of_shape<T>("bernoulli", detail::shape_of_parameter(tensor)),
                            tensor, gen);
 }
+
+STREW_USAGE(bernoulli_, "(x[, p][, gen]), where gen is a strew::generator")
+STREW_USAGE(bernoulli, "<T>(p, shape[, gen]); only a tensor p needs no shape")
 
 } // namespace STREW_BUILD
 } // namespace strew

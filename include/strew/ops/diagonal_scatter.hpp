@@ -1,19 +1,22 @@
 #pragma once
 
 #include "strew/ops/region.hpp"
+#include "strew/ops/usage.hpp"
 
 namespace strew {
 namespace detail::inline STREW_BUILD {
 
-inline void scatter_to_diagonal(call& form, operand&& y, isize offset, isize axis1, isize axis2) {
-  scatter_to_region(form, "y", y, [&](layout& axes) {
+inline void scatter_to_diagonal(call& form, operand&& y, isize offset, integer axis1,
+                                integer axis2) {
+  detail::scatter_to_region(form, "y", y, [&](layout& axes) {
     return take_diagonal(form.op, axes, offset, axis1, axis2);
   });
 }
 
 template <class Form, class Y>
-auto diagonal_scatter(Form&& form, const Y& y, isize offset, isize axis1, isize axis2) {
-  scatter_to_diagonal(form, erase(as_value<element_in<Form>>(form.op, y)), offset, axis1, axis2);
+auto diagonal_scatter(Form&& form, const Y& y, isize offset, integer axis1, integer axis2) {
+  detail::scatter_to_diagonal(form, detail::erase(detail::as_value<element_in<Form>>(form.op, y)),
+                              offset, axis1, axis2);
   return form.result();
 }
 
@@ -51,6 +54,10 @@ auto diagonal_scatter(const detail::into_target<T>& out, const X& x, const Y& y,
   return detail::diagonal_scatter(detail::out_of_place("diagonal_scatter", out, x), y, offset,
                                   axis1, axis2);
 }
+
+STREW_USAGE(diagonal_scatter_, "(x, y[, offset, axis1, axis2]), where the last three are integers")
+STREW_USAGE(diagonal_scatter,
+            "([into(out),] x, y[, offset, axis1, axis2]), where the last three are integers")
 
 } // namespace STREW_BUILD
 } // namespace strew

@@ -13,10 +13,14 @@
 namespace strew {
 namespace detail {
 
+namespace no_adl {
+
 template <class T>
 struct into_target {
   tensor_view<T> out;
 };
+
+} // namespace no_adl
 
 inline namespace STREW_BUILD {
 
@@ -26,6 +30,9 @@ public:
   call& operator=(const call&) = delete;
 
   bool is_in_place() const { return out_ == &x; }
+
+  /// Refuses a destination that cannot take a result of this shape, before any data is scanned.
+  virtual void check_destination(const layout& /*shape*/) const { checked_destination(); }
 
   /// Returns the destination for a result of this shape: checked, or newly allocated.
   virtual const operand& open(const layout& shape) = 0;
@@ -52,8 +59,8 @@ public:
 protected:
   /// `out` is null for a call in place.
   template <class X>
-  call(const char* name, X&& input, const operand* out)
-      : op(name), x(erase(input)), out_(out != nullptr ? out : &x) {}
+  call(const char* name, X&& input, operand* out)
+      : op(name), x(detail::erase(input)), out_(out != nullptr ? out : &x) {}
   ~call() = default;
 
   const operand& checked_destination() const {
@@ -68,7 +75,7 @@ protected:
 
   template <class T>
   tensor_view<T> view_of_destination() const {
-    return make_view(reinterpret_cast<T*>(out_->data), out_->axes);
+    return detail::make_view(reinterpret_cast<T*>(out_->data), out_->axes);
   }
 
 private:
@@ -81,7 +88,8 @@ public:
   using element = T;
 
   template <class X>
-  in_place(const char* name, X&& tensor) : call(name, as_destination<X>(name, tensor), nullptr) {}
+  in_place(const char* name, X&& tensor)
+      : call(name, detail::as_destination<X>(name, tensor), nullptr) {}
 
   const operand& open(const layout& /*shape*/) override { return checked_destination(); }
   tensor_view<T> result() const { return view_of_destination<T>(); }
@@ -98,9 +106,11 @@ public:
   template <class X>
   fresh(const char* name, X&& input) : call(name, input, &out_), out_(x) {}
 
+  void check_destination(const layout& /*shape*/) const override {}
+
   const operand& open(const layout& shape) override {
-    allocate(op, tensor_, shape);
-    out_.data = bytes_of(tensor_.data());
+    detail::allocate(op, tensor_, shape);
+    out_.data = detail::bytes_of(tensor_.data());
     out_.axes = dense(shape);
     return out_;
   }
@@ -119,14 +129,19 @@ public:
 
   template <class X>
   into_given(const char* name, const into_target<T>& target, X&& input)
-      : call(name, input, &out_), out_(erase(target.out)) {}
+      : call(name, input, &out_), out_(detail::erase(target.out)) {}
 
   const operand& open(const layout& shape) override {
+    check_destination(shape);
+    return out_;
+  }
+
+  void check_destination(const layout& shape) const override {
     if (!same_shape(out_.axes, shape)) {
       fail(error::invalid_argument, op, "out has shape {}, but the result has shape {}",
            {out_.axes.extents(), shape.extents()});
     }
-    return checked_destination();
+    checked_destination();
   }
 
   tensor_view<T> result() const { return view_of_destination<T>(); }
@@ -146,20 +161,21 @@ public:
 
 template <class X>
 auto out_of_place(const char* op, const X& x) {
-  return with_input<fresh<element_of<const X>>, decltype(materialize(op, x))>(op,
-                                                                              materialize(op, x));
+  return with_input<fresh<element_of<const X>>, decltype(detail::materialize(op, x))>(
+      op, detail::materialize(op, x));
 }
 
 template <class T, class X>
 auto out_of_place(const char* op, const into_target<T>& target, const X& x) {
   static_assert(tensor_of<const X, T>, "strew: into(out) must have the element type of x");
-  return with_input<into_given<T>, decltype(materialize(op, x))>(op, materialize(op, x), target);
+  return with_input<into_given<T>, decltype(detail::materialize(op, x))>(
+      op, detail::materialize(op, x), target);
 }
 
 /// The call of an op that makes a tensor from a shape alone.
 template <class T>
 fresh<T> of_shape(const char* op, const layout& shape) {
-  return {op, make_view<const T>(nullptr, shape)};
+  return {op, detail::make_view<const T>(nullptr, shape)};
 }
 
 template <class T>

@@ -13,6 +13,7 @@
 
 // A scatter overwrites part of x. So the gradient of x is the result's with that part zeroed, and
 // the gradient of the value is that part.
+#include "strew/ops/usage.hpp"
 
 namespace strew {
 
@@ -35,47 +36,47 @@ auto region_gradients(Form&& form, const char* name, const layout& value_shape,
   region.advance(narrow(region.axes));
   check_broadcast(form.op, name, value_shape, region.axes, surplus_axes::drop);
   const scalar_tensor<T> zero{};
-  operand zeros = erase(zero);
-  scatter_to_region(form, name, zeros, narrow);
-  return gradients<T>{form.result(), sum_to<T>(form.op, region, value_shape)};
+  operand zeros = detail::erase(zero);
+  detail::scatter_to_region(form, name, zeros, narrow);
+  return gradients<T>{form.result(), detail::sum_to<T>(form.op, region, value_shape)};
 }
 
 template <class G, class Ranges>
 auto slice_gradients(const G& grad, const axis_list& value_shape, const Ranges& ranges) {
   const char* op = "slice_scatter_grad";
   const layout value = dense_layout(op, value_shape, size_of<element_of<const G>>);
-  auto form = out_of_place(op, grad);
-  return region_gradients(form, "value", value, [&](layout& axes) {
-    return narrow_for_scatter(form, axes, ranges, value);
+  auto form = detail::out_of_place(op, grad);
+  return detail::region_gradients(form, "value", value, [&](layout& axes) {
+    return detail::narrow_for_scatter(form, axes, ranges, value);
   });
 }
 
 template <class T, class M>
 gradients<T> masked_gradients(const char* op, const tensor_view<const T>& grad,
                               const layout& x_shape, const M& mask, const layout& value_shape) {
-  const operand selector = erase(mask);
+  const operand selector = detail::erase(mask);
   const layout shape = common_shape(op, "x", x_shape, "mask", selector.axes, size_of<T>);
   if (!same_shape(shape, view_access::axes(grad))) {
     fail(error::invalid_argument, op, "grad has shape {}, but the result has shape {}",
          {grad.shape(), shape.extents()});
   }
   masked_loop loop(mask_kernels_for<T, masked_move::compress>(), selector, shape, size_of<T>);
-  const isize selected = loop.count();
+  const isize selected = loop.count(selector, shape);
   check_value_count(op, selector.axes, selected, value_shape, value_count::at_least);
-  gradients<T> result{detail::masked_fill(out_of_place(op, grad), mask, T{}), {}};
+  gradients<T> result{detail::masked_fill(detail::out_of_place(op, grad), mask, T{}), {}};
   if (!same_shape(x_shape, shape)) {
-    result.x = sum_to<T>(op, erase(result.x), x_shape);
+    result.x = detail::sum_to<T>(op, detail::erase(result.x), x_shape);
   }
-  allocate(op, result.value, value_shape);
-  loop.run(erase(grad), erase(result.value));
+  detail::allocate(op, result.value, value_shape);
+  loop.run(detail::erase(grad), detail::erase(result.value));
   std::fill(result.value.data() + selected, result.value.data() + value_shape.size(), T{});
   return result;
 }
 
 template <class T, class I>
 gradients<T, T> index_gradients(const char* op, const tensor_view<const T>& grad, I&& index,
-                                isize axis) {
-  gradients<T, T> result{detail::index_fill(out_of_place(op, grad), index, axis, T{}), T{}};
+                                integer axis) {
+  gradients<T, T> result{detail::index_fill(detail::out_of_place(op, grad), index, axis, T{}), T{}};
   if (grad.size() != 0) {
     const executor_scope serial{calling_thread};
     // As a mask along the axis, duplicates count once.
@@ -85,10 +86,12 @@ gradients<T, T> index_gradients(const char* op, const tensor_view<const T>& grad
       along.shape[a] = a == kept ? along.shape[a] : 1;
     }
     const auto flags = std::make_unique<bool[]>(static_cast<std::size_t>(along.size()));
-    const auto filled =
-        detail::index_fill(in_place(op, make_view(flags.get(), dense(along))), index, axis, true);
+    const auto filled = detail::index_fill(
+        in_place(op, detail::make_view(flags.get(), dense(along))), index, axis, true);
     result.value =
-        *sum_to<T>(op, erase(detail::masked_select(out_of_place(op, grad), filled)), layout())
+        *detail::sum_to<T>(
+             op, detail::erase(detail::masked_select(detail::out_of_place(op, grad), filled)),
+             layout())
              .data();
   }
   return result;
@@ -157,6 +160,12 @@ auto diagonal_scatter_grad(const G& grad, const detail::axis_list& y_shape,
       detail::dense_layout(op, y_shape, detail::size_of<detail::element_of<const G>>),
       [&](detail::layout& axes) { return detail::take_diagonal(op, axes, offset, axis1, axis2); });
 }
+
+STREW_USAGE(masked_scatter_grad, "(grad, x_shape, mask, value_shape)")
+STREW_USAGE(slice_scatter_grad,
+            "(grad, value_shape, range), with the range or the four lists of slice_scatter")
+STREW_USAGE(index_fill_grad, "(grad, index, axis)")
+STREW_USAGE(diagonal_scatter_grad, "(grad, y_shape[, offset, axis1, axis2])")
 
 } // namespace STREW_BUILD
 } // namespace strew

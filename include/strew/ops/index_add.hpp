@@ -5,6 +5,7 @@
 
 #include "strew/kernels/sums.hpp"
 #include "strew/ops/indices.hpp"
+#include "strew/ops/usage.hpp"
 
 namespace strew {
 namespace detail::inline STREW_BUILD {
@@ -22,28 +23,29 @@ inline std::vector<addend> sorted_addends(const index_list& indices) {
 }
 
 template <class T>
-void add_slices(call& form, index_list&& indices, isize axis, operand&& value) {
+void add_slices(call& form, index_list&& indices, integer axis, operand&& value) {
   static_assert(number_type<T>,
                 "strew: index_add needs a numeric element type; for a 16-bit float of your "
                 "own, specialise strew::element_traits");
-  if constexpr (float16_type<T>) {
+  if constexpr (requires { requires number_type<T> && !std::same_as<widened_type<T>, T>; }) {
     const auto kernel = STREW_KERNEL(add_grouped<T>);
-    scatter_slices(form, indices, axis, value, [&](const indexed_loop& loop) {
+    detail::scatter_slices(form, indices, axis, value, [&](const indexed_loop& loop) {
       const std::vector<addend> addends = sorted_addends(indices);
       form.copy_x();
       loop.for_each_block(
           [&](const block& rest, loop_axis indexed) { kernel(rest, indexed, addends.data()); });
     });
   } else if constexpr (number_type<T>) {
-    scatter_slices(form, std::move(indices), axis, std::move(value), STREW_KERNEL(add_indexed<T>));
+    detail::scatter_slices(form, std::move(indices), axis, std::move(value),
+                           STREW_KERNEL(add_indexed<T>));
   }
 }
 
 template <class Form, class I, class V>
-auto index_add(Form&& form, I& index, isize axis, const V& value) {
+auto index_add(Form&& form, I& index, integer axis, const V& value) {
   using T = element_in<Form>;
-  add_slices<T>(form, erase_indices(as_indices(form.op, index)), axis,
-                erase(as_value<T>(form.op, value)));
+  detail::add_slices<T>(form, detail::erase_indices(detail::as_indices(form.op, index)), axis,
+                        detail::erase(detail::as_value<T>(form.op, value)));
   return form.result();
 }
 
@@ -75,6 +77,9 @@ auto index_add(const detail::into_target<T>& out, const X& x, I&& index, detail:
                const V& value) {
   return detail::index_add(detail::out_of_place("index_add", out, x), index, axis, value);
 }
+
+STREW_USAGE(index_add_, "(x, index, axis, value), with the index before the axis")
+STREW_USAGE(index_add, "([into(out),] x, index, axis, value), with the index before the axis")
 
 } // namespace STREW_BUILD
 } // namespace strew

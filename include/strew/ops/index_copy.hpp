@@ -1,6 +1,7 @@
 #pragma once
 
 #include "strew/ops/indices.hpp"
+#include "strew/ops/usage.hpp"
 
 namespace strew {
 namespace detail::inline STREW_BUILD {
@@ -11,10 +12,11 @@ indexed_kernel index_copy_kernel() {
 }
 
 template <class Form, class I, class V>
-auto index_copy(Form&& form, I& index, isize axis, const V& value) {
+auto index_copy(Form&& form, I& index, integer axis, const V& value) {
   using T = element_in<Form>;
-  scatter_slices(form, erase_indices(as_indices(form.op, index)), axis,
-                 erase(as_value<T>(form.op, value)), index_copy_kernel<T>());
+  detail::scatter_slices(form, detail::erase_indices(detail::as_indices(form.op, index)), axis,
+                         detail::erase(detail::as_value<T>(form.op, value)),
+                         index_copy_kernel<T>());
   return form.result();
 }
 
@@ -48,6 +50,9 @@ auto index_copy(const detail::into_target<T>& out, const X& x, I&& index, detail
                 const V& value) {
   return detail::index_copy(detail::out_of_place("index_copy", out, x), index, axis, value);
 }
+
+STREW_USAGE(index_copy_, "(x, index, axis, value), with the index before the axis")
+STREW_USAGE(index_copy, "([into(out),] x, index, axis, value), with the index before the axis")
 
 } // namespace STREW_BUILD
 } // namespace strew

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "strew/ops/index_copy.hpp"
+#include "strew/ops/usage.hpp"
 
 namespace strew {
 namespace detail::inline STREW_BUILD {
@@ -15,11 +16,12 @@ inline operand&& checked_rank_zero(const char* op, operand&& value) {
 }
 
 template <class Form, class I, class V>
-auto index_fill(Form&& form, I& index, isize axis, const V& value) {
+auto index_fill(Form&& form, I& index, integer axis, const V& value) {
   using T = element_in<Form>;
-  scatter_slices(form, erase_indices(as_indices(form.op, index)), axis,
-                 checked_rank_zero(form.op, erase(as_value<T>(form.op, value))),
-                 index_copy_kernel<T>());
+  detail::scatter_slices(
+      form, detail::erase_indices(detail::as_indices(form.op, index)), axis,
+      checked_rank_zero(form.op, detail::erase(detail::as_value<T>(form.op, value))),
+      index_copy_kernel<T>());
   return form.result();
 }
 
@@ -52,6 +54,9 @@ auto index_fill(const detail::into_target<T>& out, const X& x, I&& index, detail
                 const V& value) {
   return detail::index_fill(detail::out_of_place("index_fill", out, x), index, axis, value);
 }
+
+STREW_USAGE(index_fill_, "(x, index, axis, value), with the index before the axis")
+STREW_USAGE(index_fill, "([into(out),] x, index, axis, value), with the index before the axis")
 
 } // namespace STREW_BUILD
 } // namespace strew

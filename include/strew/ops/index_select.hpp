@@ -1,12 +1,15 @@
 #pragma once
 
 #include "strew/ops/indices.hpp"
+#include "strew/ops/usage.hpp"
 
 namespace strew {
 namespace detail::inline STREW_BUILD {
 
-inline void gather_slices(call& form, index_list&& indices, isize axis, indexed_kernel kernel) {
+inline void gather_slices(call& form, index_list&& indices, integer axis, indexed_kernel kernel) {
   const indexed_slices slices(form, indices, axis);
+  form.check_destination(slices.shape);
+  indices.check(form.op, slices.axis, slices.length);
   const operand& out = form.open(slices.shape);
   indices.detach_from(out);
   const scratch x_copy = detach(form.x, out);
@@ -14,9 +17,9 @@ inline void gather_slices(call& form, index_list&& indices, isize axis, indexed_
 }
 
 template <class Form, class I>
-auto index_select(Form&& form, I& index, isize axis) {
-  gather_slices(form, erase_indices(as_indices(form.op, index)), axis,
-                STREW_KERNEL(copy_indexed<sizeof(element_in<Form>), indexed_side::src>));
+auto index_select(Form&& form, I& index, integer axis) {
+  detail::gather_slices(form, detail::erase_indices(detail::as_indices(form.op, index)), axis,
+                        STREW_KERNEL(copy_indexed<sizeof(element_in<Form>), indexed_side::src>));
   return form.result();
 }
 
@@ -40,6 +43,8 @@ auto index_select(const detail::into_target<T>& out, const X& x, I&& index,
                   detail::integer axis = 0) {
   return detail::index_select(detail::out_of_place("index_select", out, x), index, axis);
 }
+
+STREW_USAGE(index_select, "([into(out),] x, index[, axis]), with the index before the axis")
 
 } // namespace STREW_BUILD
 } // namespace strew

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "strew/ops/sampling.hpp"
+#include "strew/ops/usage.hpp"
 
 namespace strew::inline STREW_BUILD {
 
@@ -44,5 +45,8 @@ auto log_normal(const M& mean, const S& std, G&& gen = detail::no_generator) {
   return detail::sample_gaussian_like<detail::distribution::log_normal, T>("log_normal", mean, std,
                                                                            gen);
 }
+
+STREW_USAGE(log_normal_, "(x[, mean, std][, gen]), where gen is a strew::generator")
+STREW_USAGE(log_normal, "<T>(mean, std, shape[, gen]); only a tensor mean or std needs no shape")
 
 } // namespace strew::inline STREW_BUILD

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "strew/ops/masks.hpp"
+#include "strew/ops/usage.hpp"
 
 namespace strew {
 namespace detail::inline STREW_BUILD {
@@ -37,8 +38,9 @@ inline void masked_fill(call& form, operand&& mask, operand&& value, const mask_
 template <class Form, class M, class V>
 auto masked_fill(Form&& form, const M& mask, const V& value) {
   using T = element_in<Form>;
-  masked_fill(form, erase(as_mask(form.op, mask)), erase(as_value<T>(form.op, value)),
-              mask_kernels_for<T, masked_move::blend>());
+  detail::masked_fill(form, detail::erase(detail::as_mask(form.op, mask)),
+                      detail::erase(detail::as_value<T>(form.op, value)),
+                      mask_kernels_for<T, masked_move::blend>());
   return form.result();
 }
 
@@ -69,6 +71,9 @@ template <class T, detail::tensor_like X, detail::tensor_like M, class V>
 auto masked_fill(const detail::into_target<T>& out, const X& x, const M& mask, const V& value) {
   return detail::masked_fill(detail::out_of_place("masked_fill", out, x), mask, value);
 }
+
+STREW_USAGE(masked_fill_, "(x, mask, value), where x and mask are tensors")
+STREW_USAGE(masked_fill, "([into(out),] x, mask, value), where x and mask are tensors")
 
 } // namespace STREW_BUILD
 } // namespace strew

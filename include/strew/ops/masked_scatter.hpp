@@ -1,11 +1,16 @@
 #pragma once
 
 #include "strew/ops/masks.hpp"
+#include "strew/ops/usage.hpp"
 
 namespace strew {
-namespace detail::inline STREW_BUILD {
+namespace detail::no_adl {
 
 enum class value_count { at_least, exact };
+
+} // namespace detail::no_adl
+
+namespace detail::inline STREW_BUILD {
 
 inline void check_value_count(const char* op, const layout& mask, isize selected,
                               const layout& value, value_count rule) {
@@ -18,8 +23,9 @@ inline void check_value_count(const char* op, const layout& mask, isize selected
 inline void masked_scatter(call& form, operand&& mask, operand&& value, value_count rule,
                            const mask_kernels& kernels) {
   const layout shape = form.shape_with(mask);
+  form.check_destination(shape);
   masked_loop loop(kernels, mask, shape, form.x.item_size);
-  check_value_count(form.op, mask.axes, loop.count(), value.axes, rule);
+  check_value_count(form.op, mask.axes, loop.count(mask, shape), value.axes, rule);
   const operand& out = form.open(shape);
   const scratch mask_copy = loop.detach_mask(mask, shape, out);
   const scratch value_copy = detach(value, out);
@@ -30,8 +36,9 @@ inline void masked_scatter(call& form, operand&& mask, operand&& value, value_co
 template <class Form, class M, class V>
 auto masked_scatter(Form&& form, const M& mask, const V& value, value_count rule) {
   using T = element_in<Form>;
-  masked_scatter(form, erase(as_mask(form.op, mask)), erase(as_tensor_of<T>(form.op, value)), rule,
-                 mask_kernels_for<T, masked_move::expand>());
+  detail::masked_scatter(form, detail::erase(detail::as_mask(form.op, mask)),
+                         detail::erase(detail::as_tensor_of<T>(form.op, value)), rule,
+                         mask_kernels_for<T, masked_move::expand>());
   return form.result();
 }
 
@@ -70,6 +77,9 @@ auto masked_scatter(const detail::into_target<T>& out, const X& x, const M& mask
                     detail::value_count rule = detail::value_count::at_least) {
   return detail::masked_scatter(detail::out_of_place("masked_scatter", out, x), mask, value, rule);
 }
+
+STREW_USAGE(masked_scatter_, "(x, mask, value[, strew::exact]), with tensors")
+STREW_USAGE(masked_scatter, "([into(out),] x, mask, value[, strew::exact]), with tensors")
 
 } // namespace STREW_BUILD
 } // namespace strew

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "strew/ops/masks.hpp"
+#include "strew/ops/usage.hpp"
 
 namespace strew {
 namespace detail::inline STREW_BUILD {
@@ -9,7 +10,7 @@ inline void masked_select(call& form, operand&& mask, const mask_kernels& kernel
   const layout shape = form.shape_with(mask);
   masked_loop loop(kernels, mask, shape, form.x.item_size);
   layout selected;
-  selected.push(loop.count(), 1);
+  selected.push(loop.count(mask, shape), 1);
   const operand& out = form.open(selected);
   const scratch mask_copy = loop.detach_mask(mask, shape, out);
   const scratch x_copy = detach(form.x, out);
@@ -18,8 +19,8 @@ inline void masked_select(call& form, operand&& mask, const mask_kernels& kernel
 
 template <class Form, class M>
 auto masked_select(Form&& form, const M& mask) {
-  masked_select(form, erase(as_mask(form.op, mask)),
-                mask_kernels_for<element_in<Form>, masked_move::compress>());
+  detail::masked_select(form, detail::erase(detail::as_mask(form.op, mask)),
+                        mask_kernels_for<element_in<Form>, masked_move::compress>());
   return form.result();
 }
 
@@ -42,6 +43,8 @@ template <class T, detail::tensor_like X, detail::tensor_like M>
 auto masked_select(const detail::into_target<T>& out, const X& x, const M& mask) {
   return detail::masked_select(detail::out_of_place("masked_select", out, x), mask);
 }
+
+STREW_USAGE(masked_select, "([into(out),] x, mask), with tensors")
 
 } // namespace STREW_BUILD
 } // namespace strew

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "strew/ops/sampling.hpp"
+#include "strew/ops/usage.hpp"
 
 namespace strew::inline STREW_BUILD {
 
@@ -43,5 +44,8 @@ template <class T = float, detail::parameter_like M, detail::parameter_like S,
 auto normal(const M& mean, const S& std, G&& gen = detail::no_generator) {
   return detail::sample_gaussian_like<detail::distribution::normal, T>("normal", mean, std, gen);
 }
+
+STREW_USAGE(normal_, "(x[, mean, std][, gen]), where gen is a strew::generator")
+STREW_USAGE(normal, "<T>(mean, std, shape[, gen]); only a tensor mean or std needs no shape")
 
 } // namespace strew::inline STREW_BUILD

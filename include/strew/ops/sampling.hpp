@@ -22,7 +22,7 @@ template <class P>
 concept parameter_like = real_type<P> || tensor_like<const P>;
 
 template <class T>
-concept continuous_type = std::same_as<T, float> || std::same_as<T, double> || float16_type<T>;
+concept continuous_type = floating_type<T> && sizeof(T) <= 8;
 
 /// A scalar as it is, or a floating tensor with memory.
 template <class P>
@@ -30,7 +30,7 @@ decltype(auto) as_parameter(const char* op, const P& given) {
   if constexpr (real_type<P>) {
     return (given);
   } else if constexpr (floating_type<element_of<const P>>) {
-    return materialize(op, given);
+    return detail::materialize(op, given);
   } else {
     static_assert(
         real_type<P>,
@@ -43,11 +43,18 @@ decltype(auto) as_parameter(const char* op, const P& given) {
 template <class Real, class P>
 parameter erase_parameter(const char* op, const char* name, const P& given) {
   if constexpr (real_type<P>) {
-    return parameter(checked_scalar<Real>(op, name, given));
-  } else if constexpr (tensor_of<const P, Real>) {
-    return {erase(given), nullptr, size_of<Real>};
+    return {detail::checked_scalar<Real>(op, name, given), detail::widened(given)};
   } else {
-    return {erase(given), STREW_KERNEL(convert_elements<Real, element_of<const P>>), size_of<Real>};
+    using From = element_of<const P>;
+    const auto describe = [](const std::byte* element) -> message_part {
+      return detail::widened(load_element<From>(element));
+    };
+    if constexpr (std::same_as<From, Real>) {
+      return {detail::erase(given), nullptr, describe, size_of<Real>};
+    } else {
+      return {detail::erase(given), STREW_KERNEL(convert_elements<Real, From>), describe,
+              size_of<Real>};
+    }
   }
 }
 
@@ -56,7 +63,7 @@ layout shape_of_parameter(const P& given) {
   if constexpr (real_type<P>) {
     return {};
   } else {
-    return broadcast(layout(), erase(given).axes);
+    return broadcast(layout(), detail::erase(given).axes);
   }
 }
 
@@ -89,26 +96,30 @@ template <distribution Law, class Form, class M, class S, class G>
 auto sample_gaussian(Form&& form, const M& given_mean, const S& given_std, G& gen) {
   using Real = real_of<element_in<Form>>;
   using limits = std::numeric_limits<Real>;
-  const auto& mean_tensor = as_parameter(form.op, given_mean);
-  const auto& std_tensor = as_parameter(form.op, given_std);
-  parameter mean = erase_parameter<Real>(form.op, "mean", mean_tensor);
-  parameter std = erase_parameter<Real>(form.op, "std", std_tensor);
-  mean.check(form.op, "mean", form.x.axes, {limits::lowest(), limits::max(), "finite"});
-  std.check(form.op, "std", form.x.axes,
-            Law == distribution::normal
-                ? allowed_values{Real{0}, limits::max(), "finite and at least 0"}
-                : allowed_values{limits::denorm_min(), limits::max(), "finite and above 0"});
-  return sample<Law, Real>(form, mean, std, gen);
+  const auto& mean_tensor = detail::as_parameter(form.op, given_mean);
+  const auto& std_tensor = detail::as_parameter(form.op, given_std);
+  parameter mean = detail::erase_parameter<Real>(form.op, "mean", mean_tensor);
+  parameter std = detail::erase_parameter<Real>(form.op, "std", std_tensor);
+  const allowed_values means{limits::lowest(), limits::max(), "finite"};
+  const auto stds = Law == distribution::normal
+                        ? allowed_values{Real{0}, limits::max(), "finite and at least 0"}
+                        : allowed_values{limits::denorm_min(), limits::max(), "finite and above 0"};
+  mean.check_shape_or_scalar(form.op, "mean", form.x.axes, means);
+  std.check_shape_or_scalar(form.op, "std", form.x.axes, stds);
+  form.check_destination(form.x.axes);
+  mean.check_elements(form.op, "mean", means);
+  std.check_elements(form.op, "std", stds);
+  return detail::sample<Law, Real>(form, mean, std, gen);
 }
 
 /// The same, in the shape that the parameters broadcast to.
 template <distribution Law, class T, class M, class S, class G>
 auto sample_gaussian_like(const char* op, const M& given_mean, const S& given_std, G& gen) {
-  const auto& mean = as_parameter(op, given_mean);
-  const auto& std = as_parameter(op, given_std);
-  const layout shape = common_shape(op, "mean", shape_of_parameter(mean), "std",
-                                    shape_of_parameter(std), size_of<T>);
-  return sample_gaussian<Law>(of_shape<T>(op, shape), mean, std, gen);
+  const auto& mean = detail::as_parameter(op, given_mean);
+  const auto& std = detail::as_parameter(op, given_std);
+  const layout shape = common_shape(op, "mean", detail::shape_of_parameter(mean), "std",
+                                    detail::shape_of_parameter(std), size_of<T>);
+  return detail::sample_gaussian<Law>(of_shape<T>(op, shape), mean, std, gen);
 }
 
 } // namespace strew::detail::inline STREW_BUILD

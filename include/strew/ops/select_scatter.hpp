@@ -1,18 +1,20 @@
 #pragma once
 
 #include "strew/ops/region.hpp"
+#include "strew/ops/usage.hpp"
 
 namespace strew {
 namespace detail::inline STREW_BUILD {
 
-inline void scatter_to_index(call& form, operand&& value, isize axis, isize index) {
-  scatter_to_region(form, "value", value,
-                    [&](layout& axes) { return select_index(form.op, axes, axis, index); });
+inline void scatter_to_index(call& form, operand&& value, integer axis, integer index) {
+  detail::scatter_to_region(form, "value", value,
+                            [&](layout& axes) { return select_index(form.op, axes, axis, index); });
 }
 
 template <class Form, class V>
-auto select_scatter(Form&& form, const V& value, isize axis, isize index) {
-  scatter_to_index(form, erase(as_value<element_in<Form>>(form.op, value)), axis, index);
+auto select_scatter(Form&& form, const V& value, integer axis, integer index) {
+  detail::scatter_to_index(form, detail::erase(detail::as_value<element_in<Form>>(form.op, value)),
+                           axis, index);
   return form.result();
 }
 
@@ -45,6 +47,10 @@ auto select_scatter(const detail::into_target<T>& out, const X& x, const V& valu
                     detail::integer axis, detail::integer index) {
   return detail::select_scatter(detail::out_of_place("select_scatter", out, x), value, axis, index);
 }
+
+STREW_USAGE(select_scatter_, "(x, value, axis, index), where axis and index are integers")
+STREW_USAGE(select_scatter,
+            "([into(out),] x, value, axis, index), where axis and index are integers")
 
 } // namespace STREW_BUILD
 } // namespace strew

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "strew/ops/region.hpp"
+#include "strew/ops/usage.hpp"
 
 namespace strew {
 namespace detail::inline STREW_BUILD {
@@ -46,6 +47,9 @@ inline isize narrow_for_scatter(const call& form, layout& axes, const slice_list
                                 const layout& value) {
   const char* op = form.op;
   check_length(op, "axes", lists.axes);
+  check_length(op, "starts", lists.starts);
+  check_length(op, "ends", lists.ends);
+  check_length(op, "strides", lists.strides);
   const int count = lists.axes.size();
   if (lists.starts.size() != count || lists.ends.size() != count || lists.strides.size() != count) {
     fail(error::invalid_argument, op,
@@ -57,8 +61,9 @@ inline isize narrow_for_scatter(const call& form, layout& axes, const slice_list
   isize offset = 0;
   for (int i = 0; i < count; ++i) {
     const int axis = distinct.checked(op, lists.axes[i], axes.rank);
-    offset += narrow_for_scatter(
-        form, axes, slice_spec{axis, lists.starts[i], lists.ends[i], lists.strides[i]}, value);
+    offset += detail::narrow_for_scatter(
+        form, axes, slice_spec{axis, lists.starts[i].value, lists.ends[i].value, lists.strides[i]},
+        value);
   }
   return offset;
 }
@@ -66,14 +71,15 @@ inline isize narrow_for_scatter(const call& form, layout& axes, const slice_list
 /// `Ranges` is a `slice_spec` or `slice_lists`.
 template <class Ranges>
 void scatter_to_slice(call& form, operand&& value, const Ranges& ranges) {
-  scatter_to_region(form, "value", value, [&](layout& axes) {
-    return narrow_for_scatter(form, axes, ranges, value.axes);
+  detail::scatter_to_region(form, "value", value, [&](layout& axes) {
+    return detail::narrow_for_scatter(form, axes, ranges, value.axes);
   });
 }
 
 template <class Form, class V, class Ranges>
 auto slice_scatter(Form&& form, const V& value, const Ranges& ranges) {
-  scatter_to_slice(form, erase(as_value<element_in<Form>>(form.op, value)), ranges);
+  detail::scatter_to_slice(form, detail::erase(detail::as_value<element_in<Form>>(form.op, value)),
+                           ranges);
   return form.result();
 }
 
@@ -140,6 +146,11 @@ auto slice_scatter(const detail::into_target<T>& out, const X& x, const V& value
   return detail::slice_scatter(detail::out_of_place("slice_scatter", out, x), value,
                                detail::slice_lists{axes, starts, ends, strides});
 }
+
+STREW_USAGE(slice_scatter_, "(x, value, range), where range is {.axis, .start, .stop, .step}, or "
+                            "four lists: axes, starts, ends, strides")
+STREW_USAGE(slice_scatter, "([into(out),] x, value, range), where range is {.axis, .start, .stop, "
+                           ".step}, or four lists: axes, starts, ends, strides")
 
 } // namespace STREW_BUILD
 } // namespace strew

@@ -43,7 +43,7 @@ owning_tensor<T> sum_to(const char* op, operand terms, const layout& shape) {
     const plan loops(order::logical, broadcast(out.axes, dense_terms), size_of<sum_of<T>>,
                      dense_terms, size_of<T>);
     const block_kernel accumulate = STREW_KERNEL(accumulate_block<T>);
-    loops.walk(bytes_of(sums.get()), terms.data, 0, loops.size(),
+    loops.walk(detail::bytes_of(sums.get()), terms.data, 0, loops.size(),
                [&](const block& part) { accumulate(part); });
     std::transform(sums.get(), sums.get() + shape.size(), reinterpret_cast<T*>(out.data),
                    rounded_to<T, sum_of<T>>);

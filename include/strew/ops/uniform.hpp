@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "strew/ops/sampling.hpp"
+#include "strew/ops/usage.hpp"
 
 namespace strew {
 namespace detail::inline STREW_BUILD {
@@ -13,7 +14,7 @@ template <class T>
 T neighbour(T value, int steps) {
   using word = bits_of<T>;
   constexpr auto sign = static_cast<word>(word{1} << (8 * sizeof(T) - 1));
-  const auto bits = load_element<word>(&value);
+  const auto bits = detail::load_element<word>(&value);
   const isize rank =
       ((bits & sign) != 0 ? -static_cast<isize>(bits ^ sign) : static_cast<isize>(bits)) + steps;
   const auto result =
@@ -26,45 +27,55 @@ double largest_value() {
   if constexpr (float16_type<T>) {
     return element_traits<T>::format == float16_format::binary16 ? 65504 : 0x1.FEp127;
   } else {
-    return std::numeric_limits<T>::max();
+    return std::numeric_limits<real_of<T>>::max();
   }
 }
 
 template <class Form, class G>
-auto uniform(Form&& form, double low, double high, G& gen) {
+auto uniform(Form&& form, double low, double high, message_part given_low, message_part given_high,
+             G& gen) {
+  const traps_off quiet;
+  low = quiet.admit(low);
+  high = quiet.admit(high);
   // Another element type is refused by `sample`.
   using T = std::conditional_t<continuous_type<element_in<Form>>, element_in<Form>, float>;
   using Real = real_of<T>;
-  if (!is_finite(low) || !is_finite(high) || low > high) {
+  if (!detail::is_finite(low) || !detail::is_finite(high) || low > high) {
     fail(error::invalid_argument, form.op,
-         "low and high must be finite and in order, but are {} and {}", {low, high});
+         "low and high must be finite and in order, but are {} and {}", {given_low, given_high});
   }
   // Of an interval that is wider than the type's range, the part within that range is sampled.
   const double first = std::clamp(low, -largest_value<T>(), largest_value<T>());
   const double last = std::clamp(high, -largest_value<T>(), largest_value<T>());
-  T least = rounded_to<T>(first);
-  T greatest = rounded_to<T>(last);
+  T least = detail::rounded_to<T>(first);
+  T greatest = detail::rounded_to<T>(last);
   if (low == high) {
-    least = greatest = checked_scalar<T>(form.op, "low", low);
+    least = greatest = detail::rounded_to<T>(low);
+    if (!detail::is_finite(least)) {
+      fail(error::invalid_argument, form.op,
+           "low {} is outside the range of the {}-bit floating type", {given_low, 8 * sizeof(T)});
+    }
   } else {
-    least = neighbour(least, widened(least) < low ? 1 : 0);
-    greatest = neighbour(greatest, widened(greatest) >= high ? -1 : 0);
-    if (!is_finite(least) || !is_finite(greatest) || widened(least) > widened(greatest)) {
+    least = detail::neighbour(least, detail::widened(least) < low ? 1 : 0);
+    greatest = detail::neighbour(greatest, detail::widened(greatest) >= high ? -1 : 0);
+    if (!detail::is_finite(least) || !detail::is_finite(greatest) ||
+        detail::widened(least) > detail::widened(greatest)) {
       fail(error::invalid_argument, form.op, "[{}, {}) holds no value of the {}-bit element type",
-           {low, high, 8 * sizeof(T)});
+           {given_low, given_high, 8 * sizeof(T)});
     }
   }
   // Halves, because the whole length may overflow.
-  parameter middle(static_cast<Real>(std::fma(last, 0.5, first * 0.5)));
-  parameter half_length(static_cast<Real>(std::fma(last, 0.5, first * -0.5)));
-  return sample<distribution::uniform, Real>(form, middle, half_length, gen, widened(least),
-                                             widened(greatest));
+  parameter middle(static_cast<Real>(ieee::fused(last, 0.5, first * 0.5)));
+  parameter half_length(static_cast<Real>(ieee::fused(last, 0.5, first * -0.5)));
+  return detail::sample<distribution::uniform, Real>(
+      form, middle, half_length, gen, detail::widened(least), detail::widened(greatest));
 }
 
 template <class Form, real_type L, real_type H, class G>
 auto uniform_between(Form&& form, const L& low, const H& high, G& gen) {
-  return uniform(form, checked_scalar<double>(form.op, "low", low),
-                 checked_scalar<double>(form.op, "high", high), gen);
+  return detail::uniform(form, detail::checked_scalar<double>(form.op, "low", low),
+                         detail::checked_scalar<double>(form.op, "high", high),
+                         detail::widened(low), detail::widened(high), gen);
 }
 
 } // namespace detail::inline STREW_BUILD
@@ -89,6 +100,9 @@ auto uniform(const L& low, const H& high, const detail::axis_list& shape,
              G&& gen = detail::no_generator) {
   return detail::uniform_between(detail::of_shape<T>("uniform", shape), low, high, gen);
 }
+
+STREW_USAGE(uniform_, "(x, low, high[, gen]), with both bounds, where gen is a strew::generator")
+STREW_USAGE(uniform, "<T>(low, high, shape[, gen]), where gen is a strew::generator")
 
 } // namespace STREW_BUILD
 } // namespace strew

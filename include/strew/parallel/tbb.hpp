@@ -17,9 +17,14 @@ public:
   }
 
   static void run(std::size_t count, task_ref task) {
-    // Isolated, so that cancelling the caller's task group cannot leave a write half done.
+    // A context of its own, so that cancelling the caller's task group cannot leave a write half
+    // done.
     tbb::task_group_context uncancellable(tbb::task_group_context::isolated);
-    tbb::parallel_for(std::size_t{0}, count, task, tbb::static_partitioner(), uncancellable);
+    // While it waits, this thread must not take up another of the caller's tasks: that one might
+    // use the same thread-local buffer.
+    tbb::this_task_arena::isolate([&] {
+      tbb::parallel_for(std::size_t{0}, count, task, tbb::static_partitioner(), uncancellable);
+    });
   }
 };
 

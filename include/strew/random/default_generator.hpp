@@ -1,12 +1,11 @@
 #pragma once
 
-#include <pthread.h>
+#include "strew/random/generator.hpp"
 
-#include <memory>
-#include <mutex>
+#include <atomic>
 #include <random>
 
-#include "strew/random/generator.hpp"
+#include "strew/platform/fork.hpp"
 
 namespace strew {
 namespace detail {
@@ -22,7 +21,7 @@ inline constexpr default_generator no_generator{nullptr};
 struct STREW_PROCESS_WIDE shared_stream {
   enum class origin { none, entropy, user };
 
-  std::mutex lock;
+  std::atomic_flag locked; // not a std::mutex, which MinGW cannot initialise before main
   origin seeded_by = origin::none;
   std::uint64_t seed = 0;
   std::uint64_t position = 0;
@@ -33,21 +32,32 @@ STREW_PROCESS_WIDE inline constinit shared_stream process_stream;
 inline namespace STREW_BUILD {
 
 inline void reset_in_forked_child() {
-  std::construct_at(&process_stream.lock); // the thread that held it may not exist here
+  process_stream.locked.clear(); // the thread that held it may not exist here
   if (process_stream.seeded_by == shared_stream::origin::entropy) {
     process_stream.seeded_by = shared_stream::origin::none;
   }
 }
 
-inline std::unique_lock<std::mutex> lock_process_stream() {
-  [[maybe_unused]] static const int registered =
-      pthread_atfork(nullptr, nullptr, reset_in_forked_child);
-  return std::unique_lock(process_stream.lock);
-}
+/// Holds the shared stream, for the few instructions that it takes to move it on.
+class process_stream_lock {
+public:
+  process_stream_lock() {
+    call_after_fork<reset_in_forked_child>();
+    while (process_stream.locked.test_and_set(std::memory_order_acquire)) {
+      process_stream.locked.wait(true);
+    }
+  }
+  ~process_stream_lock() {
+    process_stream.locked.clear(std::memory_order_release);
+    process_stream.locked.notify_all();
+  }
+  process_stream_lock(const process_stream_lock&) = delete;
+  process_stream_lock& operator=(const process_stream_lock&) = delete;
+};
 
 /// Takes the next `count` positions. The lock is not held while they are drawn.
 [[gnu::noinline]] inline generator reserve(const default_generator& /*tag*/, isize count) {
-  const auto guard = lock_process_stream();
+  const process_stream_lock lock;
   if (process_stream.seeded_by == shared_stream::origin::none) {
     std::random_device entropy;
     process_stream.seed = std::uint64_t{entropy()} << 32 | entropy();
@@ -76,7 +86,7 @@ inline namespace STREW_BUILD {
 ///     strew::seed(42);
 template <detail::integer_type Seed>
 void seed(Seed value) {
-  const auto guard = detail::lock_process_stream();
+  const detail::process_stream_lock lock;
   detail::process_stream.seed = generator(value).seed();
   detail::process_stream.position = 0;
   detail::process_stream.seeded_by = detail::shared_stream::origin::user;

@@ -21,6 +21,7 @@ struct sample_job {
 /// element, as in `split`; 0 keeps the batches on this thread and in order.
 [[gnu::noinline]] inline void for_each_batch(const sample_job& job, isize cost,
                                              function_ref<void(isize, const sample_batch&)> draw) {
+  const traps_off quiet;
   const sequence out(job.out);
   const isize most = std::min(
       {staging::capacity / job.out.item_size, job.location.capacity(), job.scale.capacity()});

@@ -33,29 +33,44 @@ class parameter {
 public:
   using converter = void (*)(std::byte* to, const std::byte* from, isize count);
 
+  /// Reads an element in its own type, for a message.
+  using describer = message_part (*)(const std::byte* element);
+
   template <std::floating_point Real>
-  explicit parameter(Real value) : real_size_(size_of<Real>) {
+  parameter(Real value, message_part given) : real_size_(size_of<Real>), given_(given) {
     for (std::size_t at = 0; at < sizeof repeated_; at += sizeof value) {
-      store_element(repeated_ + at, value);
+      detail::store_element(repeated_ + at, value);
     }
   }
 
+  template <std::floating_point Real>
+  explicit parameter(Real value) : parameter(value, value) {}
+
   /// `convert` is null if the tensor already holds the working type.
-  parameter(const operand& tensor, converter convert, isize real_size)
-      : real_size_(real_size), tensor_(tensor), convert_(convert) {}
+  parameter(const operand& tensor, converter convert, describer describe, isize real_size)
+      : real_size_(real_size), tensor_(tensor), convert_(convert), describe_(describe) {}
 
   /// How many elements `read` can take at once.
   isize capacity() const {
     return staging::capacity / std::max(real_size_, tensor_ ? tensor_->item_size : 0);
   }
 
-  [[gnu::noinline]] void check(const char* op, const char* name, const layout& target,
-                               const allowed_values& allowed) {
+  /// The checks that need no scan.
+  void check_shape_or_scalar(const char* op, const char* name, const layout& target,
+                             const allowed_values& allowed) const {
+    if (tensor_) {
+      check_broadcast(op, name, tensor_->axes, target);
+    } else if (!allowed.contain(repeated_, 1)) {
+      refuse(op, name, allowed, given_, repeated_);
+    }
+  }
+
+  [[gnu::noinline]] void check_elements(const char* op, const char* name,
+                                        const allowed_values& allowed) {
     if (!tensor_) {
-      check_value(op, name, repeated_, allowed);
       return;
     }
-    check_broadcast(op, name, tensor_->axes, target);
+    const traps_off quiet;
     values_.emplace(*tensor_, without_repeats(tensor_->axes));
     // Threads only look for a bad value. Should there be one, a second pass reports the first.
     std::atomic<bool> valid = true;
@@ -68,7 +83,10 @@ public:
         if (!allowed.contain(values, count)) {
           valid = false;
           for (isize i = 0; reports && i < count; ++i) {
-            check_value(op, name, values + i * real_size_, allowed);
+            if (!allowed.contain(values + i * real_size_, 1)) {
+              refuse(op, name, allowed, describe_(values_->address(begin + i)),
+                     values + i * real_size_);
+            }
           }
         }
       }
@@ -104,19 +122,26 @@ public:
   }
 
 private:
-  [[gnu::noinline]] void check_value(const char* op, const char* name, const std::byte* value,
-                                     const allowed_values& allowed) const {
-    if (!allowed.contain(value, 1)) {
-      fail(error::invalid_argument, op, "{} must be {}, but {} {}",
-           {name, allowed.description, tensor_ ? "holds" : "is",
-            real_size_ == 4 ? load_element<float>(value) : load_element<double>(value)});
-    }
+  /// `given` may be allowed as it stands, and have become 0 or infinite in the working type.
+  [[noreturn, gnu::cold]] void refuse(const char* op, const char* name,
+                                      const allowed_values& allowed, message_part given,
+                                      const std::byte* converted) const {
+    const message_part working = real_size_ == 4 ? message_part(load_element<float>(converted))
+                                                 : message_part(load_element<double>(converted));
+    const std::string text = working.text();
+    const bool lost = text != given.text() && (text == "0" || text.ends_with("inf"));
+    fail(error::invalid_argument, op,
+         lost ? "{} must be {}, but {} {}, which is {} as a {}" : "{} must be {}, but {} {}",
+         {name, allowed.description, tensor_ ? "holds" : "is", given, working,
+          real_size_ == 4 ? "float" : "double"});
   }
 
   isize real_size_;
   std::byte repeated_[64]; // a scalar, as the widest vector
+  message_part given_ = "";
   std::optional<operand> tensor_;
   converter convert_ = nullptr;
+  describer describe_ = nullptr;
   scratch copy_;
   std::optional<sequence> values_;
 };

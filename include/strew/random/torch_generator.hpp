@@ -70,9 +70,9 @@ public:
 
   /// The method of `uniform_`: a value that rounds to the upper bound becomes the lower one.
   Real uniform(Real middle, Real half_length, Real least, Real greatest) {
-    const Real value = std::fma(half_length, 2 * unit() - 1, middle);
-    const bool wraps =
-        widened(rounded_to<T>(value)) == widened(rounded_to<T>(middle + half_length));
+    const Real value = ieee::fused(half_length, 2 * unit() - 1, middle);
+    const bool wraps = detail::widened(detail::rounded_to<T>(value)) ==
+                       detail::widened(detail::rounded_to<T>(middle + half_length));
     return wraps ? least : std::clamp(value, least, greatest);
   }
 
@@ -143,7 +143,7 @@ void draw(const sample_job& job, torch_generator& gen) {
       } else {
         value = std::exp(location + scale * draws.paired_normal());
       }
-      store_element(batch.out + i * size_of<T>, rounded_to<T>(value));
+      detail::store_element(batch.out + i * size_of<T>, detail::rounded_to<T>(value));
     }
   });
 }

@@ -32,7 +32,8 @@
 #define STREW_TARGET_PUSH _Pragma("GCC push_options") _Pragma("GCC target(\"avx2,fma,f16c,bmi,bmi2,popcnt\")")
 #define STREW_TARGET_POP _Pragma("GCC pop_options")
 #endif
-#define STREW_SIMD_BEGIN STREW_TARGET_PUSH namespace strew::detail::inline STREW_BUILD::simd {
+// The pragmas come last: from GCC 14 on, whatever follows them in a macro is lost.
+#define STREW_SIMD_BEGIN namespace strew::detail::inline STREW_BUILD::simd { STREW_TARGET_PUSH
 #define STREW_SIMD_END } STREW_TARGET_POP
 // clang-format on
 

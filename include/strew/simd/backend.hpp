@@ -6,9 +6,10 @@
 #include "strew/core/error.hpp"
 #include "strew/simd/scalar.hpp"
 
-#if defined(__x86_64__)
+// nvcc cannot parse the vector backends.
+#if defined(__x86_64__) && !defined(__NVCC__)
 #include "strew/simd/avx2.hpp"
-#elif defined(__aarch64__) && !defined(__AARCH64EB__)
+#elif defined(__aarch64__) && !defined(__AARCH64EB__) && !defined(__NVCC__)
 #include "strew/simd/neon.hpp"
 #else
 namespace strew::detail::inline STREW_BUILD {

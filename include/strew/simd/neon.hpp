@@ -79,7 +79,7 @@ STREW_INLINE std::uint64_t nonzero_bits(const void* bytes) {
   // Each byte keeps its own bit of 8; pairwise sums then pack 64 bytes into 8.
   const uint8x16_t weights = as<std::uint8_t>(splat<std::uint64_t>(0x8040201008040201));
   uint8x16_t parts[4];
-#pragma GCC unroll 4
+  STREW_UNROLL(4)
   for (isize p = 0; p < 4; ++p) {
     const uint8x16_t part = load<std::uint8_t>(static_cast<const char*>(bytes) + 16 * p);
     parts[p] = vtstq_u8(part, part) & weights;

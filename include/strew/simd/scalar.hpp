@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "strew/core/element.hpp"
+#include "strew/platform/arithmetic.hpp"
 
 // The portable backend, whose vectors have one lane. It is also the definition of the primitives:
 // another backend gives the same bits in each of its lanes. Kernels use these primitives and the
@@ -14,7 +15,7 @@ namespace strew::detail::inline STREW_BUILD::scalar {
 inline constexpr const char* backend_name = "scalar";
 inline constexpr bool is_vector = false;
 
-/// For `#pragma GCC unroll`. Unrolling this fallback too would cost every user compile time.
+/// For `STREW_UNROLL`. Unrolling this fallback too would cost every user compile time.
 inline constexpr int full_unroll = 1;
 
 template <class T>
@@ -60,16 +61,12 @@ inline void store_binary16(void* to, float value) {
   store_element(to, encode<float16_format::binary16>(value));
 }
 
-/// a * b + c, rounded once.
-template <class Real>
-Real fused(Real a, Real b, Real c) {
-  return std::fma(a, b, c);
-}
-
-template <class Real>
-Real square_root(Real value) {
-  return std::sqrt(value);
-}
+// Each rounds once. Where an operator's result is exact, kernels use the operator.
+using ieee::add;
+using ieee::divide;
+using ieee::fused;
+using ieee::multiply;
+using ieee::square_root;
 
 template <class Real>
 Real round_down(Real value) {
@@ -78,7 +75,7 @@ Real round_down(Real value) {
 
 /// Converts an integer below 2^31 to float, or one below 2^52 to double.
 inline float to_real(std::uint32_t value) {
-  return static_cast<float>(static_cast<std::int32_t>(value));
+  return ieee::convert<float>(static_cast<std::int32_t>(value));
 }
 inline double to_real(std::uint64_t value) {
   return static_cast<double>(static_cast<std::int64_t>(value));

@@ -38,6 +38,21 @@ STREW_INLINE vec<T> as(V value) {
   return __builtin_bit_cast(vec<T>, value);
 }
 
+template <class V>
+STREW_INLINE V add(V a, V b) {
+  return a + b;
+}
+
+template <class V>
+STREW_INLINE V multiply(V a, V b) {
+  return a * b;
+}
+
+template <class V>
+STREW_INLINE V divide(V a, V b) {
+  return a / b;
+}
+
 /// Loads 16 bytes into each 16-byte part of a register, from addresses `step` apart.
 STREW_INLINE vec<std::uint8_t> load_parts(const std::byte* from, isize step);
 
@@ -68,24 +83,24 @@ struct shuffles : lookup<Size> {
     using item = unsigned_of_size<Size>;
     constexpr auto each_lane = std::make_index_sequence<tile_cols>();
     vec<item> rows[tile_rows];
-#pragma GCC unroll 16
+    STREW_UNROLL(16)
     for (isize r = 0; r < tile_rows; ++r) {
       rows[r] = as<item>(load_parts(src + r * src_step, tile_rows * src_step));
     }
-#pragma GCC unroll 4
+    STREW_UNROLL(4)
     for (isize round = 1; round < tile_rows; round *= 2) {
       vec<item> next[tile_rows];
-#pragma GCC unroll 8
+      STREW_UNROLL(8)
       for (isize r = 0; r < tile_rows / 2; ++r) {
         next[2 * r] = interleave<item, 0>(rows[r], rows[r + tile_rows / 2], each_lane);
         next[2 * r + 1] = interleave<item, 1>(rows[r], rows[r + tile_rows / 2], each_lane);
       }
-#pragma GCC unroll 16
+      STREW_UNROLL(16)
       for (isize r = 0; r < tile_rows; ++r) {
         rows[r] = next[r];
       }
     }
-#pragma GCC unroll 16
+    STREW_UNROLL(16)
     for (isize r = 0; r < tile_rows; ++r) {
       store(dst + r * dst_step, rows[r]);
     }

@@ -4,7 +4,7 @@
 #include <sys/mman.h>
 #endif
 
-#include "strew/core/config.hpp"
+#include "strew/platform/config.hpp"
 
 namespace strew::detail::inline STREW_BUILD {
 

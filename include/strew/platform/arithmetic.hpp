@@ -1,0 +1,74 @@
+#pragma once
+
+// Floating-point operations that round once, as IEEE 754 says, also where the plain ones do not:
+// x87 registers keep extra bits, and MinGW's fma rounds twice.
+
+#include "strew/platform/config.hpp"
+
+#include <cmath>
+
+#ifdef __MINGW32__
+#include "strew/platform/software_fma.hpp"
+#endif
+
+namespace strew::detail::inline STREW_BUILD::ieee {
+
+/// `operation(a, b)`, with no more precision than `Real` has.
+template <class Real, class Operation>
+STREW_INLINE Real rounded_once(Real a, Real b, Operation operation) {
+#if defined(__i386__) && !defined(__SSE2_MATH__)
+  // Rounding to 64 bits and then to 24 is harmless, but to 64 and then to 53 is not.
+  std::uint16_t before = 0;
+  asm volatile("fnstcw %0" : "=m"(before));
+  const auto control =
+      static_cast<std::uint16_t>(sizeof(Real) == 8 ? (before & 0xFCFF) | 0x200 : before);
+  asm volatile("fldcw %2" : "+m"(a), "+m"(b) : "m"(control));
+  Real result = operation(a, b);
+  asm volatile("fldcw %1" : "+m"(result) : "m"(before));
+  return result;
+#else
+  return operation(a, b);
+#endif
+}
+
+template <class Real>
+STREW_INLINE Real add(Real a, Real b) {
+  return rounded_once(a, b, [](Real x, Real y) { return x + y; });
+}
+
+template <class Real>
+STREW_INLINE Real multiply(Real a, Real b) {
+  return rounded_once(a, b, [](Real x, Real y) { return x * y; });
+}
+
+template <class Real>
+STREW_INLINE Real divide(Real a, Real b) {
+  return rounded_once(a, b, [](Real x, Real y) { return x / y; });
+}
+
+template <class Real>
+STREW_INLINE Real square_root(Real a) {
+  return rounded_once(a, a, [](Real x, Real /*unused*/) { return std::sqrt(x); });
+}
+
+/// a * b + c.
+template <class Real>
+STREW_INLINE Real fused(Real a, Real b, Real c) {
+#ifdef __MINGW32__
+  return software_fma(a, b, c);
+#else
+  return std::fma(a, b, c);
+#endif
+}
+
+/// Converts an integer or a wider float.
+template <class Real, class From>
+STREW_INLINE Real convert(From value) {
+  auto result = static_cast<Real>(value);
+#if defined(__i386__) && !defined(__SSE2_MATH__)
+  asm("" : "+m"(result));
+#endif
+  return result;
+}
+
+} // namespace strew::detail::inline STREW_BUILD::ieee

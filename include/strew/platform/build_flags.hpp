@@ -1,0 +1,34 @@
+#pragma once
+
+// The linker keeps one copy of each inline function. If one object file of a program was built with
+// wider -m flags, or with -ffast-math, its copy must not serve the others. So strew's functions
+// live in an inline namespace, STREW_BUILD, whose name spells out the flags: build_0100...
+// docs/threads.md lists the flags that are told apart.
+
+// 1 if the argument is a macro defined as 1, else 0.
+#define STREW_FLAG(macro) STREW_FLAG_VALUE(macro)
+#define STREW_FLAG_VALUE(value) STREW_FLAG_PICK(STREW_FLAG_IS_##value)
+#define STREW_FLAG_IS_1 ~, 1
+#define STREW_FLAG_PICK(...) STREW_FLAG_SECOND(__VA_ARGS__, 0, ~)
+#define STREW_FLAG_SECOND(first, second, ...) second
+
+#define STREW_JOIN(...) STREW_JOIN_EXPANDED(__VA_ARGS__)
+#define STREW_JOIN_EXPANDED(a, b, c, d, e) a##b##c##d##e
+#define STREW_FLAGS(name, a, b, c, d)                                                              \
+  STREW_JOIN(name, STREW_FLAG(a), STREW_FLAG(b), STREW_FLAG(c), STREW_FLAG(d))
+
+// clang-format off
+#define STREW_BUILD_1 STREW_FLAGS(build_, __FAST_MATH__, __FINITE_MATH_ONLY__, __EXCEPTIONS, __NVCC__)
+#if defined(__x86_64__) || defined(__i386__)
+#define STREW_BUILD_2 STREW_FLAGS(STREW_BUILD_1, __SSE2__, __SSE2_MATH__, __SSE3__, __SSSE3__)
+#define STREW_BUILD_3 STREW_FLAGS(STREW_BUILD_2, __SSE4_1__, __SSE4_2__, __POPCNT__, __AVX__)
+#define STREW_BUILD_4 STREW_FLAGS(STREW_BUILD_3, __AVX2__, __FMA__, __F16C__, __MOVBE__)
+#define STREW_BUILD_5 STREW_FLAGS(STREW_BUILD_4, __BMI__, __BMI2__, __LZCNT__, __GFNI__)
+#define STREW_BUILD_6 STREW_FLAGS(STREW_BUILD_5, __SSE4A__, __TBM__, __FMA4__, __XOP__)
+#define STREW_BUILD_7 STREW_FLAGS(STREW_BUILD_6, __AVX512F__, __AVX512VL__, __AVX512BW__, __AVX512DQ__)
+#define STREW_BUILD_8 STREW_FLAGS(STREW_BUILD_7, __AVX512CD__, __AVX512VPOPCNTDQ__, __AVX512BITALG__, __AVX512BF16__)
+#define STREW_BUILD STREW_FLAGS(STREW_BUILD_8, __AVX512VBMI__, __AVX512VBMI2__, __AVX512FP16__, __APX_F__)
+#else
+#define STREW_BUILD STREW_FLAGS(STREW_BUILD_1, __ARM_FEATURE_SVE, __ARM_FEATURE_SVE2, __ARM_FEATURE_SHA3, __ARM_FEATURE_ATOMICS)
+#endif
+// clang-format on

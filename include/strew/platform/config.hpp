@@ -1,0 +1,51 @@
+#pragma once
+
+// A missing file, because compilers go on after an #error and bury it under hundreds of others.
+#if __cplusplus < 202002L
+#include "strew needs C++20: compile with -std=c++20 or later"
+#endif
+
+#include <cstddef>
+#include <cstdint>
+
+#include "strew/platform/build_flags.hpp"
+
+// Types that cross object files live outside the STREW_BUILD namespace. Their members are always
+// inlined, so that the linker cannot pick a copy that was built for another CPU.
+#define STREW_INLINE [[gnu::always_inline]] inline
+
+// Before a loop: unroll it this many times. nvcc does not know the pragma, and gets no vector
+// kernel.
+#ifdef __NVCC__
+#define STREW_UNROLL(times)
+#else
+#define STREW_PRAGMA(text) _Pragma(#text)
+#define STREW_UNROLL(times) STREW_PRAGMA(GCC unroll times)
+#endif
+
+// One copy for the whole process, even among libraries built with -fvisibility=hidden. Windows has
+// no such thing: each DLL keeps its own.
+#ifdef _WIN32
+#define STREW_PROCESS_WIDE
+#else
+#define STREW_PROCESS_WIDE __attribute__((visibility("default")))
+#endif
+
+namespace strew::detail {
+
+/// The types that reach a user's hands. This namespace has no functions, so an unqualified call
+/// with such an argument cannot find one of strew's inner ones.
+namespace no_adl {}
+using namespace no_adl;
+
+/// Every extent, stride, index and count.
+using isize = std::int64_t;
+
+inline constexpr int max_rank = 16;
+inline constexpr isize isize_max = INT64_MAX;
+inline constexpr isize isize_min = INT64_MIN;
+
+template <class T>
+inline constexpr isize size_of = static_cast<isize>(sizeof(T));
+
+} // namespace strew::detail
