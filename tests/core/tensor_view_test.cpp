@@ -18,6 +18,22 @@ TEST_CASE("borrow views memory without a copy") {
   CHECK(strew::borrow(static_cast<int*>(nullptr), {0, 3}).size() == 0);
 }
 
+TEST_CASE("the shape and strides of a temporary view outlive it") {
+  auto x = make({2, 3, 4});
+  const auto shape = strew::select(x, 0, 1).shape();
+  ints strides;
+  for (const auto stride : strew::select(x, 1, 1).strides()) {
+    strides.push_back(stride);
+  }
+  CHECK(ints(shape.begin(), shape.end()) == ints{3, 4});
+  CHECK(strides == ints{12, 1});
+  // They are still spans.
+  const auto last = []<class T>(std::span<T> numbers) { return numbers.back(); };
+  CHECK(last(strew::borrow(x).shape()) == 4);
+  CHECK(strew::borrow(x).shape().subspan(1)[0] == 3);
+  CHECK(*std::ranges::max_element(strew::borrow(x).strides()) == 12);
+}
+
 TEST_CASE("borrow refuses what cannot be a tensor") {
   int item = 0;
   constexpr std::int64_t huge = std::int64_t{1} << 32;

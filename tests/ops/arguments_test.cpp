@@ -57,6 +57,33 @@ TEST_CASE("inputs without memory are evaluated, before any write") {
   CHECK(values(strew::masked_fill(make({2}), std::vector<bool>{false, true}, 3)) == reals{0, 3});
 }
 
+TEST_CASE("a range that cannot be read as const is an input of any kind") {
+#if !defined(__clang__) || __clang_major__ > 15 // older ones cannot build libstdc++'s views
+  const std::vector<float> numbers{1, -2, 0, -4, 1};
+  const auto kept = numbers | std::views::filter([](float n) { return n >= 0; });
+  const auto kept_as = [&]<class T>(T /*type*/) {
+    return std::remove_const_t<decltype(kept)>(kept) |
+           std::views::transform([](float n) { return static_cast<T>(n); });
+  };
+  const auto mask = kept_as(bool{});
+  CHECK(values(strew::index_fill(kept, {0}, 0, 9)) == reals{9, 0, 1});
+  CHECK(values(strew::slice_scatter(make({3}), kept, {.axis = 0})) == reals{1, 0, 1});
+  CHECK(values(strew::masked_scatter(make({3}), mask, kept)) == reals{1, 0, 0});
+  CHECK(values(strew::index_select(numbers, kept_as(int{}))) == reals{-2, 1, -2});
+  CHECK(values(strew::bernoulli(kept)) == reals{1, 0, 1});
+  CHECK(strew::index_fill_grad(kept, {0, 2}, 0).value == 2);
+  CHECK(values(strew::masked_select( // this one cannot be copied either
+            std::vector(numbers) | std::views::drop_while([](float n) { return n != 0; }), mask)) ==
+        reals{0, 1});
+#endif
+}
+
+TEST_CASE("an expression whose size overflows is refused before it is evaluated") {
+  const std::size_t side = std::size_t{1} << 32;
+  CHECK_THROWS_AS(strew::index_fill(xt::broadcast(1.0F, {side, side}), {0}, 0, 1),
+                  std::length_error);
+}
+
 TEST_CASE("as_xtensor reads and writes a view's elements, and not its gaps") {
   auto x = make<int>({2, 4}, {0, 1, 2, 3, 4, 5, 6, 7});
   auto mirrored = strew::as_xtensor(strew::slice(x, {.axis = 1, .step = -2}));

@@ -33,7 +33,6 @@ void check_gradients(trial& t, const ints& x_shape, const ints& value_shape, con
     return std::inner_product(weights.begin(), weights.end(),
                               op(strew::borrow(dense_x), strew::borrow(value)).data(), 0.0);
   };
-  const backend_scope backend(t.one_in(2));
   const strew::gradients<double> found = backward(grad);
   const double before = loss();
   for (const auto& [input, slope] :
@@ -101,14 +100,15 @@ TEST_CASE("index_fill_grad matches finite differences") {
     t.stop_aliasing();
     const ints shape = t.shape();
     const random_listing list(t, shape);
-    const auto index = t.indices(list.count, list.length);
-    check_gradients(
-        t, shape, {},
-        [&](const auto& x, const auto& v) { return strew::index_fill(x, index, list.axis, v); },
-        [&](const auto& grad) {
-          const auto found = strew::index_fill_grad(grad, index, list.axis);
-          return strew::gradients<double>{found.x, make<double>({}, {found.value})};
-        });
+    t.with_indices(list.count, list.length, [&](const auto& index) {
+      check_gradients(
+          t, shape, {},
+          [&](const auto& x, const auto& v) { return strew::index_fill(x, index, list.axis, v); },
+          [&](const auto& grad) {
+            const auto found = strew::index_fill_grad(grad, index, list.axis);
+            return strew::gradients<double>{found.x, make<double>({}, {found.value})};
+          });
+    });
   });
 }
 

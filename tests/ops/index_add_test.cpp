@@ -26,14 +26,15 @@ void check_index_add(trial& t) {
   if (!std::is_integral_v<T>) {
     t.stop_aliasing(); // an index read as a float may be a NaN, whose payload a sum need not keep
   }
-  const auto index = t.indices(list.count, list.length);
-  t.uses_scratch = sizeof(T) == 2;
-  t.check<T>(
-      x,
-      [&] {
-        return naive::scatter_add<Sum>(read(x), listed(shape, index, list.axis), read(value));
-      },
-      STREW_TEST_FORMS(index_add, index, list.axis, value));
+  t.with_indices(list.count, list.length, [&](const auto& index) {
+    t.uses_scratch = sizeof(T) == 2;
+    t.check<T>(
+        x,
+        [&] {
+          return naive::scatter_add<Sum>(read(x), listed(shape, index, list.axis), read(value));
+        },
+        STREW_TEST_FORMS(index_add, index, list.axis, value));
+  });
 }
 
 TEST_CASE("index_add matches the reference") {

@@ -16,10 +16,11 @@ TEST_CASE("index_copy matches the reference") {
     const auto x = t.x<T>(shape);
     const random_listing list(t, shape);
     const auto value = t.tensor<T>(listed_value_shape(t, shape, list));
-    const auto index = t.indices(list.count, list.length);
-    t.check<T>(
-        x, [&] { return naive::scatter(read(x), listed(shape, index, list.axis), read(value)); },
-        STREW_TEST_FORMS(index_copy, index, list.axis, value));
+    t.with_indices(list.count, list.length, [&](const auto& index) {
+      t.check<T>(
+          x, [&] { return naive::scatter(read(x), listed(shape, index, list.axis), read(value)); },
+          STREW_TEST_FORMS(index_copy, index, list.axis, value));
+    });
   });
 }
 

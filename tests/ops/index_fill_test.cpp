@@ -45,10 +45,11 @@ TEST_CASE("index_fill matches the reference") {
     const auto x = t.x<T>(shape);
     const random_listing list(t, shape);
     const auto value = t.tensor<T>({});
-    const auto index = t.indices(list.count, list.length);
-    t.check<T>(
-        x, [&] { return naive::scatter(read(x), listed(shape, index, list.axis), read(value)); },
-        STREW_TEST_FORMS(index_fill, index, list.axis, value));
+    t.with_indices(list.count, list.length, [&](const auto& index) {
+      t.check<T>(
+          x, [&] { return naive::scatter(read(x), listed(shape, index, list.axis), read(value)); },
+          STREW_TEST_FORMS(index_fill, index, list.axis, value));
+    });
   });
 }
 

@@ -14,10 +14,11 @@ TEST_CASE("index_select matches the reference") {
     const ints shape = t.shape();
     const auto x = t.x<T>(shape);
     const random_listing list(t, shape);
-    const auto index = t.indices(list.count, list.length);
-    t.check<T>(
-        x, [&] { return naive::gather(read(x), listed(shape, index, list.axis)); },
-        STREW_TEST_OUT_OF_PLACE(index_select, index, list.axis));
+    t.with_indices(list.count, list.length, [&](const auto& index) {
+      t.check<T>(
+          x, [&] { return naive::gather(read(x), listed(shape, index, list.axis)); },
+          STREW_TEST_OUT_OF_PLACE(index_select, index, list.axis));
+    });
   });
 }
 

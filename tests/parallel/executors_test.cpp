@@ -7,6 +7,7 @@
 #include <strew/parallel/openmp.hpp>
 #endif
 #ifdef STREW_TEST_TBB
+#include <oneapi/tbb/global_control.h>
 #include <strew/parallel/tbb.hpp>
 #endif
 
@@ -62,6 +63,22 @@ TEST_CASE("OpenMP gives the bits of one thread") {
 
 #ifdef STREW_TEST_TBB
 TEST_CASE("oneTBB gives the bits of one thread") { check_executor<strew::tbb_executor>({}); }
+
+TEST_CASE("a oneTBB thread that waits for an op takes up none of its caller's other tasks") {
+  const tbb::global_control threads(tbb::global_control::max_allowed_parallelism, 8);
+  std::atomic<int> interruptions = 0;
+  tbb::task_arena(8).execute([&] {
+    tbb::parallel_for(0, 400, [&](int seed) {
+      thread_local std::vector<float> buffer(1 << 17);
+      thread_local bool in_use = false;
+      interruptions += std::exchange(in_use, true) ? 1 : 0;
+      const strew::executor_scope scope{strew::tbb_executor{}};
+      strew::normal_(buffer, strew::generator{seed});
+      in_use = false;
+    });
+  });
+  CHECK(interruptions == 0);
+}
 #endif
 
 TEST_CASE("a scope applies to large ops of its own thread, while it lives") {

@@ -47,6 +47,16 @@ TEST_CASE_TEMPLATE("one bad element is found anywhere in a tensor parameter", P,
   CHECK(values(x) == reals(40, 0));
 }
 
+TEST_CASE("a long double that is not finite is seen to be so") {
+  std::array<float, 1> x{};
+  strew::index_fill_(x, {0}, 0, std::strtold("-inf", nullptr));
+  CHECK(std::bit_cast<std::uint32_t>(x) == 0xFF800000);
+  CHECK_THROWS_AS(strew::index_fill_(x, {0}, 0, std::strtold("1e309", nullptr)),
+                  std::invalid_argument);
+  CHECK_THROWS_AS(strew::index_fill(make<int>({1}), {0}, 0, std::strtold("nan", nullptr)),
+                  std::invalid_argument);
+}
+
 TEST_CASE("the ends of a parameter's range are allowed") {
   CHECK(values(strew::bernoulli(std::vector{0.0F, -0.0F, 1.0F})) == reals{0, 0, 1});
   CHECK(values(strew::normal(3, 0, {2})) == reals{3, 3});

@@ -69,9 +69,9 @@ struct random_listing {
   std::int64_t axis, length, count;
 };
 
-inline naive::region listed(const ints& shape, const strew::tensor_view<std::int32_t>& index,
-                            std::int64_t axis) {
-  const std::vector<std::int32_t> list = read(index).items;
+template <class I>
+naive::region listed(const ints& shape, const strew::tensor_view<I>& index, std::int64_t axis) {
+  const std::vector<I> list = read(index).items;
   return naive::listed_slices(shape, {list.begin(), list.end()}, axis);
 }
 

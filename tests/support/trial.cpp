@@ -122,16 +122,6 @@ strew::tensor_view<std::uint8_t> trial::mask(const ints& extents) {
   });
 }
 
-strew::tensor_view<std::int32_t> trial::indices(std::int64_t count, std::int64_t length) {
-  const std::int64_t wrong = count > 0 && spoil() ? between(0, count - 1) : -1;
-  std::int64_t next = 0;
-  return tensor_of<std::int32_t>(
-      count == 1 && one_in(2) ? ints{} : ints{count}, [&](std::int32_t& index) {
-        index = static_cast<std::int32_t>(
-            next++ == wrong || length == 0 ? length : between(-length, length - 1));
-      });
-}
-
 ints trial::strides(const ints& extents, bool may_overlap) {
   std::vector<std::size_t> order(extents.size());
   std::iota(order.rbegin(), order.rend(), 0);
@@ -208,7 +198,6 @@ bool trial::run(const std::string& error, const std::function<void()>& predict,
   }
   static thread_pool pool(3);
   reversing_executor reversing{static_cast<std::size_t>(between(2, 7))};
-  const backend_scope backend(!one_in(3));
   const std::int64_t threading = between(0, 9);
   const long failing = error.empty() && one_in(4) ? between(0, 2) : -1;
   long allocated = 0;

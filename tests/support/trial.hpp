@@ -1,8 +1,8 @@
 #pragma once
 
 // The property harness. A trial carves an op's arguments out of guarded memory, with random layouts
-// and sometimes out of each other. It then runs a random form, on a random backend and thread
-// count, and compares all of that memory with what the naive reference predicts.
+// and sometimes out of each other. It then runs a random form, on a random number of
+// threads, and compares all of that memory with what the naive reference predicts.
 
 #include <functional>
 #include <random>
@@ -70,8 +70,16 @@ public:
   }
 
   strew::tensor_view<std::uint8_t> mask(const ints& extents);
-  /// Carve it last, so that nothing overwrites the indices.
-  strew::tensor_view<std::int32_t> indices(std::int64_t count, std::int64_t length);
+
+  /// Calls `use` with a tensor of indices of a random type. Carve it last, so that nothing
+  /// overwrites them.
+  void with_indices(std::int64_t count, std::int64_t length, const auto& use) {
+    if (one_in(2)) {
+      use(indices<std::int32_t>(count, length));
+    } else {
+      use(indices<std::int64_t>(count, length));
+    }
+  }
 
   /// Keeps later tensors out of the earlier ones' memory.
   void stop_aliasing() { aliasing_ = false; }
@@ -119,6 +127,17 @@ private:
     std::byte* begin;
     std::vector<std::byte> predicted;
   };
+
+  template <class I>
+  strew::tensor_view<I> indices(std::int64_t count, std::int64_t length) {
+    const std::int64_t wrong = count > 0 && spoil() ? between(0, count - 1) : -1;
+    const std::int64_t least =
+        one_in(2) ? 0 : -length; // with none to wrap, int64_t is read in place
+    std::int64_t next = 0;
+    return tensor_of<I>(count == 1 && one_in(2) ? ints{} : ints{count}, [&](I& index) {
+      index = static_cast<I>(next++ == wrong || length == 0 ? length : between(least, length - 1));
+    });
+  }
 
   template <class T>
   void randomize(T& item) {
