@@ -8,7 +8,7 @@
 #include "strew/core/float16.hpp"
 #include "strew/core/tensor_traits.hpp"
 #include "strew/interop/xtensor_headers.hpp"
-#include "strew/platform/huge_pages.hpp"
+#include "strew/interop/xtensor_placement.hpp"
 
 // xtl::half_float. Its header is left to those who use it: it does not build with -fno-exceptions.
 namespace half_float {
@@ -30,11 +30,11 @@ concept xtensor_expression = xt::is_xexpression<std::remove_cvref_t<E>>::value;
 template <class E>
 concept declares_memory = xt::has_data_interface<E>::value && xt::has_strides<E>::value;
 
-/// Whether `data()`, `data_offset()` and `strides()` describe the elements. Declaring them is not
+/// Whether the elements lie at fixed strides from `data()`. Declaring it and `strides()` is not
 /// enough: `flatten` of a strided view does, over storage that is only an iterator.
 template <class E>
 inline constexpr bool in_memory = requires(E& e) {
-  requires declares_memory<E> && std::is_base_of_v<xt::xcontainer<E>, E>;
+  requires declares_memory<E> && xtensor_container<E>;
   requires std::is_pointer_v<decltype(e.storage().data())>;
 };
 
@@ -84,15 +84,18 @@ template <class E>
 [[gnu::noinline]] auto borrow_xtensor(E& e) {
   auto view = view_access::rank_zero(e.data());
   layout& axes = view_access::axes(view);
-  check_rank("borrow", static_cast<isize>(e.dimension()));
-  auto stride = e.strides().begin();
-  for (const auto extent : e.shape()) {
-    axes.push(integer(extent), static_cast<isize>(*stride++));
+  isize offset = 0;
+  if constexpr (xtensor_container<std::remove_const_t<E>>) {
+    check_rank("borrow", static_cast<isize>(e.dimension()));
+    detail::push_container_axes(e, axes);
+    offset = static_cast<isize>(e.data_offset());
+  } else {
+    offset = detail::unpack(detail::placement_of(e), axes);
   }
   check_limits("borrow", axes, size_of<typename E::value_type>);
   check_pointer(view.data(), axes);
   if (view.data() != nullptr) {
-    view_access::advance(view, static_cast<isize>(e.data_offset()));
+    view_access::advance(view, offset);
   }
   return view;
 }

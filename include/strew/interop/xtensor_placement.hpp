@@ -1,0 +1,276 @@
+#pragma once
+
+// Where the elements of xtensor's containers and views lie. What a view reports is not always so:
+// this starts from the container, and applies or checks each view on top of it.
+
+#include <algorithm>
+#include <concepts>
+#include <cstddef>
+#include <cstdint>
+#include <initializer_list>
+#include <tuple>
+
+#include "strew/core/layout.hpp"
+#include "strew/interop/xtensor_headers.hpp"
+#include "strew/interop/xtensor_python.hpp"
+
+namespace strew::detail::inline STREW_BUILD {
+
+/// Positions in a container's storage, counted in elements from its `data()`.
+struct placement {
+  /// A view may be within `max_rank` while what it looks at is not.
+  static constexpr int capacity = 64;
+
+  void push(isize extent, isize stride) {
+    if (rank == capacity) {
+      check_rank("borrow", rank + 1);
+    }
+    shape[rank] = extent;
+    strides[rank++] = extent == 1 ? 0 : stride;
+  }
+
+  bool empty() const { return std::find(shape, shape + rank, 0) != shape + rank; }
+
+  int rank = 0;
+  isize offset = 0;
+  isize shape[capacity];
+  isize strides[capacity];
+};
+
+/// A closed interval of positions.
+struct position_range {
+  isize lowest, highest;
+};
+
+/// Saturates, so that an overflow is outside any storage.
+inline position_range reach_of(const placement& place) {
+  position_range reach{place.offset, place.offset};
+  for (int a = 0; a < place.rank; ++a) {
+    isize length = 0;
+    isize& end = place.strides[a] < 0 ? reach.lowest : reach.highest;
+    if (__builtin_mul_overflow(place.shape[a] - 1, place.strides[a], &length) ||
+        __builtin_add_overflow(end, length, &end)) {
+      return {INT64_MIN, INT64_MAX};
+    }
+  }
+  return reach;
+}
+
+/// Wraps around, because the limits of a layout are checked only at the end.
+inline isize wrapping_product(isize left, isize right, isize plus = 0) {
+  using bits = std::uint64_t;
+  return static_cast<isize>(static_cast<bits>(left) * static_cast<bits>(right) +
+                            static_cast<bits>(plus));
+}
+
+/// xtensor gives a range that runs against its step, such as `range(3, 0, 2)`, a negative length.
+template <std::integral I>
+isize range_length(I reported) {
+  return std::max<isize>(static_cast<std::ptrdiff_t>(reported), 0);
+}
+
+/// One argument of `xt::view`.
+struct view_slice {
+  enum { new_axis, index, range } kind;
+  isize start, length, step;
+};
+
+template <class S>
+view_slice erase_slice(const S& slice) {
+  if constexpr (std::integral<S>) {
+    return {view_slice::index, static_cast<isize>(slice), 1, 0};
+  } else if constexpr (xt::newaxis_count<S>() == 1) {
+    return {view_slice::new_axis, 0, 1, 0};
+  } else {
+    const isize length = detail::range_length(slice.size());
+    const auto start = static_cast<isize>(slice(0));
+    return {view_slice::range, start, length,
+            length > 1 ? static_cast<isize>(slice(1)) - start : 0};
+  }
+}
+
+[[gnu::noinline]] inline placement apply_slices(const placement& parent,
+                                                std::initializer_list<view_slice> slices) {
+  placement place;
+  place.offset = parent.offset;
+  int axis = 0;
+  int missed_axis = -1;
+  for (const view_slice& slice : slices) {
+    if (slice.kind == view_slice::new_axis) {
+      place.push(1, 0);
+      continue;
+    }
+    if (axis == parent.rank) {
+      fail(error::invalid_argument, "borrow", "the xt::view has too many slices for rank {}",
+           {parent.rank});
+    }
+    const isize last = wrapping_product(slice.length - 1, slice.step, slice.start);
+    if (std::min(slice.start, last) < 0 || std::max(slice.start, last) >= parent.shape[axis]) {
+      missed_axis = axis;
+    }
+    place.offset = wrapping_product(slice.start, parent.strides[axis], place.offset);
+    if (slice.kind == view_slice::range) {
+      place.push(slice.length, wrapping_product(slice.step, parent.strides[axis]));
+    }
+    ++axis;
+  }
+  for (; axis < parent.rank; ++axis) {
+    place.push(parent.shape[axis], parent.strides[axis]);
+  }
+  if (missed_axis >= 0 && !place.empty()) {
+    fail(error::out_of_range, "borrow", "a slice of the xt::view is outside axis {} of length {}",
+         {missed_axis, parent.shape[missed_axis]});
+  }
+  return place;
+}
+
+/// Whether the two have the same axes, apart from those of length 1.
+inline bool same_long_axes(const placement& left, const placement& right) {
+  for (int l = 0, r = 0;; ++l, ++r) {
+    while (l < left.rank && left.shape[l] == 1) {
+      ++l;
+    }
+    while (r < right.rank && right.shape[r] == 1) {
+      ++r;
+    }
+    if (l == left.rank || r == right.rank) {
+      return l == left.rank && r == right.rank;
+    }
+    if (left.shape[l] != right.shape[r] || left.strides[l] != right.strides[r]) {
+      return false;
+    }
+  }
+}
+
+/// A strided view keeps no slices to apply: only an offset and strides, which xtensor worked out
+/// from what the parent reported.
+[[gnu::noinline]] inline void settle_strided_view(placement& place, const placement& parent,
+                                                  const placement& parent_as_reported,
+                                                  bool may_be_squeeze, position_range storage) {
+  if (place.empty()) {
+    return;
+  }
+  if (may_be_squeeze && place.offset == 0 && same_long_axes(place, parent)) {
+    place.offset = parent.offset; // xt::squeeze passes 0, whatever its parent's offset is
+  } else if (parent.offset != parent_as_reported.offset ||
+             !same_long_axes(parent, parent_as_reported)) {
+    fail(error::invalid_argument, "borrow",
+         "xtensor built this strided view on another view whose position it gets wrong; borrow "
+         "that one, and go on with strew::slice, select or permute");
+  }
+  const position_range reach = reach_of(place);
+  if (reach.lowest < storage.lowest || reach.highest > storage.highest) {
+    fail(error::out_of_range, "borrow",
+         "the strided view reaches elements {} to {}, but its storage holds {} to {}; "
+         "xt::strided_view does not wrap a negative index",
+         {reach.lowest, reach.highest, storage.lowest, storage.highest});
+  }
+}
+
+template <class E>
+inline constexpr bool is_xview = false;
+template <class CT, class... S>
+inline constexpr bool is_xview<xt::xview<CT, S...>> = true;
+
+template <class E>
+concept xtensor_container = std::is_base_of_v<xt::xcontainer<E>, E>;
+
+template <class E>
+const auto& container_under(const E& e) {
+  if constexpr (xtensor_container<E>) {
+    return e;
+  } else {
+    return detail::container_under(e.expression());
+  }
+}
+
+/// Appends the axes of a container to a `layout` or a `placement`.
+template <xtensor_container E, class Axes>
+STREW_INLINE void push_container_axes(const E& e, Axes& axes) {
+  constexpr bool has_any_strides = E::static_layout == xt::layout_type::dynamic;
+  if constexpr (has_any_strides) {
+    detail::check_numpy_strides(e);
+  }
+  auto strides = e.strides().begin();
+  for (const auto extent : e.shape()) {
+    const auto stride = static_cast<isize>(*strides++);
+    axes.push(integer(extent), has_any_strides
+                                   ? detail::signed_stride(stride, sizeof(typename E::value_type))
+                                   : stride);
+  }
+}
+
+template <class View>
+placement reported_placement(const View& view) {
+  constexpr std::size_t item_size = sizeof(typename View::value_type);
+  placement place;
+  place.offset = detail::wrapped_like_an_address(view.data_offset(), item_size);
+  const auto& strides = view.strides();
+  auto stride = strides.begin();
+  bool complete = true;
+  for (const auto extent : view.shape()) {
+    complete = complete && stride != strides.end();
+    place.push(detail::range_length(extent),
+               complete
+                   ? detail::wrapped_like_an_address(static_cast<std::size_t>(*stride++), item_size)
+                   : 0);
+  }
+  if (!complete && !place.empty()) {
+    fail(error::invalid_argument, "borrow",
+         "the strided view has fewer strides than axes, as xt::squeeze leaves when a stride is 0; "
+         "name the axes to squeeze");
+  }
+  return place;
+}
+
+template <class E>
+placement placement_of(const E& e);
+
+/// An adaptor with strides of its own may reach beyond the size that its storage reports.
+template <xtensor_container E>
+position_range storage_of(const E& container) {
+  const placement place = detail::placement_of(container);
+  const position_range reach = place.empty() ? position_range{0, -1} : reach_of(place);
+  return {reach.lowest, std::max<isize>(reach.highest, integer(container.storage().size()) - 1)};
+}
+
+template <class E>
+placement placement_of(const E& e) {
+  if constexpr (xtensor_container<E>) {
+    placement place;
+    place.offset = static_cast<isize>(e.data_offset());
+    detail::push_container_axes(e, place);
+    return place;
+  } else if constexpr (is_xview<E>) {
+    // After a newaxis, the view's data_offset() and operator() pair slices with the wrong axes.
+    const auto apply = [&](const auto&... slices) {
+      return detail::apply_slices(detail::placement_of(e.expression()),
+                                  {detail::erase_slice(slices)...});
+    };
+    return std::apply(apply, e.slices());
+  } else {
+    constexpr bool may_be_squeeze =
+        std::same_as<typename E::shape_type, xt::dynamic_shape<std::size_t>>;
+    const placement parent = detail::placement_of(e.expression());
+    const position_range storage = detail::storage_of(detail::container_under(e));
+    placement place = detail::reported_placement(e);
+    if constexpr (xtensor_container<typename E::xexpression_type>) {
+      detail::settle_strided_view(place, parent, parent, false, storage);
+    } else {
+      detail::settle_strided_view(place, parent, detail::reported_placement(e.expression()),
+                                  may_be_squeeze, storage);
+    }
+    return place;
+  }
+}
+
+/// Copies the axes of a placement, and returns its offset.
+[[gnu::noinline]] inline isize unpack(const placement& place, layout& axes) {
+  check_rank("borrow", place.rank);
+  for (int a = 0; a < place.rank; ++a) {
+    axes.push(place.shape[a], place.strides[a]);
+  }
+  return place.empty() ? 0 : place.offset;
+}
+
+} // namespace strew::detail::inline STREW_BUILD

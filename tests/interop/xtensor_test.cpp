@@ -1,0 +1,201 @@
+#include <array>
+#include <cstddef>
+#include <stdexcept>
+#include <vector>
+
+#include <doctest/doctest.h>
+#include <strew/strew.hpp>
+
+#if __has_include(<xtensor/containers/xfixed.hpp>)
+#include <xtensor/containers/xfixed.hpp>
+#include <xtensor/containers/xtensor.hpp>
+#include <xtensor/misc/xmanipulation.hpp>
+#else
+#include <xtensor/xfixed.hpp>
+#include <xtensor/xmanipulation.hpp>
+#include <xtensor/xtensor.hpp>
+#endif
+
+#include "listing.hpp"
+
+// The expected listings are what NumPy gives for the same indexing.
+
+namespace {
+
+using xt::all;
+using xt::newaxis;
+using xt::range;
+
+template <class E>
+listing holds(const E& e) {
+  return contents(strew::borrow(e));
+}
+
+/// Makes element (i, j) of a (3, 4) tensor hold 4 i + j.
+template <class E>
+E numbered(E e) {
+  for (std::size_t k = 0; k < 12; ++k) {
+    e(k / 4, k % 4) = static_cast<float>(k);
+  }
+  return e;
+}
+
+struct matrix {
+  xt::xarray<float> x = numbered(xt::xarray<float>::from_shape({3, 4}));
+};
+
+/// Reports byte strides as xtensor-python does: divided as unsigned numbers.
+template <class T>
+auto like_numpy(T* first, const std::vector<std::size_t>& shape,
+                std::vector<std::ptrdiff_t> strides) {
+  for (std::ptrdiff_t& stride : strides) {
+    stride = static_cast<std::ptrdiff_t>(static_cast<std::size_t>(stride) / sizeof(T));
+  }
+  return xt::adapt(+first, xt::compute_size(shape), xt::no_ownership(), shape, strides);
+}
+
+struct python_object {
+  std::ptrdiff_t byte_stride;
+};
+
+const std::ptrdiff_t* PyArray_STRIDES(const python_object* array) { return &array->byte_stride; }
+
+class python_vector;
+
+} // namespace
+
+template <>
+struct xt::xcontainer_inner_types<python_vector>
+    : xt::xcontainer_inner_types<xt::xtensor<float, 1, xt::layout_type::dynamic>> {};
+template <>
+struct xt::xiterable_inner_types<python_vector> : xt::xcontainer_iterable_types<python_vector> {};
+
+namespace {
+
+/// Has the members of xtensor-python's containers, which keep NumPy's own strides to themselves.
+class python_vector : public xt::xcontainer<python_vector>, public xt::xexpression<python_vector> {
+public:
+  explicit python_vector(std::ptrdiff_t byte_stride)
+      : object_{byte_stride}, strides_{byte_stride / 4} {}
+
+  const void* ptr() const { return &object_; }
+  const auto& shape_impl() const { return shape_; }
+  const auto& strides_impl() const { return strides_; }
+  const auto& storage_impl() const { return storage_; }
+  auto& storage_impl() { return storage_; }
+
+protected:
+  const python_object* python_array() const { return &object_; }
+
+private:
+  python_object object_;
+  std::array<std::size_t, 1> shape_{2};
+  std::array<std::ptrdiff_t, 1> strides_;
+  storage_type storage_{0, 1, 2};
+};
+
+} // namespace
+
+TEST_CASE_FIXTURE(matrix, "xtensor: an op writes where new axes leave a view") {
+  strew::slice_scatter_(xt::view(x, newaxis(), newaxis(), range(2, 3)), -1, {.axis = 0});
+  CHECK(holds(x) == listing{{3, 4}, {0, 1, 2, 3, 4, 5, 6, 7, -1, -1, -1, -1}});
+}
+
+TEST_CASE_TEMPLATE("xtensor: slices of each kind of container", E, xt::xarray<float>,
+                   xt::xtensor<float, 2, xt::layout_type::column_major>,
+                   xt::xtensor_fixed<float, xt::xshape<3, 4>>) {
+  const E x = numbered(E::from_shape(std::array<std::size_t, 2>{3, 4}));
+  CHECK(holds(x) == listing{{3, 4}, {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11}});
+  CHECK(holds(xt::view(x, -1)) == listing{{4}, {8, 9, 10, 11}});
+  CHECK(holds(xt::col(x, -3)) == listing{{3}, {1, 5, 9}});
+  CHECK(holds(xt::view(x, newaxis(), newaxis(), range(2, 0, -1))) ==
+        listing{{1, 1, 2, 4}, {8, 9, 10, 11, 4, 5, 6, 7}});
+  CHECK(holds(xt::view(x, newaxis(), -1, newaxis(), range(1, 4, 2))) ==
+        listing{{1, 1, 2}, {9, 11}});
+}
+
+TEST_CASE_FIXTURE(matrix, "xtensor: every range of rows agrees with a loop") {
+  for (int start = 0; start < 3; ++start) {
+    for (int stop = 0; stop <= 3; ++stop) {
+      for (const int step : {-3, -2, -1, 1, 2, 3}) {
+        listing expected{{0}, {}};
+        for (int row = start; step > 0 ? row < stop : row > stop; row += step) {
+          ++expected.shape[0];
+          expected.elements.push_back(x(row, 1));
+        }
+        CAPTURE(start);
+        CAPTURE(stop);
+        CAPTURE(step);
+        CHECK(holds(xt::strided_view(x, {range(start, stop, step), 1})) == expected);
+        expected.shape.insert(expected.shape.begin(), {1, 1});
+        CHECK(holds(xt::view(x, newaxis(), newaxis(), range(start, stop, step), 1)) == expected);
+      }
+    }
+  }
+}
+
+TEST_CASE_FIXTURE(matrix, "xtensor: strided views") {
+  CHECK(holds(xt::strided_view(x, {newaxis(), xt::ellipsis(), newaxis(), 2})) ==
+        listing{{1, 3, 1}, {2, 6, 10}});
+  CHECK(holds(xt::split(x, 2, 1)[1]) == listing{{3, 2}, {2, 3, 6, 7, 10, 11}});
+  auto corner = xt::view(x, range(1, 3), range(2, 4));
+  CHECK(holds(xt::transpose(corner)) == listing{{2, 2}, {6, 10, 7, 11}});
+  CHECK(holds(xt::flip(corner, 0)) == listing{{2, 2}, {10, 11, 6, 7}});
+  CHECK(holds(xt::expand_dims(corner, 1)) == listing{{2, 1, 2}, {6, 7, 10, 11}});
+  CHECK(holds(xt::flatten(xt::view(x, 1))) == listing{{4}, {4, 5, 6, 7}});
+}
+
+TEST_CASE_FIXTURE(matrix, "xtensor: views of views") {
+  auto last_row = xt::view(x, newaxis(), newaxis(), range(2, 3));
+  CHECK(holds(xt::view(last_row, 0, 0, all(), range(1, 3))) == listing{{1, 2}, {9, 10}});
+  CHECK(holds(xt::view(xt::transpose(x), newaxis(), newaxis(), 3)) ==
+        listing{{1, 1, 3}, {3, 7, 11}});
+  CHECK(holds(xt::view(xt::flip(x, 1), 1, 0)) == listing{{}, {7}});
+}
+
+TEST_CASE_FIXTURE(matrix, "xtensor: squeeze keeps the place of its parent") {
+  CHECK(holds(xt::squeeze(xt::view(x, range(1, 2)))) == listing{{4}, {4, 5, 6, 7}});
+  CHECK(holds(xt::squeeze(xt::view(x, newaxis(), newaxis(), range(2, 3)))) ==
+        listing{{4}, {8, 9, 10, 11}});
+  CHECK(holds(xt::squeeze(xt::strided_view(x, {range(2, 0, -1), range(3, 4)}), 1)) ==
+        listing{{2}, {11, 7}});
+}
+
+TEST_CASE_FIXTURE(matrix, "xtensor: a view that cannot be placed is refused") {
+  using doctest::Contains;
+  CHECK_THROWS_WITH_AS(holds(xt::view(x, 3)), Contains("outside axis 0 of length 3"),
+                       std::out_of_range);
+  CHECK_THROWS_WITH_AS(holds(xt::view(x, 1, -5)), Contains("outside axis 1 of length 4"),
+                       std::out_of_range);
+  CHECK_THROWS_WITH_AS(holds(xt::view(x, newaxis(), 0, 0, 0)), Contains("too many slices"),
+                       std::invalid_argument);
+  CHECK_THROWS_WITH_AS(holds(xt::strided_view(x, {-1})), Contains("reaches elements -4 to -1"),
+                       std::out_of_range);
+  CHECK_THROWS_WITH_AS(holds(xt::transpose(xt::view(x, newaxis(), newaxis(), range(2, 3)))),
+                       Contains("whose position it gets wrong"), std::invalid_argument);
+  auto repeated = like_numpy(x.data(), {2, 2}, {0, 4});
+  CHECK_THROWS_WITH_AS(holds(xt::squeeze(repeated)), Contains("fewer strides than axes"),
+                       std::invalid_argument);
+}
+
+TEST_CASE("xtensor: only the view itself must be within the limit on rank") {
+  auto x = xt::xarray<float>::from_shape(std::vector<std::size_t>(17, 1));
+  CHECK(strew::borrow(xt::view(x, 0)).rank() == 16);
+  CHECK_THROWS_AS(strew::borrow(xt::view(x, newaxis(), 0)), std::length_error);
+}
+
+TEST_CASE_FIXTURE(matrix, "xtensor-python: negative strides") {
+  auto backwards = like_numpy(&x(2, 3), {3, 2}, {-16, -8});
+  CHECK(holds(backwards) == listing{{3, 2}, {11, 9, 7, 5, 3, 1}});
+  CHECK(holds(xt::view(backwards, range(2, 0, -1), 1)) == listing{{2}, {1, 5}});
+  CHECK(holds(xt::strided_view(backwards, {range(1, 3), 1})) == listing{{2}, {5, 1}});
+
+  std::vector<std::array<float, 3>> points(3);
+  CHECK(&strew::borrow(like_numpy(&points[2], {2}, {-24}))(1) == points.data());
+}
+
+TEST_CASE("xtensor-python: a byte stride must be a multiple of the element size") {
+  CHECK(holds(python_vector(8)) == listing{{2}, {0, 2}});
+  CHECK_THROWS_WITH_AS(holds(python_vector(5)), doctest::Contains("steps by 5 bytes on axis 0"),
+                       std::invalid_argument);
+}
