@@ -2,12 +2,16 @@
 
 #include <algorithm>
 #include <array>
+#include <complex>
 #include <numeric>
+#include <stdexcept>
 #include <vector>
 
 #include <doctest/doctest.h>
 #include <strew/strew.hpp>
 #include <unsupported/Eigen/CXX11/Tensor>
+
+#include "listing.hpp"
 
 namespace {
 
@@ -105,6 +109,82 @@ TEST_CASE("eigen: maps with strides") {
   const Eigen::Map<Eigen::VectorXf, 0, Eigen::InnerStride<>> backwards(&memory[9], 3,
                                                                        Eigen::InnerStride<>(-4));
   CHECK(vector_elements(strew::borrow(backwards)) == numbers{9, 5, 1});
+}
+
+// Element (i, j) holds 6 i + j in both storage orders.
+TEST_CASE_TEMPLATE("eigen: indexed views, and views of them", M, Eigen::MatrixXf, row_major) {
+  using Eigen::seq;
+  M m(6, 6);
+  m << numbered(row_major(6, 6));
+  const auto holds = [](const auto& e) { return contents(strew::borrow(e)); };
+  CHECK(holds(m(1, seq(0, 4, 2))) == listing{{3}, {6, 8, 10}});
+  CHECK(holds(m(seq(5, 0, -2), 1)) == listing{{3}, {31, 19, 7}});
+  CHECK(holds(m.col(2)(seq(1, 5, 3))) == listing{{2}, {8, 26}});
+  CHECK(holds(m(seq(1, 2), Eigen::seqN(1, 2, Eigen::fix<3>))) == listing{{2, 2}, {7, 10, 13, 16}});
+  const auto grid = [&](int last_row) { return m(seq(0, last_row, 2), seq(1, 5, 2)); };
+  CHECK(holds(grid(2)) == listing{{2, 3}, {1, 3, 5, 13, 15, 17}});
+  CHECK(holds(grid(0)) == listing{{1, 3}, {1, 3, 5}});
+  CHECK(holds(grid(-2)) == listing{{0, 3}, {}});
+  CHECK(holds(grid(2).transpose()) == listing{{3, 2}, {1, 13, 3, 15, 5, 17}});
+  CHECK(holds(grid(4).diagonal()) == listing{{3}, {1, 15, 29}});
+  CHECK(holds(grid(4).diagonal(-1).array()) == listing{{2}, {13, 27}});
+  CHECK(holds(grid(4)(seq(2, 0, -2), 1)) == listing{{2}, {27, 3}});
+#if EIGEN_VERSION_AT_LEAST(3, 4, 90) // before that, Eigen cannot make these blocks
+  CHECK(holds(grid(4).row(1)) == listing{{3}, {13, 15, 17}});
+  CHECK(holds(grid(4).diagonal().tail(2)) == listing{{2}, {15, 29}});
+  CHECK(holds(m(1, seq(0, 4, 2)).tail(2)) == listing{{2}, {8, 10}});
+#endif
+}
+
+TEST_CASE("eigen: ops write through indexed views") {
+  using Eigen::seq;
+  Eigen::MatrixXf m = Eigen::MatrixXf::Zero(6, 6);
+  Eigen::MatrixXf expected = m;
+  strew::slice_scatter_(m(1, seq(0, 4, 2)), 1, {.axis = 0});
+  strew::slice_scatter_(m(seq(0, 4, 2), seq(0, 4, 2)).diagonal(), 2, {.axis = 0});
+  expected(1, 0) = expected(1, 2) = expected(1, 4) = 1;
+  expected(0, 0) = expected(2, 2) = expected(4, 4) = 2;
+  CHECK((m == expected));
+  CHECK_FALSE(writable(std::as_const(m)(1, seq(0, 4, 2))));
+}
+
+TEST_CASE("eigen: views of a diagonal, and reshaped views") {
+  numbers memory = numbered(numbers(40));
+  const auto holds = [](const auto& e) { return contents(strew::borrow(e)); };
+  Eigen::Map<Eigen::MatrixXf, 0, any_stride> map(memory.data(), 3, 3, any_stride(10, 2));
+  CHECK(holds(map.diagonal().tail(2)) == listing{{2}, {12, 24}});
+  Eigen::Map<Eigen::VectorXf, 0, Eigen::InnerStride<3>> thirds(memory.data(), 4);
+  CHECK(holds(thirds.reshaped(2, 2)) == listing{{2, 2}, {0, 6, 3, 9}});
+  CHECK(holds(thirds.reshaped(2, 2).col(1)) == listing{{2}, {6, 9}});
+  CHECK(holds(thirds.reshaped(Eigen::fix<1>, 4)) == listing{{4}, {0, 3, 6, 9}});
+  Eigen::Map<row_major> rows(memory.data(), 2, 3);
+  CHECK(holds(rows.reshaped<Eigen::RowMajor>(3, 2)) == listing{{3, 2}, {0, 1, 2, 3, 4, 5}});
+  CHECK(holds(rows.reshaped<Eigen::RowMajor>()) == listing{{6}, {0, 1, 2, 3, 4, 5}});
+}
+
+TEST_CASE("eigen: a block keeps its elements when its matrix is swapped") {
+  Eigen::MatrixXf m = numbered(Eigen::MatrixXf(2, 2));
+  Eigen::MatrixXf other = Eigen::MatrixXf::Zero(2, 2);
+  auto column = m.col(1);
+  m.swap(other);
+  CHECK(contents(strew::borrow(column)) == listing{{2}, {2, 3}});
+}
+
+TEST_CASE("eigen: the parts of complex numbers") {
+  std::vector<std::complex<float>> memory{{0, 1}, {2, 3}, {4, 5}, {6, 7}, {8, 9}, {10, 11}};
+  const auto holds = [](const auto& e) { return contents(strew::borrow(e)); };
+  Eigen::Map<Eigen::MatrixXcf> z(memory.data(), 2, 3);
+  CHECK(holds(z.real()) == listing{{2, 3}, {0, 4, 8, 2, 6, 10}});
+  CHECK(holds(z.imag().row(1)) == listing{{3}, {3, 7, 11}});
+  CHECK(holds(z.imag().diagonal()) == listing{{2}, {1, 7}});
+  Eigen::Map<Eigen::MatrixXcf, 0, any_stride> backwards(&memory[5], 2, 2, any_stride(-3, -1));
+  CHECK(holds(backwards.imag()) == listing{{2, 2}, {11, 5, 9, 3}});
+  CHECK(writable(z.imag()));
+#if EIGEN_VERSION_AT_LEAST(5, 0, 0)
+  CHECK(holds(z.col(1).realView()) == listing{{4}, {4, 5, 6, 7}});
+  CHECK_THROWS_WITH_AS(holds(z.row(1).realView()), doctest::Contains("no fixed strides"),
+                       std::invalid_argument);
+#endif
 }
 
 TEST_CASE("eigen: tensors in both storage orders") {

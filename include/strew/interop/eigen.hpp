@@ -14,6 +14,7 @@
 
 #include "strew/core/float16.hpp"
 #include "strew/core/tensor_traits.hpp"
+#include "strew/interop/eigen_placement.hpp"
 
 // The Tensor module is slow to compile, so its header is left to those who use it.
 // NOLINTBEGIN(readability-redundant-declaration)
@@ -70,52 +71,20 @@ inline constexpr bool eigen_may_own<Eigen::Tensor<T, Rank, Options, Index>> = tr
 template <class T, class Sizes, int Options, class Index>
 inline constexpr bool eigen_may_own<Eigen::TensorFixedSize<T, Sizes, Options, Index>> = true;
 
-/// Neither test is enough alone: `m(all, seq(0, 4, 2))` has the flag and no `data()`, and the
-/// transpose of a sum declares `data()` without the flag.
-template <class E>
-concept eigen_dense_in_memory =
-    ((E::Flags & Eigen::DirectAccessBit) != 0) && requires(E& e) { e.data(); };
-
 template <class E>
 inline constexpr bool eigen_tensor_in_memory = eigen_may_own<E>;
 template <class Plain, int Options, template <class> class Pointer>
 inline constexpr bool eigen_tensor_in_memory<Eigen::TensorMap<Plain, Options, Pointer>> = true;
 
-template <class E, template <class> class Wrapper>
-inline constexpr bool is_wrapped_in = false;
-template <class E, template <class> class Wrapper>
-inline constexpr bool is_wrapped_in<Wrapper<E>, Wrapper> = true;
-
-template <class E>
-inline constexpr bool is_eigen_diagonal = false;
-template <class E, int Index>
-inline constexpr bool is_eigen_diagonal<Eigen::Diagonal<E, Index>> = true;
-
 inline namespace STREW_BUILD {
-
-/// The steps to the next row and the next column. Eigen 3.4 reports a diagonal's as if the matrix
-/// had an inner stride of 1, so this asks the matrix under any wrappers.
-template <class E>
-std::array<isize, 2> eigen_steps(const E& e) {
-  if constexpr (is_eigen_diagonal<E>) {
-    const auto [row, column] = eigen_steps(e.nestedExpression());
-    return {row + column, 0};
-  } else if constexpr (is_wrapped_in<E, Eigen::Transpose>) {
-    const auto [row, column] = eigen_steps(e.nestedExpression());
-    return {column, row};
-  } else if constexpr (is_wrapped_in<E, Eigen::ArrayWrapper> ||
-                       is_wrapped_in<E, Eigen::MatrixWrapper>) {
-    return eigen_steps(e.nestedExpression());
-  } else {
-    return {e.rowStride(), e.colStride()};
-  }
-}
 
 template <class E>
 auto borrow_eigen_dense(E& e) {
-  // Some data() functions take the address of the first element.
-  auto* data = e.size() == 0 ? nullptr : e.data();
-  const auto [row, column] = eigen_steps(e);
+  using scalar = typename E::Scalar;
+  constexpr bool writable = !std::is_const_v<E> && (E::Flags & Eigen::LvalueBit) != 0;
+  const auto [first, row, column] =
+      e.size() == 0 ? eigen_placement<scalar>{} : detail::eigen_placement_of(e);
+  auto* data = const_cast<std::conditional_t<writable, scalar, const scalar>*>(first);
   if constexpr (E::IsVectorAtCompileTime) {
     return strew::borrow(data, {e.size()}, {E::ColsAtCompileTime == 1 ? row : column});
   } else {
@@ -154,9 +123,10 @@ struct tensor_traits<E> {
 
   template <class MaybeConst>
   STREW_INLINE static auto borrow(MaybeConst& e) {
-    constexpr bool in_memory = detail::eigen_dense_in_memory<E>;
-    static_assert(in_memory, "strew: this Eigen expression has no memory of its own; call .eval() "
-                             "on it first");
+    constexpr bool in_memory = detail::eigen_dense_in_memory<detail::eigen_dense_t<E>>();
+    static_assert(in_memory,
+                  "strew: this Eigen expression has no strided memory; to read it, call .eval() on "
+                  "it; to write to it, write to a Matrix and then assign that to the expression");
     if constexpr (in_memory) {
       return detail::borrow_eigen_dense(e.derived());
     } else {
@@ -172,8 +142,10 @@ struct tensor_traits<E> {
   template <class MaybeConst>
   STREW_INLINE static auto borrow(MaybeConst& e) {
     constexpr bool in_memory = detail::eigen_tensor_in_memory<detail::eigen_tensor_t<E>>;
-    static_assert(in_memory, "strew: this Eigen tensor expression has no memory of its own; assign "
-                             "it to a Tensor first, or take a view with strew::slice or select");
+    static_assert(
+        in_memory,
+        "strew: this Eigen tensor expression has no strided memory; to read it, assign it to a "
+        "Tensor; to write to part of a Tensor, take that part with strew::slice or select");
     if constexpr (in_memory) {
       return detail::borrow_eigen_tensor(e);
     } else {
