@@ -110,7 +110,7 @@ TEST_CASE_FIXTURE(exported, "dlpack: refusals explain themselves") {
   const char* message = "";
   SUBCASE("device") {
     tensor.device.device_type = kDLCUDA;
-    message = "the DLTensor is on device type 2, but only the CPU (1) is supported";
+    message = "the DLTensor is on device type 2, but only the CPU (1) and pinned host memory";
   }
   SUBCASE("type") {
     tensor.dtype = {kDLBfloat, 16, 1};
@@ -139,6 +139,46 @@ TEST_CASE_FIXTURE(exported, "dlpack: refusals explain themselves") {
   CHECK_THROWS_WITH_AS(strew::borrow<float>(tensor), doctest::Contains(message),
                        std::invalid_argument);
 }
+
+TEST_CASE_FIXTURE(exported, "dlpack: pinned memory is host memory") {
+  for (const DLDeviceType device : {kDLCUDAHost, kDLROCMHost}) {
+    tensor.device.device_type = device;
+    CHECK(elements(strew::borrow<float>(tensor)) == std::vector<float>{0, 1, 2, 3, 4, 5});
+  }
+  for (const DLDeviceType device : {kDLCUDA, kDLROCM, kDLCUDAManaged}) {
+    tensor.device.device_type = device;
+    CHECK_THROWS_AS(strew::borrow<float>(tensor), std::invalid_argument);
+  }
+}
+
+#ifdef DLPACK_MAJOR_VERSION
+TEST_CASE_FIXTURE(exported, "dlpack: a versioned tensor") {
+  DLManagedTensorVersioned managed{{1, 99}, nullptr, nullptr, 0, tensor};
+  SUBCASE("is writable, whatever its minor version and other flags") {
+    managed.flags = ~std::uint64_t{1};
+    strew::borrow<float>(managed)(1, 2) = -1;
+    CHECK(memory[5] == -1);
+  }
+  SUBCASE("gives only a const view if it is read-only") {
+    managed.flags = DLPACK_FLAG_BITMASK_READ_ONLY;
+    CHECK(elements(strew::borrow<const float>(managed)) == std::vector<float>{0, 1, 2, 3, 4, 5});
+    CHECK_THROWS_WITH_AS(strew::borrow<float>(managed), doctest::Contains("is read-only"),
+                         std::invalid_argument);
+  }
+  SUBCASE("has its major version checked first") {
+    managed.flags = DLPACK_FLAG_BITMASK_READ_ONLY;
+    managed.dl_tensor.ndim = -1;
+    for (const std::uint32_t major : {0U, 2U}) {
+      managed.version.major = major;
+      CHECK_THROWS_WITH_AS(strew::borrow<float>(managed), doctest::Contains("major version"),
+                           std::invalid_argument);
+    }
+  }
+  SUBCASE("has its type checked") {
+    CHECK_THROWS_AS(strew::borrow<int>(managed), std::invalid_argument);
+  }
+}
+#endif
 
 TEST_CASE_FIXTURE(exported, "dlpack: limits on rank and size") {
   shape = {INT64_MAX, 2};

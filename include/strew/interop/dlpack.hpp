@@ -18,6 +18,8 @@ namespace detail::inline STREW_BUILD {
 /// kDLBool, which older DLPack headers do not name.
 inline constexpr int dlpack_bool = 6;
 
+inline constexpr std::uint32_t dlpack_major_version = 1;
+
 template <class T>
 constexpr bool has_dlpack_type() {
   if constexpr (complex_type<T>) {
@@ -54,9 +56,10 @@ inline const char* dlpack_code_name(int code) {
 
 inline void check_dlpack(const DLTensor& tensor, int code, int bits) {
   const auto device = static_cast<int>(tensor.device.device_type);
-  if (device != kDLCPU) {
+  if (device != kDLCPU && device != kDLCUDAHost && device != kDLROCMHost) {
     fail(error::invalid_argument, "borrow",
-         "the DLTensor is on device type {}, but only the CPU ({}) is supported; copy it there",
+         "the DLTensor is on device type {}, but only the CPU ({}) and pinned host memory are "
+         "supported; copy it there",
          {device, static_cast<int>(kDLCPU)});
   }
   const DLDataType held = tensor.dtype;
@@ -94,7 +97,7 @@ T* first_element(const DLTensor& tensor) {
 
 inline namespace STREW_BUILD {
 
-/// Views a DLPack tensor of `T` in CPU memory, without a copy. `T` may be const.
+/// Views a DLPack tensor of `T` in CPU or pinned host memory, without a copy. `T` may be const.
 ///
 ///     auto logits = strew::borrow<float>(managed->dl_tensor);
 template <class T>
@@ -111,6 +114,29 @@ tensor_view<T> borrow(const DLTensor& tensor) {
   }
   return strew::borrow(data, shape, std::span(tensor.strides, shape.size()));
 }
+
+#ifdef DLPACK_FLAG_BITMASK_READ_ONLY // since DLPack 1.0
+
+/// Views a versioned DLPack tensor of `T`, which must be const if the tensor is marked read-only.
+///
+///     auto weights = strew::borrow<const float>(*versioned);
+template <class T>
+tensor_view<T> borrow(const DLManagedTensorVersioned& managed) {
+  // Another major version may lay out the other fields differently.
+  if (managed.version.major != detail::dlpack_major_version) {
+    detail::fail(detail::error::invalid_argument, "borrow",
+                 "the DLPack tensor has major version {}, but only {} is supported",
+                 {managed.version.major, detail::dlpack_major_version});
+  }
+  if (!std::is_const_v<T> && (managed.flags & DLPACK_FLAG_BITMASK_READ_ONLY) != 0) {
+    detail::fail(detail::error::invalid_argument, "borrow",
+                 "the DLPack tensor is read-only; ask for a const element type, or export a "
+                 "writable tensor");
+  }
+  return strew::borrow<T>(managed.dl_tensor);
+}
+
+#endif
 
 } // namespace STREW_BUILD
 } // namespace strew
