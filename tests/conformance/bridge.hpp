@@ -31,6 +31,14 @@ struct argument {
     }
   }
 
+  void as_mask(const auto& use) const {
+    if (tensor->dtype.code == kDLUInt) {
+      use(view<const std::uint8_t>());
+    } else {
+      use(view<const bool>());
+    }
+  }
+
   void as_index(const auto& use) const {
     if (tensor->dtype.bits == 32) {
       use(view<const std::int32_t>());

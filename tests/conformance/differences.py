@@ -62,6 +62,24 @@ def value_broadcasts(c):
     return isinstance(c["value"], np.ndarray) and c["value"].shape != c.region.shape
 
 
+def calls_scatter_op(c):
+    """Whether PyTorch has an op for this write to a view. If not, it assigns to the view."""
+    has_one_axis = c.op != "slice_scatter" or len(c["axes"]) == 1
+    return not c.in_place and isinstance(c["value"], np.ndarray) and has_one_axis
+
+
+def scatter_op_broadcasts(c):
+    return calls_scatter_op(c) and value_broadcasts(c)
+
+
+def assignment_drops_value(c):
+    return c.expected.error == "value dropped" and (c.op == "slice_scatter_grad" or not calls_scatter_op(c))
+
+
+def has_byte_mask(c):
+    return c["mask"].dtype == np.uint8
+
+
 def value_has_surplus_axes(c):
     return np.ndim(c["value"]) > c.expected.results[0].ndim
 
@@ -93,7 +111,7 @@ def has_bad_index_on_empty(c):
 def lacks_one_value(c):
     if c.expected.error != "too few values":
         return False
-    return np.broadcast_arrays(c["mask"], c["x"])[0].sum() == c["value"].size + 1
+    return np.count_nonzero(np.broadcast_arrays(c["mask"], c["x"])[0]) == c["value"].size + 1
 
 
 def offset_is_past_edge(c):
@@ -144,8 +162,10 @@ RULES = [
     torch_rule("rank-0", "index_select index_add index_fill_grad", {REFUSES}, has_rank_zero("x")),
     torch_rule("rank-0", "index_select", {DIFFERS}, has_rank_zero("x")),
     torch_rule("broadcast-value", "index_copy index_add", {REFUSES}, value_broadcasts),
+    torch_rule("broadcast-value", "slice_scatter select_scatter diagonal_scatter", {REFUSES}, scatter_op_broadcasts),
+    torch_rule("byte-mask", "masked_scatter masked_fill masked_select masked_scatter_grad", {REFUSES}, has_byte_mask),
     torch_rule("growing-value", "masked_fill", {ACCEPTS, DIFFERS}, value_would_grow_result),
-    torch_rule("dropped-value", SLICES, {ACCEPTS}, refused_for("value dropped")),
+    torch_rule("dropped-value", SLICES, {ACCEPTS}, assignment_drops_value),
     torch_rule("bad-axes", SLICES, {ACCEPTS}, refused_for("repeated axis")),
     torch_rule(
         "empty-unchecked",
@@ -166,6 +186,7 @@ RULES = [
     paddle_rule("rank-0", "slice_scatter", {REFUSES}, has_rank_zero("x")),
     paddle_rule("broadcast-value", "index_add select_scatter diagonal_scatter", {REFUSES}, value_broadcasts),
     paddle_rule("broadcast-value", "masked_fill slice_scatter", {REFUSES}, value_has_surplus_axes),
+    paddle_rule("byte-mask", "masked_scatter masked_select", {REFUSES}, has_byte_mask),
     paddle_rule("growing-mask", "masked_scatter masked_fill", UNCHECKED, refused_for("mask would grow x")),
     paddle_rule("too-few-values", "masked_scatter", UNCHECKED, lacks_one_value),
     paddle_rule("dropped-value", "slice_scatter", {ACCEPTS}, refused_for("value dropped")),

@@ -49,7 +49,8 @@ class Generate:
             shape = (2, *shape) if len(shape) < 6 else shape
         elif self.chance(0.4):
             shape = self.narrower(shape)
-        return np.asarray(self.rng.random(shape) < self.pick([0, 0.1, 0.5, 0.5, 0.9, 1]))
+        mask = self.rng.random(shape) < self.pick([0, 0.1, 0.5, 0.5, 0.9, 1])
+        return np.asarray(mask * self.rng.integers(1, 256, shape, "uint8") if self.chance(0.06) else mask)
 
     def scalar(self):
         if self.chance(0.3):

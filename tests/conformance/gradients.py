@@ -4,7 +4,7 @@ import model
 import numpy as np
 import torch
 from arrays import COMPLEX, FLOATS, dtype_name, epsilon, widen
-from ops import OPS, Op, common_shape
+from ops import OPS, Op, common_shape, region_shape
 
 
 class Gradient(Op):
@@ -40,10 +40,18 @@ class Gradient(Op):
         x_shape, value_shape, others = self.split(grad, **arguments)
         grad = grad.to(torch.promote_types(grad.dtype, torch.float64))
         x, value = (torch.zeros(shape, dtype=grad.dtype, requires_grad=True) for shape in (x_shape, value_shape))
-        # Autograd has no rule for torch.slice_scatter of complex numbers, but has for the assignment.
-        assign = grad.is_complex() and self.op.name == "slice_scatter"
+        assign = self.needs_assignment(grad, value_shape, others)
         result = self.op.torch(assign, x=x.clone(), **{self.value_name: value}, **others)
         return torch.autograd.grad(result, (x, value), grad, materialize_grads=True)
+
+    def needs_assignment(self, grad, value_shape, others):
+        """Whether only an assignment to a view gives autograd something to differentiate."""
+        if self.op.name not in ("slice_scatter", "diagonal_scatter"):
+            return False
+        find_region = getattr(model, self.op.name.replace("scatter", "region"))
+        # PyTorch's scatters do not broadcast, and slice_scatter has no gradient for complex numbers.
+        broadcasts = tuple(value_shape) != region_shape(find_region, tuple(grad.shape), *others.values())
+        return broadcasts or (grad.is_complex() and self.op.name == "slice_scatter")
 
     def tolerances(self, who, grad, **arguments):
         counts = self.model(False, np.ones(grad.shape), **arguments)

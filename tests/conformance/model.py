@@ -46,7 +46,7 @@ def broadcast_value(value, shape):
 def with_mask(x, mask, in_place):
     require(all(n == m or 1 in (n, m) for n, m in zip(x.shape[::-1], mask.shape[::-1], strict=False)), "mask shape")
     require(not in_place or broadcasts(mask.shape, x.shape), "mask would grow x")
-    return (array.copy() for array in np.broadcast_arrays(x, mask))
+    return (array.copy() for array in np.broadcast_arrays(x, mask.astype(bool)))
 
 
 def masked_scatter(x, mask, value, in_place=False):

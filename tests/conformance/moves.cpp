@@ -15,12 +15,15 @@ template <class T>
 bool run_op(const call& c) {
   const auto x = c[0].view<T>();
   if (c.op == "masked_scatter") {
-    IN_EITHER_FORM(masked_scatter, x, c[1].view<const bool>(), c[2].view<const T>());
+    c[1].as_mask(
+        [&](const auto& mask) { IN_EITHER_FORM(masked_scatter, x, mask, c[2].view<const T>()); });
   } else if (c.op == "masked_fill") {
-    c[2].as_scalar_or_tensor<T>(
-        [&](const auto& value) { IN_EITHER_FORM(masked_fill, x, c[1].view<const bool>(), value); });
+    c[1].as_mask([&](const auto& mask) {
+      c[2].as_scalar_or_tensor<T>(
+          [&](const auto& value) { IN_EITHER_FORM(masked_fill, x, mask, value); });
+    });
   } else if (c.op == "masked_select") {
-    c.give(strew::masked_select(x, c[1].view<const bool>()));
+    c[1].as_mask([&](const auto& mask) { c.give(strew::masked_select(x, mask)); });
   } else if (c.op == "slice_scatter") {
     c[1].as_scalar_or_tensor<T>([&](const auto& value) {
       IN_EITHER_FORM(slice_scatter, x, value, c[2].list(), c[3].list(), c[4].list(), c[5].list());
@@ -63,7 +66,9 @@ bool run_gradient(const call& c) {
     c.give(result.value);
   };
   if (c.op == "masked_scatter_grad") {
-    give(strew::masked_scatter_grad(grad, c[1].list(), c[2].view<const bool>(), c[3].list()));
+    c[2].as_mask([&](const auto& mask) {
+      give(strew::masked_scatter_grad(grad, c[1].list(), mask, c[3].list()));
+    });
   } else if (c.op == "slice_scatter_grad") {
     give(strew::slice_scatter_grad(grad, c[1].list(), c[2].list(), c[3].list(), c[4].list(),
                                    c[5].list()));

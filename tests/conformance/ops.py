@@ -65,6 +65,11 @@ def common_shape(a, b):
     return b
 
 
+def has_scatter_op(in_place, value):
+    """PyTorch's scatters to a view have no in-place form, and take no Python number."""
+    return not in_place and isinstance(value, torch.Tensor)
+
+
 def assign_to_view(in_place, x, view, value):
     x = x if in_place else x.clone()
     view(x)[...] = value
@@ -80,7 +85,7 @@ class MaskedScatter(Op, name="masked_scatter"):
         x = g.tensor(g.shape())
         mask = g.mask(x.shape)
         shape = common_shape(x.shape, mask.shape)
-        needed = int(np.broadcast_to(mask, shape).sum())
+        needed = int(np.count_nonzero(np.broadcast_to(mask, shape)))
         short = (g.pick([max(needed - 1, 0), needed // 2]),)
         value_shape = short if g.chance(0.08) else g.pick([(needed,), (needed,), (needed + 3,), (2, needed), shape])
         return dict(x=x, mask=mask, value=g.tensor(value_shape))
@@ -141,7 +146,7 @@ class SliceScatter(Op, name="slice_scatter"):
                 tensor = torch.ops.aten.slice(tensor, *r)
             return tensor
 
-        if not in_place and len(ranges) == 1 and getattr(value, "shape", None) == view(x).shape:
+        if has_scatter_op(in_place, value) and len(ranges) == 1:
             return torch.slice_scatter(x, value, *ranges[0])
         return assign_to_view(in_place, x, view, value)
 
@@ -157,7 +162,7 @@ class SelectScatter(Op, name="select_scatter"):
         return dict(x=x, value=g.value(region_shape(model.select_region, x.shape, axis, index)), axis=axis, index=index)
 
     def torch(self, in_place, x, value, axis, index):
-        if not in_place and getattr(value, "shape", None) == x.select(axis, index).shape:
+        if has_scatter_op(in_place, value):
             return torch.select_scatter(x, value, axis, index)
         return assign_to_view(in_place, x, lambda tensor: tensor.select(axis, index), value)
 
@@ -174,7 +179,7 @@ class DiagonalScatter(Op, name="diagonal_scatter"):
         return dict(x=x, y=g.value(region_shape(model.diagonal_region, x.shape, *where.values())), **where)
 
     def torch(self, in_place, x, y, **where):
-        if not in_place and getattr(y, "shape", None) == x.diagonal(*where.values()).shape:
+        if has_scatter_op(in_place, y):
             return torch.diagonal_scatter(x, y, *where.values())
         return assign_to_view(in_place, x, lambda tensor: tensor.diagonal(*where.values()), y)
 
