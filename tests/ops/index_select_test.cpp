@@ -14,6 +14,11 @@ TEST_CASE("index_select matches the reference") {
     const ints shape = t.shape();
     const auto x = t.x<T>(shape);
     const random_listing list(t, shape);
+    if (ints slices = shape.empty() ? ints{1} : shape;
+        list.axis >= -std::ssize(slices) && list.axis < std::ssize(slices)) {
+      slices[naive::wrap_axis(list.axis, slices)] = list.count;
+      t.shape_if_refused = slices;
+    }
     t.with_indices(list.count, list.length, [&](const auto& index) {
       t.check<T>(
           x, [&] { return naive::gather(read(x), listed(shape, index, list.axis)); },

@@ -64,7 +64,11 @@ struct random_listing {
         length(length_of(shape, axis)),
         count(t.between(0, t.one_in(20) && naive::count(shape) < 8 * length
                                ? 5000
-                               : std::min<std::int64_t>(length + 3, 40))) {}
+                               : std::min<std::int64_t>(length + 3, 40))) {
+    if (length == 0 && count > 0) { // every index is out of range
+      t.stop_spoiling();
+    }
+  }
 
   std::int64_t axis, length, count;
 };

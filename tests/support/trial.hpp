@@ -39,6 +39,8 @@ public:
 
   /// Whether to spoil the next argument. True at most once, so that one error is the right one.
   bool spoil();
+  /// For a call that already has an error.
+  void stop_spoiling() { may_spoil_ = false; }
 
   /// Mostly small, sometimes long enough to cross vectors and buffers.
   ints shape(std::int64_t least_rank = 0);
@@ -88,7 +90,7 @@ public:
   template <class T>
   [[gnu::noinline]] void check(const strew::tensor_view<T>& first,
                                callback<naive::tensor<T>()> reference, forms<T> op) {
-    naive::tensor<T> expected{shape_of(first)};
+    naive::tensor<T> expected{shape_if_refused.value_or(shape_of(first))};
     std::string error = outcome([&] { expected = reference(); });
     const strew::tensor_view<T> out = how == form::into ? carve<T>(expected.shape, false) : first;
     if (how == form::in_place && expected.shape != shape_of(first)) {
@@ -117,6 +119,8 @@ public:
   }
 
   form how;
+  /// The shape of `out` in a call that the reference refuses, if it is not that of `x`.
+  std::optional<ints> shape_if_refused;
   /// Set for an op that may allocate although nothing aliases.
   bool uses_scratch = false;
   /// Whether the last `check` ended without an exception.

@@ -33,7 +33,7 @@ template <class T>
 constexpr int dlpack_code() {
   if constexpr (std::same_as<T, bool>) {
     return dlpack_bool;
-  } else if constexpr (std::integral<T>) {
+  } else if constexpr (integer_element<T>) {
     return std::is_signed_v<T> ? kDLInt : kDLUInt;
   } else if constexpr (complex_type<T>) {
     return kDLComplex;

@@ -9,6 +9,7 @@
 #include "strew/core/tensor_traits.hpp"
 #include "strew/interop/xtensor_headers.hpp"
 #include "strew/interop/xtensor_placement.hpp"
+#include "strew/platform/huge_pages.hpp"
 
 // xtl::half_float. Its header is left to those who use it: it does not build with -fno-exceptions.
 namespace half_float {
@@ -93,7 +94,7 @@ template <class E>
     offset = detail::unpack(detail::placement_of(e), axes);
   }
   check_limits("borrow", axes, size_of<typename E::value_type>);
-  check_pointer(view.data(), axes);
+  detail::check_pointer(view.data(), axes);
   if (view.data() != nullptr) {
     view_access::advance(view, offset);
   }

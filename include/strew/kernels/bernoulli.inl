@@ -27,7 +27,7 @@ void store_flags(std::byte* out, const std::uint8_t* flags, isize count) {
   } else if constexpr (sizeof(T) <= 8) {
     using word = bits_of<T>;
     const T value = detail::rounded_to<T>(1.0F);
-    const vec<word> one = splat(load_element<word>(&value));
+    const vec<word> one = splat(detail::load_element<word>(&value));
     for (; i + lanes<word> <= count; i += lanes<word>) {
       store(out + i * size_of<T>,
             load_widened<word, std::uint8_t>(flags + i) == 0 ? vec<word>{} : one);
