@@ -8,10 +8,10 @@ project(strew VERSION ${version} LANGUAGES CXX DESCRIPTION "Fast, checked writes
 include(cmake/library.cmake)
 
 if(PROJECT_IS_TOP_LEVEL)
-  option(BUILD_TESTING "Build strew's tests and examples" ON)
+  option(BUILD_TESTING "Build strew's tests and examples, which need xtensor" ON)
   include(cmake/install.cmake)
-  include(cmake/development.cmake)
-  if(BUILD_TESTING)
+  if(BUILD_TESTING AND STREW_WITH_XTENSOR)
+    include(cmake/development.cmake)
     enable_testing()
     add_subdirectory(tests)
     add_subdirectory(examples)

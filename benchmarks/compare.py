@@ -11,8 +11,6 @@ os.environ.update(OMP_NUM_THREADS="1", MKL_NUM_THREADS="1", GLOG_minloglevel="2"
 import functools
 import math
 import re
-import resource
-import subprocess
 import sys
 import time
 from collections.abc import Callable
@@ -93,17 +91,6 @@ def two_thread_gain(name: str) -> float:
     return times["1"] / times["2"]
 
 
-def compile_seconds() -> list[float]:
-    def once(source: str) -> float:
-        before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-        command = ["g++", "-std=c++20", "-O2", "-Iinclude", "-c", f"benchmarks/compile_time/{source}.cpp"]
-        subprocess.run([*command, "-o", os.devnull], cwd=bridge.ROOT, check=True)
-        return float(sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before)
-
-    rounds = [[once(source) for source in ("xarray_only", "six_ops")] for _ in range(5)]
-    return [min(column) for column in zip(*rounds, strict=True)]
-
-
 def main() -> None:
     pattern = sys.argv[1] if len(sys.argv) > 1 else ""
     names = [name for name in bridge.NAMES if re.search(pattern, name)]
@@ -116,8 +103,6 @@ def main() -> None:
     print(f"\nBackend {bridge.BACKEND}; {peers.versions()}")
     report.print_tables(times, gains)
     if not pattern:
-        baseline, six_ops = compile_seconds()
-        print(f"\nCompile time: {six_ops:.2f} s against {baseline:.2f} s, {six_ops / baseline:.2f}x (target 2.25x)")
         report.draw_chart(times, bridge.ROOT / "docs/speed.svg")
 
 

@@ -7,10 +7,14 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 find_package(OpenMP QUIET COMPONENTS CXX)
 find_package(TBB QUIET)
 
+option(STREW_TEST_COMPILED "Link strew's own programs to strew::compiled" OFF)
+set(strew_warnings -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Werror)
+target_compile_options(strew_compiled PRIVATE ${strew_warnings})
+
 # Makes a target use strew and build without a warning.
 function(strew_settings target)
-  target_link_libraries(${target} PRIVATE strew::strew)
-  target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Werror)
+  target_link_libraries(${target} PRIVATE strew::strew $<$<BOOL:${STREW_TEST_COMPILED}>:strew::compiled>)
+  target_compile_options(${target} PRIVATE ${strew_warnings})
   if(CMAKE_CXX_COMPILER_ID STREQUAL Clang
      AND CMAKE_CXX_COMPILER_VERSION MATCHES "^19\\."
      AND xtensor_VERSION VERSION_LESS 0.26)

@@ -9,11 +9,11 @@ install(DIRECTORY include/strew TYPE INCLUDE)
 install(FILES LICENSE TYPE DOC)
 
 set(config_dir ${CMAKE_INSTALL_DATADIR}/cmake/strew)
-install(TARGETS strew EXPORT strewTargets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
-install(EXPORT strewTargets NAMESPACE strew:: DESTINATION ${config_dir})
+configure_package_config_file(cmake/strewConfig.cmake.in strewConfig.cmake
+  INSTALL_DESTINATION ${config_dir} PATH_VARS CMAKE_INSTALL_INCLUDEDIR)
 write_basic_package_version_file(strewConfigVersion.cmake
   COMPATIBILITY SameMajorVersion ARCH_INDEPENDENT)
-install(FILES cmake/strewConfig.cmake cmake/strewDependencies.cmake
+install(FILES cmake/strewTargets.cmake ${PROJECT_BINARY_DIR}/strewConfig.cmake
   ${PROJECT_BINARY_DIR}/strewConfigVersion.cmake DESTINATION ${config_dir})
 
 cmake_path(RELATIVE_PATH CMAKE_INSTALL_FULL_INCLUDEDIR

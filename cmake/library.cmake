@@ -1,18 +1,19 @@
-# The target that users link: strew::strew.
+# The targets that users link: strew::strew, strew::base and strew::compiled.
 
-include(${CMAKE_CURRENT_LIST_DIR}/strewDependencies.cmake)
-if(strew_NOT_FOUND_MESSAGE)
-  message(FATAL_ERROR "${strew_NOT_FOUND_MESSAGE}")
+include(${CMAKE_CURRENT_LIST_DIR}/strewTargets.cmake)
+
+option(STREW_WITH_XTENSOR "Provide strew::strew, which needs xtensor" ON)
+
+set(options "")
+if(STREW_WITH_XTENSOR)
+  strew_find_xtensor()
+  if(NOT TARGET xtensor)
+    message(FATAL_ERROR "${strew_xtensor_advice} For strew::base alone, set STREW_WITH_XTENSOR=OFF.")
+  endif()
+  list(APPEND options XTENSOR)
 endif()
-
-add_library(strew INTERFACE)
-add_library(strew::strew ALIAS strew)
-
 # As system headers, like installed ones, they stay clear of another project's warning flags.
-set(system SYSTEM)
-if(PROJECT_IS_TOP_LEVEL)
-  set(system "")
+if(NOT PROJECT_IS_TOP_LEVEL)
+  list(APPEND options SYSTEM)
 endif()
-target_include_directories(strew ${system} INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
-target_compile_features(strew INTERFACE cxx_std_20)
-target_link_libraries(strew INTERFACE xtensor Threads::Threads)
+strew_add_targets(${PROJECT_SOURCE_DIR}/include ${options})

@@ -1,23 +1,6 @@
 #pragma once
 
-// All of strew but the opt-in headers of interop/ and parallel/.
+// All of strew on the CPU but the opt-in headers of interop/ and parallel/.
 
-#include "strew/core/executor.hpp"
-#include "strew/core/views.hpp"
-#include "strew/interop/xtensor.hpp"
-#include "strew/ops/bernoulli.hpp"
-#include "strew/ops/diagonal_scatter.hpp"
-#include "strew/ops/gradients.hpp"
-#include "strew/ops/index_add.hpp"
-#include "strew/ops/index_copy.hpp"
-#include "strew/ops/index_fill.hpp"
-#include "strew/ops/index_select.hpp"
-#include "strew/ops/log_normal.hpp"
-#include "strew/ops/masked_fill.hpp"
-#include "strew/ops/masked_scatter.hpp"
-#include "strew/ops/masked_select.hpp"
-#include "strew/ops/normal.hpp"
-#include "strew/ops/select_scatter.hpp"
-#include "strew/ops/slice_scatter.hpp"
-#include "strew/ops/uniform.hpp"
-#include "strew/version.hpp"
+#include "strew/base.hpp"
+#include "strew/interop/xtensor_ops.hpp"

@@ -16,6 +16,19 @@ TEST_CASE("a repeated mask is counted once") {
   CHECK_THROWS_AS(strew::masked_select(strew::into(out), x, mask), std::invalid_argument);
 }
 
+TEST_CASE("an expression is evaluated once, and only for a call whose shapes fit") {
+  auto x = make({4});
+  int evaluated = 0;
+  const auto counted = xt::make_lambda_xfunction([&](float item) { return ++evaluated, item; }, x);
+  auto other = make({5});
+  CHECK_THROWS_AS(strew::slice_scatter_(other, counted, {.axis = 0}), std::invalid_argument);
+  CHECK_THROWS_AS(strew::index_fill(counted, {0}, 1, 0), std::out_of_range);
+  CHECK_THROWS_AS(strew::normal_(other, counted, 1), std::invalid_argument);
+  CHECK(evaluated == 0);
+  strew::masked_scatter_grad(counted, {4}, bytes{1, 0, 0, 1}, {2});
+  CHECK(evaluated == 4);
+}
+
 TEST_CASE("what shapes and scalars can refuse reads no element") {
   const guarded_memory memory(1);
   const auto unreadable = [&]<class T>(T /*type*/) {

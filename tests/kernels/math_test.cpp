@@ -3,7 +3,7 @@
 #include "support/common.hpp"
 
 #define STREW_KERNEL_FILE "kernels/apply_math.inl"
-#include <strew/simd/for_each_backend.inl>
+#include <strew/cpu/simd/for_each_backend.inl>
 
 namespace testing {
 namespace {

@@ -22,17 +22,21 @@ struct chosen_words {
 };
 
 template <class T, class Real>
-reals run_kernel(auto kernel, Real location, Real scale = 1) {
-  const std::vector<Real> locations(16, location);
-  const std::vector<Real> scales(16, scale);
+reals run_kernel(auto kernel, Real parameter) {
+  const std::vector<Real> first(16, parameter);
+  const std::vector<Real> second(16, 1);
+  const std::vector<Real> least(16, -1);
   std::vector<T> out(100);
   using strew::detail::bytes_of;
-  kernel({0, 0, 0}, {bytes_of(out.data()),
-                     100,
-                     {bytes_of(locations.data()), 0},
-                     {bytes_of(scales.data()), 0},
-                     -1,
-                     1});
+  kernel({bytes_of(out.data()),
+          100,
+          {0, 0, 0},
+          {{bytes_of(first.data()), 0},
+           {bytes_of(second.data()), 0},
+           {bytes_of(least.data()), 0},
+           {bytes_of(second.data()), 0}},
+          nullptr,
+          100});
   return values(out);
 }
 
@@ -63,8 +67,7 @@ template <distribution Law, class Real>
 reals continuous_of(std::uint32_t word, std::uint64_t more) {
   chosen_words::word = word;
   chosen_words::more = more;
-  return run_kernel<Real>(
-      STREW_KERNEL(draw_continuous<Law, Real, strew::float16_format::none, chosen_words>), Real{0});
+  return run_kernel<Real>(STREW_KERNEL(draw_continuous<Law, Real, chosen_words>), Real{0});
 }
 
 TEST_CASE("all-zero words give the farthest normal, and all-one words a finite one") {

@@ -1,3 +1,4 @@
+#include <ranges>
 #include <span>
 
 #include "support/common.hpp"

@@ -13,18 +13,16 @@ real_view whole_numbers(trial& t, const ints& shape) {
 }
 
 /// Checks gradients by finite differences of the loss sum(grad * op(x, value)), at up to 12
-/// elements of each input. The ops are linear, so a step of 1 is exact. If the op throws, so must
-/// its gradient.
+/// elements of each input. The ops are linear, so a step of 1 is exact. If the op is refused, so
+/// must its gradient be.
 void check_gradients(trial& t, const ints& x_shape, const ints& value_shape, const forward_op& op,
                      const std::function<strew::gradients<double>(const real_view&)>& backward) {
   const real_view x = whole_numbers(t, x_shape);
   auto value = make<double>(value_shape);
   auto dense_x = make<double>(x_shape, values(x));
   ints shape;
-  try {
-    shape = shape_of(op(x, strew::borrow(value)));
-  } catch (const std::logic_error&) {
-    REQUIRE_THROWS_AS(backward(x), std::logic_error);
+  if (is_refused([&] { shape = shape_of(op(x, strew::borrow(value))); })) {
+    REQUIRE(is_refused([&] { backward(x); }));
     return;
   }
   const real_view grad = whole_numbers(t, shape);
@@ -142,7 +140,7 @@ TEST_CASE("the order of a gradient's sum depends on neither layout nor backend")
       extent = t.one_in(2) ? 1 : extent;
     }
     const reals strided = values(strew::slice_scatter_grad(grad, v_shape, {}, {}, {}, {}).value);
-    const backend_scope scalar(false);
+    const scalar_backend_scope scalar;
     REQUIRE(
         values(strew::slice_scatter_grad(make<double>(shape, values(grad)), v_shape, {}, {}, {}, {})
                    .value) == strided);

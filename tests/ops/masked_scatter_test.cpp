@@ -43,13 +43,11 @@ TEST_CASE("masked_scatter matches the reference") {
     const ints shape = t.shape();
     const auto x = t.x<T>(t.how != form::in_place && t.one_in(4) ? t.broadcastable(shape) : shape);
     const auto mask = t.mask(t.broadcastable(shape));
-    std::int64_t needed = 0;
-    try {
+    std::int64_t needed = 1;
+    is_refused([&] {
       needed =
           naive::selected(read(mask), naive::common_shape(shape_of(x), shape_of(mask))).shape[0];
-    } catch (const std::invalid_argument&) {
-      needed = 1;
-    }
+    });
     const bool exact = t.one_in(2);
     needed = std::max<std::int64_t>(
         needed + (t.spoil() ? -1 : 0) + (t.one_in(exact ? 20 : 2) ? 3 : 0), 0);

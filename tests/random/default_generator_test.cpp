@@ -3,6 +3,8 @@
 
 #include <thread>
 
+#include <strew/random/default_generator.hpp>
+
 #include "support/common.hpp"
 
 namespace testing {

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <random>
 #include <vector>
 
 #include <doctest/doctest.h>
@@ -82,6 +83,17 @@ TEST_CASE("torch_generator turns a uniform value that rounds to high into low") 
 TEST_CASE("32 bits of a torch_generator's seed count") {
   CHECK(strew::torch_generator{42} == strew::torch_generator{42 + (std::int64_t{1} << 32)});
   CHECK(strew::torch_generator{42} != strew::torch_generator{42 + (std::int64_t{1} << 31)});
+}
+
+TEST_CASE("torch_generator's words are those of std::mt19937") {
+  std::mt19937 reference(7);
+  std::vector<float> expected(2000);
+  for (float& unit : expected) {
+    unit = static_cast<float>(reference() % (1U << 24)) * 0x1p-24F;
+  }
+  std::vector<float> drawn(expected.size());
+  strew::uniform_(drawn, 0, 1, strew::torch_generator{7});
+  CHECK(drawn == expected);
 }
 
 } // namespace

@@ -8,9 +8,13 @@ testing::allocation_log& testing::allocations() {
   return log;
 }
 
-[[gnu::noinline]] void* operator new(std::size_t bytes) {
+[[gnu::noinline]] void* operator new(std::size_t bytes, const std::nothrow_t& /*tag*/) noexcept {
   testing::allocation_log& log = testing::allocations();
-  void* memory = log.count++ == log.failing ? nullptr : std::malloc(bytes);
+  return log.count++ == log.failing ? nullptr : std::malloc(bytes);
+}
+
+[[gnu::noinline]] void* operator new(std::size_t bytes) {
+  void* memory = operator new(bytes, std::nothrow);
   if (memory == nullptr) {
     throw std::bad_alloc();
   }
@@ -21,9 +25,6 @@ testing::allocation_log& testing::allocations() {
 
 // Sanitizers bring their own version of each form, so all that are used must be replaced together.
 void* operator new[](std::size_t bytes) { return operator new(bytes); }
-void* operator new(std::size_t bytes, const std::nothrow_t& /*tag*/) noexcept {
-  return std::malloc(bytes);
-}
 void operator delete[](void* memory) noexcept { operator delete(memory); }
 void operator delete(void* memory, std::size_t /*bytes*/) noexcept { operator delete(memory); }
 void operator delete[](void* memory, std::size_t /*bytes*/) noexcept { operator delete(memory); }

@@ -6,7 +6,7 @@ namespace testing {
 
 struct allocation_log {
   long count = 0;
-  long failing = -1; // the allocation with this number throws
+  long failing = -1; // the allocation with this number fails
 };
 
 allocation_log& allocations();

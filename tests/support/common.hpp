@@ -9,14 +9,20 @@
 #include <vector>
 
 #include <strew/strew.hpp>
+#ifdef __cpp_exceptions
 #include <xtl/xhalf_float.hpp>
+#endif
 
 #include "support/naive.hpp"
 
 namespace testing {
 
 using naive::ints;
+#ifdef __cpp_exceptions
 using half = xtl::half_float;
+#else
+using half = _Float16;
+#endif
 using strew::bfloat16;
 using reals = std::vector<double>;
 using bytes = std::vector<std::uint8_t>;
@@ -65,26 +71,30 @@ xt::xarray<T> make(const ints& shape, const reals& items = {}) {
 /// The message of the `Error` that `action` throws.
 template <class Error>
 std::string message_of(const auto& action) {
+#ifdef __cpp_exceptions
   try {
     action();
   } catch (const Error& error) {
     return error.what();
   }
   return "nothing was thrown";
+#else
+  const strew::error_scope errors;
+  action();
+  return std::string(errors.message());
+#endif
 }
 
-/// Switches the backend while it lives. Without a vector backend, it stays scalar.
-class backend_scope {
+/// Switches to the scalar backend while it lives.
+class scalar_backend_scope {
 public:
-  explicit backend_scope(bool simd) {
-    strew::detail::uses_simd() = simd && strew::detail::cpu_runs_simd();
-  }
-  ~backend_scope() { strew::detail::uses_simd() = before_; }
-  backend_scope(const backend_scope&) = delete;
-  backend_scope& operator=(const backend_scope&) = delete;
+  scalar_backend_scope() { strew::detail::chosen_backend() = strew::detail::backend::scalar; }
+  ~scalar_backend_scope() { strew::detail::chosen_backend() = before_; }
+  scalar_backend_scope(const scalar_backend_scope&) = delete;
+  scalar_backend_scope& operator=(const scalar_backend_scope&) = delete;
 
 private:
-  bool before_ = strew::detail::uses_simd();
+  strew::detail::backend before_ = strew::detail::chosen_backend();
 };
 
 } // namespace testing

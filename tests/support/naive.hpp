@@ -53,15 +53,19 @@ struct tensor {
 
 using mask = tensor<std::uint8_t>;
 
+/// Throws `std::out_of_range` or `std::invalid_argument`. It is in trial.cpp, which always has
+/// exceptions.
+[[noreturn]] void refuse(bool out_of_range);
+
 inline void require(bool condition) {
   if (!condition) {
-    throw std::invalid_argument("naive");
+    refuse(false);
   }
 }
 
 inline std::int64_t wrap(std::int64_t index, std::int64_t length) {
   if (index < -length || index >= length) {
-    throw std::out_of_range("naive");
+    refuse(true);
   }
   return index < 0 ? index + length : index;
 }
@@ -122,7 +126,7 @@ inline ints positions(const range& r, std::int64_t length, bool writes_data) {
   };
   if (writes_data && result.empty() && before(start, stop) && ordinary(r.start) &&
       ordinary(r.stop)) {
-    throw std::out_of_range("naive");
+    refuse(true);
   }
   return result;
 }

@@ -8,11 +8,9 @@ namespace testing {
 
 /// A value's shape for a region, which a bad argument may keep from being made.
 inline ints value_shape(trial& t, const std::function<naive::region()>& region) {
-  try {
-    return t.broadcastable(region().shape, true);
-  } catch (const std::logic_error&) {
-    return {};
-  }
+  ints shape;
+  is_refused([&] { shape = t.broadcastable(region().shape, true); });
+  return shape;
 }
 
 inline std::int64_t length_of(const ints& shape, std::int64_t axis) {

@@ -2,13 +2,28 @@
 
 #include <cstdlib>
 #include <deque>
+#include <fstream>
 
 #include "../../examples/thread_pool.hpp"
 #include "support/allocations.hpp"
 #include "support/guarded_memory.hpp"
 
+void naive::refuse(bool out_of_range) {
+  if (out_of_range) {
+    throw std::out_of_range("naive");
+  }
+  throw std::invalid_argument("naive");
+}
+
 namespace testing {
 namespace {
+
+// Whether the ops under test were built with exceptions.
+#ifdef STREW_TEST_NO_EXCEPTIONS
+constexpr bool ops_can_throw = false;
+#else
+constexpr bool ops_can_throw = true;
+#endif
 
 constexpr std::int64_t zone_bytes = 1 << 26;
 constexpr std::int64_t margin = 256;
@@ -46,7 +61,46 @@ std::uint64_t setting(const char* name, std::uint64_t otherwise) {
   return text != nullptr ? std::stoull(text) : otherwise;
 }
 
+outcome scoped_outcome(callback<void()> action) {
+  const strew::error_scope errors;
+  const outcome thrown = catch_outcome(action);
+  const std::array kinds{"", "invalid_argument", "out_of_range", "length_error", "bad_alloc"};
+  return errors.failed() ? outcome{kinds.at(static_cast<std::size_t>(errors.kind())),
+                                   std::string(errors.message())}
+                         : thrown;
+}
+
+/// Writes to the file that STREW_TEST_MESSAGES names, so that two builds can be compared.
+void log_message(const std::string& message) {
+  static const char* path = std::getenv("STREW_TEST_MESSAGES");
+  if (path != nullptr) {
+    static std::ofstream log(path);
+    log << message << '\n';
+  }
+}
+
 } // namespace
+
+outcome catch_outcome(callback<void()> action) {
+  const auto caught = [](const char* kind, const std::exception& error) {
+    allocations().failing = -1;
+    return outcome{kind, error.what()};
+  };
+  try {
+    action();
+    return {};
+  } catch (const std::invalid_argument& error) {
+    return caught("invalid_argument", error);
+  } catch (const std::out_of_range& error) {
+    return caught("out_of_range", error);
+  } catch (const std::bad_alloc& error) {
+    return caught("bad_alloc", error);
+  }
+}
+
+bool is_refused(callback<void()> action) {
+  return !(ops_can_throw ? catch_outcome(action) : scoped_outcome(action)).kind.empty();
+}
 
 trial::trial(std::uint64_t seed) : random_(seed) {
   how = static_cast<form>(between(0, 2));
@@ -172,23 +226,6 @@ void* trial::predicted(const void* element) {
   return found->predicted.data() + (static_cast<const std::byte*>(element) - found->begin);
 }
 
-std::string trial::outcome(const std::function<void()>& action) {
-  const auto named = [](const char* kind) {
-    allocations().failing = -1;
-    return kind;
-  };
-  try {
-    action();
-    return named("");
-  } catch (const std::invalid_argument&) {
-    return named("invalid_argument");
-  } catch (const std::out_of_range&) {
-    return named("out_of_range");
-  } catch (const std::bad_alloc&) {
-    return named("bad_alloc");
-  }
-}
-
 bool trial::run(const std::string& error, const std::function<void()>& predict,
                 const std::function<void()>& op) {
   for (std::size_t number = 0; number < used_.size(); ++number) {
@@ -206,7 +243,7 @@ bool trial::run(const std::string& error, const std::function<void()>& predict,
     allocated = count_allocations(op);
     allocations().failing = -1;
   };
-  const std::string thrown = outcome([&] {
+  const auto call = [&] {
     if (threading == 0) {
       run_split(pool, counted);
     } else if (threading < 4) {
@@ -214,13 +251,23 @@ bool trial::run(const std::string& error, const std::function<void()>& predict,
     } else {
       counted();
     }
-  });
+  };
   INFO("form ", static_cast<int>(how), ", backend ", std::string(strew::active_backend()),
        ", threading ", threading);
-  if (failing < 0 || thrown != "bad_alloc") {
-    REQUIRE(thrown == error);
+  const bool scoped = one_in(2) || !error.empty() || failing >= 0 || !ops_can_throw;
+  const outcome found = scoped ? scoped_outcome(call) : catch_outcome(call);
+  if (failing < 0 || found.kind != "bad_alloc") {
+    REQUIRE(found.kind == error);
   }
-  succeeded = thrown.empty();
+  succeeded = found.kind.empty();
+  if (!succeeded) {
+    // Only xtensor's allocator may throw through a scope.
+    REQUIRE((how == form::fresh || found.message != std::bad_alloc().what()));
+    const outcome thrown = ops_can_throw ? catch_outcome(call) : found;
+    REQUIRE(thrown.kind == found.kind);
+    REQUIRE(thrown.message == found.message);
+    log_message(thrown.message);
+  }
   if (succeeded) {
     predict();
     REQUIRE((allocated == 0 || aliased_ || uses_scratch || how == form::fresh));

@@ -2,7 +2,8 @@
 
 // The property harness. A trial carves an op's arguments out of guarded memory, with random layouts
 // and sometimes out of each other. It then runs a random form, on a random number of
-// threads, and compares all of that memory with what the naive reference predicts.
+// threads, and compares all of that memory with what the naive reference predicts. A call that
+// fails is made both in an error_scope and without one, and must give the same message.
 
 #include <functional>
 #include <random>
@@ -27,8 +28,19 @@ struct forms {
   using view = const strew::tensor_view<T>&;
   callback<void(view)> in_place;
   callback<xt::xarray<T>(view)> fresh = lacking;
-  callback<void(const strew::detail::into_target<T>&, view)> into = lacking;
+  callback<void(const strew::detail::into_target<strew::tensor_view<T>>&, view)> into = lacking;
 };
+
+/// The kind of an error and its message; both are empty if there was none.
+struct outcome {
+  std::string kind;
+  std::string message;
+};
+
+outcome catch_outcome(callback<void()> action);
+
+/// Whether strew or the reference refuses what `action` asks of it.
+bool is_refused(callback<void()> action);
 
 class trial {
 public:
@@ -91,7 +103,7 @@ public:
   [[gnu::noinline]] void check(const strew::tensor_view<T>& first,
                                callback<naive::tensor<T>()> reference, forms<T> op) {
     naive::tensor<T> expected{shape_if_refused.value_or(shape_of(first))};
-    std::string error = outcome([&] { expected = reference(); });
+    std::string error = catch_outcome([&] { expected = reference(); }).kind;
     const strew::tensor_view<T> out = how == form::into ? carve<T>(expected.shape, false) : first;
     if (how == form::in_place && expected.shape != shape_of(first)) {
       error = "invalid_argument";
@@ -102,6 +114,7 @@ public:
       });
     };
     xt::xarray<T> made;
+    bool empty_after_error = true;
     const bool done = run(error, how == form::fresh ? std::function<void()>([] {}) : predict, [&] {
       if (how == form::in_place) {
         op.in_place(first);
@@ -109,8 +122,11 @@ public:
         op.into(strew::into(out), first);
       } else {
         made = op.fresh(first);
+        empty_after_error =
+            !strew::detail::has_failed() || (made.dimension() == 1 && made.size() == 0);
       }
     });
+    REQUIRE(empty_after_error);
     if (done && how == form::fresh) {
       REQUIRE(shape_of(made) == expected.shape);
       REQUIRE((made.size() == 0 ||
@@ -164,7 +180,6 @@ private:
   std::byte* place(const ints& extents, const ints& steps, std::int64_t item_size,
                    std::int64_t alignment);
   void* predicted(const void* element);
-  static std::string outcome(const std::function<void()>& action);
   bool run(const std::string& error, const std::function<void()>& predict,
            const std::function<void()>& op);
 

@@ -4,7 +4,7 @@
 
 #include <limits>
 
-namespace strew {
+namespace strew::inline STREW_RELEASE {
 
 /// The upper half of a float. It converts from any built-in number, rounding to nearest, and to
 /// float.
@@ -38,7 +38,7 @@ struct element_traits<bfloat16> {
   static constexpr float16_format format = float16_format::bfloat16;
 };
 
-} // namespace strew
+} // namespace strew::inline STREW_RELEASE
 
 /// It has float's exponents, and so float's answers where the digits do not matter.
 template <>

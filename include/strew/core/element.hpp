@@ -1,11 +1,36 @@
 #pragma once
 
 #include "strew/core/bfloat16.hpp"
+#include "strew/core/integer.hpp"
 
-#include <complex>
 #include <concepts>
 #include <cstring>
 #include <type_traits>
+
+namespace strew::detail {
+
+// What kernels compute on in place of a user's types: see `canonical`.
+
+struct binary16 {
+  std::uint16_t code;
+};
+
+template <class T>
+struct complex_pair {
+  using value_type = T;
+  STREW_INLINE T real() const { return real_part; }
+  STREW_INLINE T imag() const { return imaginary_part; }
+
+  T real_part;
+  T imaginary_part;
+};
+
+} // namespace strew::detail
+
+template <>
+struct strew::element_traits<strew::detail::binary16> {
+  static constexpr float16_format format = float16_format::binary16;
+};
 
 namespace strew::detail::inline STREW_BUILD {
 
@@ -22,8 +47,14 @@ concept integer_element = std::integral<T> && !float16_type<T>;
 template <class T>
 concept real_type = integer_element<T> || floating_type<T>;
 
+/// `std::complex` and its like. Known by its members, as <complex> is slow to compile.
 template <class T>
-concept complex_type = std::same_as<T, std::complex<typename T::value_type>>;
+concept complex_type = requires(const T& z, typename T::value_type part) {
+  { z.real() } -> std::same_as<decltype(part)>;
+  { z.imag() } -> std::same_as<decltype(part)>;
+  T{part, part};
+  requires sizeof(T) == 2 * sizeof(part);
+};
 
 template <class T>
 concept number_type = real_type<T> || complex_type<T>;
@@ -40,6 +71,26 @@ using bits_of = unsigned_of_size<sizeof(T)>;
 /// The type that random values of type `T`, and their parameters, are computed in.
 template <class T>
 using real_of = std::conditional_t<(sizeof(T) > sizeof(float)), double, float>;
+
+template <class T>
+auto canonical_value() {
+  if constexpr (float16_type<T>) {
+    return std::conditional_t<element_traits<T>::format == float16_format::binary16, binary16,
+                              bfloat16>{};
+  } else if constexpr (complex_type<T>) {
+    return complex_pair<decltype(canonical_value<typename T::value_type>())>{};
+  } else if constexpr (integer_type<T> && sizeof(T) <= 8) {
+    return bits_of<T>{};
+  } else if constexpr (builtin_float<T> && sizeof(T) <= 8) {
+    return real_of<T>{};
+  } else {
+    return T{};
+  }
+}
+
+/// One type for all the numbers that have the same bits and sums, so that they share their kernels.
+template <number_type T>
+using canonical = decltype(canonical_value<T>());
 
 // Elements are read and written through memcpy: a cast pointer would break the aliasing rules.
 
@@ -62,7 +113,7 @@ auto widened(const T& value) {
     return decode<element_traits<T>::format>(detail::load_element<std::uint16_t>(&value));
   } else if constexpr (complex_type<T>) {
     const auto real = detail::widened(value.real());
-    return std::complex<std::remove_const_t<decltype(real)>>(real, detail::widened(value.imag()));
+    return complex_pair<std::remove_const_t<decltype(real)>>{real, detail::widened(value.imag())};
   } else {
     return value;
   }

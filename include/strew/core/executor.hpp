@@ -1,24 +1,25 @@
 #pragma once
 
+#include "strew/core/error.hpp"
+
 #include <concepts>
-#include <memory>
 #include <type_traits>
 #include <utility>
 
 #include "strew/core/function_ref.hpp"
 
-namespace strew {
+namespace strew::inline STREW_RELEASE {
 
 /// The work that an executor is given: call it once with each task number. It is cheap to copy and
 /// does not throw.
 using task_ref = detail::function_ref<void(std::size_t)>;
 
-/// A thread pool that strew can use. Neither function may throw.
+/// A thread pool that strew can use. `concurrency` says how many tasks can run at once, and `run`
+/// returns when tasks 0 to `count - 1` are done. Neither may throw.
 ///
 ///     struct my_pool {
-///       std::size_t concurrency() const;                   // how many tasks can run at once
-///       void run(std::size_t count, strew::task_ref task); // task(0) ... task(count - 1), then
-///       return
+///       std::size_t concurrency() const;
+///       void run(std::size_t count, strew::task_ref task);
 ///     };
 template <class E>
 concept executor = requires(E& pool, std::size_t count, task_ref task) {
@@ -50,10 +51,15 @@ public:
   STREW_INLINE explicit executor_scope(E&& pool) {
     using pool_type = std::remove_reference_t<E>;
     if constexpr (std::is_lvalue_reference_v<E>) {
-      erased_.pool = const_cast<std::remove_const_t<pool_type>*>(std::addressof(pool));
+      erased_.pool = const_cast<std::remove_const_t<pool_type>*>(__builtin_addressof(pool));
     } else {
-      owned_ = std::make_shared<std::remove_const_t<pool_type>>(std::forward<E>(pool));
-      erased_.pool = owned_.get();
+      erased_.pool = new (std::nothrow) std::remove_const_t<pool_type>(std::forward<E>(pool));
+      if (erased_.pool == nullptr) {
+        detail::fail(error_kind::out_of_memory, "executor_scope",
+                     "there is no memory for the executor");
+        return;
+      }
+      destroy_ = [](void* erased) { delete static_cast<pool_type*>(erased); };
     }
     erased_.concurrency = [](void* erased) {
       return static_cast<std::size_t>(static_cast<pool_type*>(erased)->concurrency());
@@ -61,17 +67,22 @@ public:
     erased_.run = [](void* erased, std::size_t count, task_ref task) {
       static_cast<pool_type*>(erased)->run(count, task);
     };
-    outer_ = std::exchange(detail::current_executor, &erased_);
+    detail::current_executor = &erased_;
   }
 
-  STREW_INLINE ~executor_scope() { detail::current_executor = outer_; }
+  STREW_INLINE ~executor_scope() {
+    detail::current_executor = outer_;
+    if (destroy_ != nullptr) {
+      destroy_(erased_.pool);
+    }
+  }
   executor_scope(const executor_scope&) = delete;
   executor_scope& operator=(const executor_scope&) = delete;
 
 private:
-  std::shared_ptr<void> owned_;
+  void (*destroy_)(void* pool) = nullptr;
   detail::erased_executor erased_{};
-  const detail::erased_executor* outer_ = nullptr;
+  const detail::erased_executor* outer_ = detail::current_executor;
 };
 
-} // namespace strew
+} // namespace strew::inline STREW_RELEASE

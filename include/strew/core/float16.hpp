@@ -7,7 +7,7 @@
 #include <cstdint>
 #include <type_traits>
 
-namespace strew {
+namespace strew::inline STREW_RELEASE {
 
 /// The 16-bit floating-point encodings that strew can sample and sum.
 enum class float16_format { none, binary16, bfloat16 };
@@ -34,13 +34,16 @@ namespace detail::inline STREW_BUILD {
 #define STREW_ROUNDED_SHIFT(value, shift)                                                          \
   (((value) + ((1U << ((shift) - 1)) - 1) + (((value) >> (shift)) & 1U)) >> (shift))
 
+/// The bfloat16 nearest to the float with these bits, which is not a NaN. It also takes vectors.
+#define STREW_BFLOAT16_CODE(bits) STREW_ROUNDED_SHIFT(bits, 16)
+
 template <float16_format Format>
 constexpr std::uint16_t encode(float value) {
   const auto bits = std::bit_cast<std::uint32_t>(value);
   const std::uint32_t size = bits & 0x7FFFFFFFU;
   std::uint32_t code = 0;
   if constexpr (Format == float16_format::bfloat16) {
-    code = size > 0x7F800000U ? 0x7FC0U : STREW_ROUNDED_SHIFT(size, 16);
+    code = size > 0x7F800000U ? 0x7FC0U : STREW_BFLOAT16_CODE(size);
   } else if (size >= 0x47800000U) { // 2^16
     code = size > 0x7F800000U ? 0x7E00U : 0x7C00U;
   } else if (size >= 0x38800000U) { // 2^-14, the smallest normal
@@ -93,4 +96,4 @@ constexpr float round_to_odd(From value) {
 }
 
 } // namespace detail::inline STREW_BUILD
-} // namespace strew
+} // namespace strew::inline STREW_RELEASE

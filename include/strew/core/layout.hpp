@@ -1,6 +1,7 @@
 #pragma once
 
 #include <span>
+#include <utility>
 
 #include "strew/core/error.hpp"
 #include "strew/core/list.hpp"
@@ -26,6 +27,7 @@ struct layout {
   }
 
   STREW_INLINE void push(isize extent, isize stride) {
+    STREW_ASSERT(rank < max_rank);
     shape[rank] = extent;
     strides[rank++] = stride;
   }
@@ -51,33 +53,29 @@ inline namespace STREW_BUILD {
 
 constexpr isize magnitude(isize value) { return value < 0 ? -value : value; }
 
-inline void check_rank(const char* op, isize rank) {
-  if (rank > max_rank) {
-    fail(error::length_error, op, "rank {} is above the limit of {}", {rank, max_rank});
-  }
+[[nodiscard]] inline bool check_rank(const char* op, isize rank) {
+  return rank <= max_rank ||
+         fail(error_kind::length_error, op, "rank {} is above the limit of {}", {rank, max_rank});
 }
 
-inline void check_length(const char* op, const char* name, const axis_list& list) {
-  if (list.too_long()) {
-    fail(error::length_error, op, "{} has more than {} entries, the limit on rank",
-         {name, max_rank});
-  }
+[[nodiscard]] inline bool check_length(const char* op, const char* name, const axis_list& list) {
+  return !list.too_long() ||
+         fail(error_kind::length_error, op, "{} has more than {} entries, the limit on rank",
+              {name, max_rank});
 }
 
-/// The same for a shape or strides, whose entries must not have saturated.
-inline void check_sizes(const char* op, const char* name, const axis_list& list) {
-  check_length(op, name, list);
-  for (int a = 0; a < list.size(); ++a) {
-    if (list[a].excess != 0) {
-      fail(error::length_error, op, "entry {} of {} is {}, which overflows a signed 64-bit size",
-           {a, name, list[a]});
-    }
-  }
+/// An entry of a shape or of strides must not have saturated.
+[[nodiscard]] inline bool check_entry(const char* op, const char* name, const axis_list& list,
+                                      int a) {
+  return list[a].excess == 0 ||
+         fail(error_kind::length_error, op,
+              "entry {} of {} is {}, which overflows a signed 64-bit size", {a, name, list[a]});
 }
 
 /// Refuses a layout whose size or span in bytes overflows, so that later arithmetic needs no
 /// checks. Empty axes count as 1: they must not hide an overflow among the others.
-[[gnu::noinline]] inline void check_limits(const char* op, const layout& axes, isize item_size) {
+[[nodiscard]] STREW_NOINLINE inline bool check_limits(const char* op, const layout& axes,
+                                                      isize item_size) {
   auto bytes = static_cast<std::ptrdiff_t>(item_size);
   std::ptrdiff_t span = 1;
   bool overflow = false;
@@ -90,17 +88,18 @@ inline void check_sizes(const char* op, const char* name, const axis_list& list)
                                          axes.strides[a] < 0 ? 1 - extent : extent - 1, &reach);
       overflow |= __builtin_add_overflow(span, reach, &span);
     } else if (extent < 0) {
-      fail(error::invalid_argument, op, "shape {} has a negative extent", {axes.extents()});
+      return fail(error_kind::invalid_argument, op, "shape {} has a negative extent",
+                  {axes.extents()});
     }
   }
-  if (overflow || __builtin_mul_overflow(span, item_size, &span)) {
-    fail(error::length_error, op, "a tensor of shape {} overflows {}-bit sizes or offsets",
-         {axes.extents(), 8 * sizeof span});
-  }
+  return !(overflow || __builtin_mul_overflow(span, item_size, &span)) ||
+         fail(error_kind::length_error, op,
+              "a tensor of shape {} overflows {}-bit sizes or offsets",
+              {axes.extents(), 8 * sizeof span});
 }
 
 /// The same shape with row-major strides.
-[[gnu::noinline]] inline layout dense(const layout& axes) {
+STREW_NOINLINE inline layout dense(const layout& axes) {
   layout result;
   result.rank = axes.rank;
   isize stride = 1;
@@ -112,15 +111,22 @@ inline void check_sizes(const char* op, const char* name, const axis_list& list)
   return result;
 }
 
-/// A checked row-major layout.
-inline layout dense_layout(const char* op, const axis_list& shape, isize item_size) {
-  check_sizes(op, "shape", shape);
+/// The layout of `length` elements in a row.
+STREW_INLINE layout line_of(isize length) {
   layout axes;
-  for (int a = 0; a < shape.size(); ++a) {
+  axes.push(length, 1);
+  return axes;
+}
+
+/// A checked row-major layout, or after an error the shape (0).
+STREW_NOINLINE inline layout dense_layout(const char* op, const axis_list& shape, isize item_size) {
+  layout axes;
+  bool valid = check_length(op, "shape", shape);
+  for (int a = 0; valid && a < shape.size(); ++a) {
+    valid = check_entry(op, "shape", shape, a);
     axes.push(shape[a], 0);
   }
-  check_limits(op, axes, item_size);
-  return dense(axes);
+  return valid && check_limits(op, axes, item_size) ? dense(axes) : line_of(0);
 }
 
 inline bool same_shape(const layout& left, const layout& right) {
@@ -131,33 +137,35 @@ inline bool same_shape(const layout& left, const layout& right) {
   return same;
 }
 
-/// Wraps a negative axis once.
-inline int checked_axis(const char* op, integer axis, int rank) {
-  if (axis < -rank || axis >= rank) {
-    fail(error::out_of_range, op, "axis {} is out of range for rank {}", {axis, rank});
-  }
-  return static_cast<int>(axis < 0 ? axis + rank : axis.value);
+// A negative axis or index wraps once.
+
+[[nodiscard]] inline bool check_axis(const char* op, integer axis, int rank) {
+  return (axis >= -rank && axis < rank) ||
+         fail(error_kind::out_of_range, op, "axis {} is out of range for rank {}", {axis, rank});
 }
 
-/// Wraps a negative index once.
-inline isize checked_index(const char* op, integer index, int axis, isize length) {
-  if (index < -length || index >= length) {
-    fail(error::out_of_range, op, "index {} is out of range for axis {} of length {}",
-         {index, axis, length});
-  }
-  return index < 0 ? index + length : index.value;
+[[nodiscard]] inline bool check_index(const char* op, integer index, int axis, isize length) {
+  return (index >= -length && index < length) ||
+         fail(error_kind::out_of_range, op, "index {} is out of range for axis {} of length {}",
+              {index, axis, length});
+}
+
+constexpr isize wrapped_index(isize index, isize length) { return index + (index >> 63 & length); }
+
+constexpr int wrapped_axis(isize axis, int rank) {
+  return static_cast<int>(wrapped_index(axis, rank));
 }
 
 /// Checks the axes of one list, where none may come twice.
 class distinct_axes {
 public:
-  int checked(const char* op, integer axis, int rank) {
-    const int wrapped = checked_axis(op, axis, rank);
-    if ((seen_ >> wrapped & 1U) != 0) {
-      fail(error::invalid_argument, op, "axis {} is given twice", {wrapped});
+  [[nodiscard]] bool check(const char* op, integer axis, int rank) {
+    if (!check_axis(op, axis, rank)) {
+      return false;
     }
-    seen_ |= 1U << wrapped;
-    return wrapped;
+    const int wrapped = wrapped_axis(axis, rank);
+    return (std::exchange(seen_, seen_ | 1U << wrapped) >> wrapped & 1U) == 0 ||
+           fail(error_kind::invalid_argument, op, "axis {} is given twice", {wrapped});
   }
 
 private:

@@ -2,8 +2,8 @@
 
 #include "strew/core/integer.hpp"
 
+#include "strew/platform/range_concepts.hpp"
 #include <initializer_list>
-#include <ranges>
 
 namespace strew::detail {
 

@@ -6,31 +6,99 @@
 #include <cstring>
 #include <initializer_list>
 #include <span>
-#include <string>
+#include <string_view>
 
 #include "strew/core/integer.hpp"
 
-namespace strew::detail::inline STREW_BUILD {
+namespace strew::detail {
 
-/// What fills one `{}` of a message. Erased, so that a check costs its caller little code. A number
-/// is written as it was given: the shortest text that reads back as it, in any locale.
+/// A message, in a buffer of its own so that a lack of memory can be reported too. Three shapes of
+/// the highest rank fit.
+struct message_text {
+  STREW_INLINE message_text() { characters[0] = '\0'; }
+  STREW_INLINE std::string_view view() const { return {characters, length}; }
+
+  std::size_t length = 0;
+  char characters[1536];
+};
+
+inline namespace STREW_BUILD {
+
+// A number is written as it was given: the shortest text that reads back as it, in any locale.
+
+STREW_COLD inline void append(message_text& message, const char* text) {
+  while (*text != '\0' && message.length + 1 < sizeof message.characters) {
+    message.characters[message.length++] = *text++;
+  }
+  message.characters[message.length] = '\0';
+}
+
+// std::to_chars has no 128-bit integers in every library, and costs compile time for the others.
+template <std::integral I>
+STREW_COLD void append(message_text& message, I number) {
+  const auto digit = static_cast<int>(number % 10);
+  if (number / 10 != 0) {
+    append(message, number / 10);
+  } else if (digit < 0) {
+    append(message, "-");
+  }
+  const char text[] = {static_cast<char>('0' + (digit < 0 ? -digit : digit)), '\0'};
+  append(message, text);
+}
+
+template <std::floating_point F>
+STREW_COLD void append(message_text& message, F number) {
+  char text[48];
+  *std::to_chars(text, text + sizeof text - 1, number, std::chars_format::general).ptr = '\0';
+  append(message, text);
+}
+
+STREW_COLD inline void append(message_text& message, integer number) {
+  if (number.excess == integer::beyond_64_bits) {
+    append(message, "beyond 64 bits");
+  } else if (number.value < 0) {
+    append(message, number.value);
+  } else {
+    append(message, static_cast<std::uint64_t>(number.value) + number.excess);
+  }
+}
+
+STREW_COLD inline void append(message_text& message, std::span<const isize> shape) {
+  append(message, "(");
+  for (std::size_t axis = 0; axis < shape.size(); ++axis) {
+    append(message, axis == 0 ? "" : ", ");
+    append(message, shape[axis]);
+  }
+  append(message, ")");
+}
+
+template <class T>
+STREW_COLD void append_bytes_as(message_text& message, const std::byte* bytes) {
+  T value;
+  std::memcpy(static_cast<void*>(&value), bytes, sizeof value);
+  append(message, value);
+}
+
+} // namespace STREW_BUILD
+
+/// What fills one `{}` of a message. Erased, so that a check costs its caller little code.
 class message_part {
 public:
-  message_part(const char* text) { hold(text); }
-  message_part(std::span<const isize> shape) { hold(shape); }
-  message_part(integer value) { hold(value); }
+  STREW_INLINE message_part(const char* text) { hold(text); }
+  STREW_INLINE message_part(std::span<const isize> shape) { hold(shape); }
+  STREW_INLINE message_part(integer value) { hold(value); }
 
   template <std::integral I>
-  message_part(I value) {
+  STREW_INLINE message_part(I value) {
     if constexpr (sizeof(I) > 8) {
       hold(value);
     } else {
-      hold(integer(+value));
+      hold(std::conditional_t<std::is_signed_v<I>, isize, std::uint64_t>{value});
     }
   }
 
   template <builtin_float F>
-  message_part(F value) {
+  STREW_INLINE message_part(F value) {
     if constexpr (sizeof(F) > 8) {
       hold(static_cast<long double>(value));
     } else {
@@ -38,86 +106,40 @@ public:
     }
   }
 
-  std::string text() const {
-    std::string result;
-    append_(result, bytes_);
-    return result;
-  }
+  STREW_INLINE void append_to(message_text& message) const { append_(message, bytes_); }
 
 private:
   template <class T>
-  void hold(const T& value) {
+  STREW_INLINE void hold(const T& value) {
     std::memcpy(bytes_, static_cast<const void*>(&value), sizeof value);
-    append_ = append_held<T>;
+    append_ = append_bytes_as<T>;
   }
 
-  template <class T>
-  [[gnu::cold]] static void append_held(std::string& message, const std::byte* bytes) {
-    T value;
-    std::memcpy(static_cast<void*>(&value), bytes, sizeof value);
-    append(message, value);
-  }
-
-  static void append(std::string& message, const char* text) { message.append(text); }
-
-  [[gnu::cold]] static void append(std::string& message, integer number) {
-    if (number.excess == integer::beyond_64_bits) {
-      message.append("beyond 64 bits");
-    } else if (number.value < 0) {
-      append(message, number.value);
-    } else {
-      append(message, static_cast<std::uint64_t>(number.value) + number.excess);
-    }
-  }
-
-  [[gnu::cold]] static void append(std::string& message, std::span<const isize> shape) {
-    message.append("(");
-    for (std::size_t axis = 0; axis < shape.size(); ++axis) {
-      message.append(axis == 0 ? "" : ", ");
-      append(message, shape[axis]);
-    }
-    message.append(")");
-  }
-
-  // std::to_chars has no 128-bit integers in every library, and costs compile time for the others.
-  template <std::integral I>
-  [[gnu::cold, gnu::noinline]] static void append(std::string& message, I number) {
-    const auto digit = static_cast<int>(number % 10);
-    if (number / 10 != 0) {
-      append(message, number / 10);
-    } else if (digit < 0) {
-      message.push_back('-');
-    }
-    message.push_back(static_cast<char>('0' + (digit < 0 ? -digit : digit)));
-  }
-
-  template <std::floating_point F>
-  [[gnu::cold]] static void append(std::string& message, F number) {
-    char text[48];
-    const char* end =
-        std::to_chars(text, text + sizeof text, number, std::chars_format::general).ptr;
-    message.append(text, static_cast<std::size_t>(end - text));
-  }
-
-  void (*append_)(std::string&, const std::byte*);
+  void (*append_)(message_text&, const std::byte*);
   std::byte bytes_[16];
 };
 
 using message_parts = std::initializer_list<message_part>;
 
+inline namespace STREW_BUILD {
+
 /// "op: text", with each `{}` of `text` replaced by the next part.
-[[gnu::cold]] inline std::string compose(const char* op, const char* text, message_parts parts) {
-  std::string message(op);
-  message.append(": ");
+STREW_COLD inline message_text compose(const char* op, const char* text, message_parts parts) {
+  message_text message;
+  append(message, op);
+  append(message, ": ");
   for (const message_part* part = parts.begin(); *text != '\0'; ++text) {
     if (*text == '{') {
-      message.append(part++->text());
+      STREW_ASSERT(part != parts.end());
+      part++->append_to(message);
       ++text;
     } else {
-      message.push_back(*text);
+      const char character[] = {*text, '\0'};
+      append(message, character);
     }
   }
   return message;
 }
 
-} // namespace strew::detail::inline STREW_BUILD
+} // namespace STREW_BUILD
+} // namespace strew::detail

@@ -2,7 +2,7 @@
 
 #include "strew/platform/config.hpp"
 
-#include <ranges>
+#include "strew/platform/range_concepts.hpp"
 #include <span>
 
 namespace strew::detail::no_adl {

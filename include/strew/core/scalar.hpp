@@ -39,29 +39,31 @@ bool fits_integer(const From& value) {
   }
 }
 
-/// Converts a real number to a real type other than its own, or throws if it is out of range.
+/// Converts a real number to a real type other than its own, or fails if it is out of range.
 template <class T, class From>
 T checked_real(const char* op, const char* name, const From& value) {
   if constexpr (std::same_as<T, bool>) {
     return !detail::is_finite(value) || detail::widened(value) != 0;
   } else if constexpr (integer_element<T>) {
     if (!detail::fits_integer<T>(detail::widened(value))) {
-      fail(error::invalid_argument, op, "{} {} is outside the element type's range, {} to {}",
+      fail(error_kind::invalid_argument, op, "{} {} is outside the element type's range, {} to {}",
            {name, detail::widened(value), std::numeric_limits<T>::min(),
             std::numeric_limits<T>::max()});
+      return 0;
     }
     return detail::rounded_to<T>(value);
   } else {
     const T rounded = detail::rounded_to<T>(value);
     if (!detail::is_finite(rounded) && detail::is_finite(value)) {
-      fail(error::invalid_argument, op, "{} {} is outside the range of the {}-bit floating type",
+      fail(error_kind::invalid_argument, op,
+           "{} {} is outside the range of the {}-bit floating type",
            {name, detail::widened(value), 8 * sizeof(T)});
     }
     return rounded;
   }
 }
 
-/// Converts a scalar argument to the element type, or throws if it is out of range.
+/// Converts a scalar argument to the element type, or fails if it is out of range.
 template <class T, class From>
 T checked_scalar(const char* op, const char* name, const From& value) {
   if constexpr (std::same_as<T, From>) {

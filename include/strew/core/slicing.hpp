@@ -1,13 +1,10 @@
 #pragma once
 
-#include <algorithm>
-
 #include "strew/core/layout.hpp"
 
-// Each function here narrows a layout in place, and returns how many elements its origin moves by.
-// The origin of an empty result stays where it is: it may be null.
+#include <algorithm>
 
-namespace strew {
+namespace strew::inline STREW_RELEASE {
 namespace detail::no_adl {
 
 /// One end of a slice; open unless it is given.
@@ -32,7 +29,30 @@ struct slice_spec {
   detail::integer step = 1;
 };
 
-namespace detail::inline STREW_BUILD {
+namespace detail {
+
+/// Ranges on several axes.
+struct slice_lists {
+  const axis_list& axes;
+  const axis_list& starts;
+  const axis_list& ends;
+  const axis_list& strides;
+};
+
+struct index_spec {
+  integer axis;
+  integer index;
+};
+
+struct diagonal_spec {
+  isize offset;
+  integer axis1;
+  integer axis2;
+};
+
+// Each `narrow` changes a layout to a part of it, and adds to `origin` the elements that its origin
+// moves by. The origin of an empty result stays where it is: it may be null.
+inline namespace STREW_BUILD {
 
 /// A bound after wrapping, but before clamping. An open one is the limit that `towards` points to.
 inline isize wrapped(bound end, bool towards_max, isize length) {
@@ -40,10 +60,15 @@ inline isize wrapped(bound end, bool towards_max, isize length) {
   return value < 0 ? value + length : value;
 }
 
-inline isize slice_axis(const char* op, layout& axes, int axis, const slice_spec& range) {
+[[nodiscard]] inline bool narrow(const char* op, const slice_spec& range, layout& axes,
+                                 isize& origin) {
+  if (!check_axis(op, range.axis, axes.rank)) {
+    return false;
+  }
+  const int axis = wrapped_axis(range.axis, axes.rank);
   const isize step = range.step;
   if (step == 0) {
-    fail(error::invalid_argument, op, "the step on axis {} is 0", {axis});
+    return fail(error_kind::invalid_argument, op, "the step on axis {} is 0", {axis});
   }
   const isize length = axes.shape[axis];
   const isize stride = axes.strides[axis];
@@ -53,14 +78,16 @@ inline isize slice_axis(const char* op, layout& axes, int axis, const slice_spec
   isize count = std::max<isize>(step > 0 ? stop - start : start - stop, 0);
   if (step != 1 && count > 1) {
     count = magnitude((count - 1) / step) + 1;
-    axes.strides[axis] *=
-        count > 1 ? step : 1; // otherwise the step may be large enough to overflow
+    // With one element, the step may be large enough to overflow.
+    axes.strides[axis] *= count > 1 ? step : 1;
   }
   axes.shape[axis] = count;
-  return axes.size() == 0 ? 0 : start * stride;
+  origin += axes.size() == 0 ? 0 : start * stride;
+  return true;
 }
 
 inline void remove_axis(layout& axes, int axis) {
+  STREW_ASSERT(axis >= 0 && axis < axes.rank);
   --axes.rank;
   for (int a = axis; a < axes.rank; ++a) {
     axes.shape[a] = axes.shape[a + 1];
@@ -68,23 +95,34 @@ inline void remove_axis(layout& axes, int axis) {
   }
 }
 
-inline isize select_index(const char* op, layout& axes, integer axis, integer index) {
-  const int a = checked_axis(op, axis, axes.rank);
-  const isize offset = checked_index(op, index, a, axes.shape[a]) * axes.strides[a];
-  remove_axis(axes, a);
-  return axes.size() == 0 ? 0 : offset;
+[[nodiscard]] inline bool narrow(const char* op, const index_spec& where, layout& axes,
+                                 isize& origin) {
+  if (!check_axis(op, where.axis, axes.rank)) {
+    return false;
+  }
+  const int axis = wrapped_axis(where.axis, axes.rank);
+  if (!check_index(op, where.index, axis, axes.shape[axis])) {
+    return false;
+  }
+  const isize offset = wrapped_index(where.index, axes.shape[axis]) * axes.strides[axis];
+  remove_axis(axes, axis);
+  origin += axes.size() == 0 ? 0 : offset;
+  return true;
 }
 
-[[gnu::noinline]] inline isize take_diagonal(const char* op, layout& axes, isize offset,
-                                             integer axis1, integer axis2) {
+[[nodiscard]] STREW_NOINLINE inline bool narrow(const char* op, const diagonal_spec& where,
+                                                layout& axes, isize& origin) {
   if (axes.rank < 2) {
-    fail(error::invalid_argument, op, "a diagonal needs rank 2 or more, but the shape is {}",
-         {axes.extents()});
+    return fail(error_kind::invalid_argument, op,
+                "a diagonal needs rank 2 or more, but the shape is {}", {axes.extents()});
   }
   distinct_axes distinct;
-  const int row = distinct.checked(op, axis1, axes.rank);
-  const int col = distinct.checked(op, axis2, axes.rank);
-  offset = std::clamp(offset, -axes.shape[row], axes.shape[col]);
+  if (!distinct.check(op, where.axis1, axes.rank) || !distinct.check(op, where.axis2, axes.rank)) {
+    return false;
+  }
+  const int row = wrapped_axis(where.axis1, axes.rank);
+  const int col = wrapped_axis(where.axis2, axes.rank);
+  const isize offset = std::clamp(where.offset, -axes.shape[row], axes.shape[col]);
   const isize first_row = offset < 0 ? -offset : 0;
   const isize first_col = offset < 0 ? 0 : offset;
   const isize length = std::min(axes.shape[row] - first_row, axes.shape[col] - first_col);
@@ -93,8 +131,10 @@ inline isize select_index(const char* op, layout& axes, integer axis, integer in
   remove_axis(axes, std::max(row, col));
   remove_axis(axes, std::min(row, col));
   axes.push(length, length > 1 ? row_stride + col_stride : 1);
-  return axes.size() == 0 ? 0 : first_row * row_stride + first_col * col_stride;
+  origin += axes.size() == 0 ? 0 : first_row * row_stride + first_col * col_stride;
+  return true;
 }
 
-} // namespace detail::inline STREW_BUILD
-} // namespace strew
+} // namespace STREW_BUILD
+} // namespace detail
+} // namespace strew::inline STREW_RELEASE

@@ -1,19 +1,35 @@
 #pragma once
 
-#include <ranges>
+#include "strew/platform/range_concepts.hpp"
 #include <type_traits>
 
 #include "strew/core/tensor_view.hpp"
 
-namespace strew {
+namespace xt {
+template <class Derived>
+class xexpression; // NOLINT(readability-redundant-declaration)
+} // namespace xt
 
-/// Specialise this to make your own type a destination and an input.
+namespace strew::inline STREW_RELEASE {
+namespace detail {
+
+template <class Derived>
+void is_xexpression(const xt::xexpression<Derived>* /*base*/);
+
+/// Known without xtensor's headers, so that base.hpp can refuse one rather than take it for a flat
+/// range.
+template <class X>
+concept xtensor_like = requires(std::remove_reference_t<X>* x) { detail::is_xexpression(x); };
+
+} // namespace detail
+
+/// Specialise this to make your own type a destination and an input. `is_view` is optional: if it
+/// is true, temporaries can be written to.
 ///
 ///     template <>
 ///     struct strew::tensor_traits<image> {
-///       static constexpr bool is_view = false; // optional; true lets temporaries be written to
-///       static auto borrow(auto& x) { return strew::borrow(x.pixels.data(), {x.height, x.width});
-///       }
+///       static constexpr bool is_view = false;
+///       static auto borrow(auto& x) { return strew::borrow(x.pixels.data(), {x.rows, x.cols}); }
 ///     };
 ///
 /// Unspecialised, it takes contiguous ranges as tensors of rank 1.
@@ -22,9 +38,12 @@ struct tensor_traits {
   static constexpr bool is_view = std::ranges::borrowed_range<Tensor>;
 
   template <class R>
-    requires std::ranges::contiguous_range<R&> && std::ranges::sized_range<R&>
+    requires std::ranges::contiguous_range<R&> && std::ranges::sized_range<R&> &&
+             (!detail::xtensor_like<R>)
   STREW_INLINE static auto borrow(R& range) {
-    return strew::borrow(std::ranges::data(range), {std::ranges::size(range)});
+    auto* data = std::ranges::data(range);
+    return detail::view_access::make<tensor_view<std::remove_pointer_t<decltype(data)>>>(
+        data, detail::line_of(static_cast<detail::isize>(std::ranges::size(range))));
   }
 };
 
@@ -43,6 +62,11 @@ using traits_of = tensor_traits<std::remove_cvref_t<X>>;
 /// A tensor whose elements lie in memory at fixed strides.
 template <class X>
 concept has_memory = requires(std::remove_reference_t<X>& x) { traits_of<X>::borrow(x); };
+
+/// Whether `X` is xtensor's, and strew.hpp has not been included.
+template <class X>
+concept lacks_xtensor_header =
+    xtensor_like<X> && !has_memory<X> && !requires { traits_of<X>::knows_xtensor; };
 
 /// What the view functions accept. One with a shape but no memory then gets an error that explains.
 template <class X>
@@ -65,7 +89,14 @@ auto borrow(X&& x) {
   if constexpr (detail::has_memory<X>) {
     static_assert(detail::outlives_call<X>, "strew: this temporary owns its data, so a view of it "
                                             "would dangle; store it in a variable first");
-    return detail::traits_of<X>::borrow(x);
+    auto view = detail::traits_of<X>::borrow(x);
+    if (detail::has_failed()) {
+      view = {};
+    }
+    return view;
+  } else if constexpr (detail::lacks_xtensor_header<X>) {
+    static_assert(detail::never<X>, "strew: for xtensor's types, include <strew/strew.hpp>");
+    return tensor_view<const bool>();
   } else {
     static_assert(detail::has_memory<X>, "strew: this has no strided memory to view; store an "
                                          "expression in an xt::xarray first, and specialise "
@@ -75,4 +106,4 @@ auto borrow(X&& x) {
 }
 
 } // namespace STREW_BUILD
-} // namespace strew
+} // namespace strew::inline STREW_RELEASE

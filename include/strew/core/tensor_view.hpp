@@ -6,7 +6,7 @@
 #include "strew/core/layout.hpp"
 #include "strew/core/owning_span.hpp"
 
-namespace strew {
+namespace strew::inline STREW_RELEASE {
 namespace detail {
 struct view_access;
 } // namespace detail
@@ -74,25 +74,46 @@ struct view_access {
   STREW_INLINE static tensor_view<T> rank_zero(T* data) {
     return tensor_view<T>(data);
   }
+  /// A view with a layout that is already checked.
+  template <class View, class T>
+  STREW_INLINE static View make(T* data, const layout& axes) {
+    View view(data);
+    view.axes_ = axes;
+    return view;
+  }
   STREW_INLINE static auto& axes(auto& view) { return view.axes_; }
   STREW_INLINE static void advance(auto& view, isize offset) { view.data_ += offset; }
 };
 
 inline namespace STREW_BUILD {
 
-/// A view with a layout that is already checked.
-template <class T>
-tensor_view<T> make_view(T* data, const layout& axes) {
-  tensor_view<T> view = view_access::rank_zero(data);
-  view_access::axes(view) = axes;
-  return view;
+/// The last check of any `borrow`, which also fails after an earlier error.
+[[nodiscard]] inline bool check_memory(const void* data, const layout& axes) {
+  return !has_failed() &&
+         (data != nullptr || axes.size() == 0 ||
+          fail(error_kind::invalid_argument, "borrow",
+               "the pointer is null, but shape {} has elements", {axes.extents()}));
 }
 
-inline void check_pointer(const void* data, const layout& axes) {
-  if (data == nullptr && axes.size() != 0) {
-    fail(error::invalid_argument, "borrow", "the pointer is null, but shape {} has elements",
-         {axes.extents()});
+[[nodiscard]] STREW_NOINLINE inline bool fill_layout(layout& axes, const axis_list& shape,
+                                                     const axis_list& strides, isize item_size) {
+  const char* op = "borrow";
+  if (!check_length(op, "shape", shape) || !check_length(op, "strides", strides)) {
+    return false;
   }
+  if (shape.size() != strides.size()) {
+    return fail(error_kind::invalid_argument, op, "shape has {} entries, but strides has {}",
+                {shape.size(), strides.size()});
+  }
+  for (int a = 0; a < shape.size(); ++a) {
+    // The stride of a shorter axis is never used.
+    if (!check_entry(op, "shape", shape, a) ||
+        (shape[a] > 1 && !check_entry(op, "strides", strides, a))) {
+      return false;
+    }
+    axes.push(shape[a], strides[a]);
+  }
+  return check_limits(op, axes, item_size);
 }
 
 } // namespace STREW_BUILD
@@ -106,8 +127,8 @@ inline namespace STREW_BUILD {
 template <class T>
 tensor_view<T> borrow(T* data, const detail::axis_list& shape) {
   const detail::layout axes = detail::dense_layout("borrow", shape, detail::size_of<T>);
-  detail::check_pointer(data, axes);
-  return detail::make_view(data, axes);
+  return detail::check_memory(data, axes) ? detail::view_access::make<tensor_view<T>>(data, axes)
+                                          : tensor_view<T>();
 }
 
 /// Views memory with any strides, given in elements; `data` is element (0, ..., 0).
@@ -115,24 +136,14 @@ tensor_view<T> borrow(T* data, const detail::axis_list& shape) {
 ///     auto column_major = strew::borrow(ptr, {rows, cols}, {1, rows});
 template <class T>
 tensor_view<T> borrow(T* data, const detail::axis_list& shape, const detail::axis_list& strides) {
-  detail::check_sizes("borrow", "shape", shape);
-  detail::check_length("borrow", "strides", strides);
-  if (shape.size() != strides.size()) {
-    detail::fail(detail::error::invalid_argument, "borrow",
-                 "shape has {} entries, but strides has {}", {shape.size(), strides.size()});
-  }
   tensor_view<T> view = detail::view_access::rank_zero(data);
   detail::layout& axes = detail::view_access::axes(view);
-  for (int a = 0; a < shape.size(); ++a) {
-    if (shape[a] > 1 && strides[a].excess != 0) { // the other strides are never used
-      detail::check_sizes("borrow", "strides", strides);
-    }
-    axes.push(shape[a], strides[a]);
+  if (!detail::fill_layout(axes, shape, strides, detail::size_of<T>) ||
+      !detail::check_memory(data, axes)) {
+    view = {};
   }
-  detail::check_limits("borrow", axes, detail::size_of<T>);
-  detail::check_pointer(data, axes);
   return view;
 }
 
 } // namespace STREW_BUILD
-} // namespace strew
+} // namespace strew::inline STREW_RELEASE

@@ -12,7 +12,7 @@
 #include "strew/core/element.hpp"
 #include "strew/core/tensor_view.hpp"
 
-namespace strew {
+namespace strew::inline STREW_RELEASE {
 namespace detail::inline STREW_BUILD {
 
 /// kDLBool, which older DLPack headers do not name.
@@ -54,29 +54,30 @@ inline const char* dlpack_code_name(int code) {
   }
 }
 
-inline void check_dlpack(const DLTensor& tensor, int code, int bits) {
+[[nodiscard]] inline bool check_dlpack(const DLTensor& tensor, int code, int bits) {
   const auto device = static_cast<int>(tensor.device.device_type);
   if (device != kDLCPU && device != kDLCUDAHost && device != kDLROCMHost) {
-    fail(error::invalid_argument, "borrow",
-         "the DLTensor is on device type {}, but only the CPU ({}) and pinned host memory are "
-         "supported; copy it there",
-         {device, static_cast<int>(kDLCPU)});
+    return fail(
+        error_kind::invalid_argument, "borrow",
+        "the DLTensor is on device type {}, but only the CPU ({}) and pinned host memory are "
+        "supported; copy it there",
+        {device, static_cast<int>(kDLCPU)});
   }
   const DLDataType held = tensor.dtype;
   if (held.code != code || held.bits != bits) {
-    fail(error::invalid_argument, "borrow",
-         "the DLTensor holds {}{} (type code {}), but {}{} was asked for",
-         {dlpack_code_name(held.code), held.bits, held.code, dlpack_code_name(code), bits});
+    return fail(error_kind::invalid_argument, "borrow",
+                "the DLTensor holds {}{} (type code {}), but {}{} was asked for",
+                {dlpack_code_name(held.code), held.bits, held.code, dlpack_code_name(code), bits});
   }
   if (held.lanes != 1) {
-    fail(error::invalid_argument, "borrow",
-         "the DLTensor has {} lanes in each element, but only 1 is supported", {held.lanes});
+    return fail(error_kind::invalid_argument, "borrow",
+                "the DLTensor has {} lanes in each element, but only 1 is supported", {held.lanes});
   }
-  check_rank("borrow", tensor.ndim);
   if (tensor.ndim < 0 || (tensor.ndim > 0 && tensor.shape == nullptr)) {
-    fail(error::invalid_argument, "borrow", "the DLTensor has no valid shape for its ndim of {}",
-         {tensor.ndim});
+    return fail(error_kind::invalid_argument, "borrow",
+                "the DLTensor has no valid shape for its ndim of {}", {tensor.ndim});
   }
+  return check_rank("borrow", tensor.ndim);
 }
 
 template <class T>
@@ -86,9 +87,10 @@ T* first_element(const DLTensor& tensor) {
   }
   void* first = static_cast<std::byte*>(tensor.data) + tensor.byte_offset;
   if (reinterpret_cast<std::uintptr_t>(first) % alignof(T) != 0) {
-    fail(error::invalid_argument, "borrow",
+    fail(error_kind::invalid_argument, "borrow",
          "the DLTensor's data, at byte_offset {}, is not aligned to {} bytes",
          {tensor.byte_offset, alignof(T)});
+    return nullptr;
   }
   return static_cast<T*>(first);
 }
@@ -106,7 +108,10 @@ tensor_view<T> borrow(const DLTensor& tensor) {
   static_assert(detail::has_dlpack_type<element>(),
                 "strew: DLPack has no code for this element type; use bool, an integer, a float of "
                 "up to 64 bits, or a std::complex of float or double");
-  detail::check_dlpack(tensor, detail::dlpack_code<element>(), 8 * static_cast<int>(sizeof(T)));
+  if (detail::has_failed() || !detail::check_dlpack(tensor, detail::dlpack_code<element>(),
+                                                    8 * static_cast<int>(sizeof(T)))) {
+    return {};
+  }
   T* data = detail::first_element<T>(tensor);
   const std::span shape(tensor.shape, static_cast<std::size_t>(tensor.ndim));
   if (tensor.strides == nullptr) {
@@ -124,12 +129,13 @@ template <class T>
 tensor_view<T> borrow(const DLManagedTensorVersioned& managed) {
   // Another major version may lay out the other fields differently.
   if (managed.version.major != detail::dlpack_major_version) {
-    detail::fail(detail::error::invalid_argument, "borrow",
+    detail::fail(error_kind::invalid_argument, "borrow",
                  "the DLPack tensor has major version {}, but only {} is supported",
                  {managed.version.major, detail::dlpack_major_version});
+    return {};
   }
   if (!std::is_const_v<T> && (managed.flags & DLPACK_FLAG_BITMASK_READ_ONLY) != 0) {
-    detail::fail(detail::error::invalid_argument, "borrow",
+    detail::fail(error_kind::invalid_argument, "borrow",
                  "the DLPack tensor is read-only; ask for a const element type, or export a "
                  "writable tensor");
   }
@@ -139,4 +145,4 @@ tensor_view<T> borrow(const DLManagedTensorVersioned& managed) {
 #endif
 
 } // namespace STREW_BUILD
-} // namespace strew
+} // namespace strew::inline STREW_RELEASE

@@ -30,7 +30,7 @@ class TensorMap;
 } // namespace Eigen
 // NOLINTEND(readability-redundant-declaration)
 
-namespace strew {
+namespace strew::inline STREW_RELEASE {
 
 template <>
 struct element_traits<Eigen::half> {
@@ -106,8 +106,8 @@ auto borrow_eigen_tensor(E& e) {
   auto view = strew::borrow(e.data(), shape);
   if constexpr (!row_major) {
     layout& axes = view_access::axes(view);
-    std::reverse(axes.shape, axes.shape + rank);
-    std::reverse(axes.strides, axes.strides + rank);
+    std::reverse(axes.shape, axes.shape + axes.rank);
+    std::reverse(axes.strides, axes.strides + axes.rank);
   }
   return view;
 }
@@ -154,4 +154,4 @@ struct tensor_traits<E> {
   }
 };
 
-} // namespace strew
+} // namespace strew::inline STREW_RELEASE

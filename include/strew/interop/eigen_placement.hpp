@@ -127,7 +127,7 @@ eigen_placement<T> place_reshaped(const Eigen::Reshaped<E, Rows, Cols, Order>& e
   const isize inner = by_row ? parent.column_step : parent.row_step;
   const isize outer = by_row ? parent.row_step : parent.column_step;
   if (line != 1 && line != e.size() && outer != line * inner) {
-    fail(error::invalid_argument, "borrow",
+    fail(error_kind::invalid_argument, "borrow",
          "the reshaped Eigen view has no fixed strides, as what it reshapes has gaps");
   }
   const isize step = line == 1 ? outer : inner;
@@ -143,7 +143,7 @@ eigen_placement<typename E::Scalar> place_member(const E& e, const eigen_placeme
   const auto* first = std::addressof(e.functor()(const_cast<Whole&>(*parent.first)));
   if (reinterpret_cast<std::uintptr_t>(first) - reinterpret_cast<std::uintptr_t>(parent.first) >=
       sizeof(Whole)) {
-    fail(error::invalid_argument, "borrow",
+    fail(error_kind::invalid_argument, "borrow",
          "the Eigen view's functor does not return a part of its element");
   }
   constexpr std::size_t part_size = sizeof(*first);
@@ -155,7 +155,7 @@ eigen_placement<typename E::Scalar> place_member(const E& e, const eigen_placeme
 template <class E>
 eigen_placement<typename E::Scalar> place_reals(const E& e) {
   if (e.innerStride() != 1 && e.innerSize() > 2) {
-    fail(error::invalid_argument, "borrow",
+    fail(error_kind::invalid_argument, "borrow",
          "this realView() has no fixed strides, as its complex numbers are {} apart; use real() "
          "and imag()",
          {e.innerStride()});

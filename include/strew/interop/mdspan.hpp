@@ -13,7 +13,7 @@
 
 #include "strew/core/tensor_traits.hpp"
 
-namespace strew {
+namespace strew::inline STREW_RELEASE {
 namespace detail {
 
 template <class M>
@@ -42,8 +42,9 @@ auto borrow_mdspan(const M& m, std::index_sequence<Axis...> /*axes*/) {
     // An accessor's types may be plain while it looks elsewhere, as at every second element.
     const auto last = static_cast<std::size_t>(m.mapping().required_span_size()) - 1;
     if (std::addressof(m.accessor().access(data, last)) != data + last) {
-      fail(error::invalid_argument, "borrow",
+      fail(error_kind::invalid_argument, "borrow",
            "the mdspan's accessor does not read element {} at its pointer + {}", {last, last});
+      return decltype(view)();
     }
     // A strided mapping need not start at 0.
     using index = typename M::index_type;
@@ -73,4 +74,4 @@ struct tensor_traits<M> {
   }
 };
 
-} // namespace strew
+} // namespace strew::inline STREW_RELEASE

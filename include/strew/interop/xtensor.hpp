@@ -9,14 +9,13 @@
 #include "strew/core/tensor_traits.hpp"
 #include "strew/interop/xtensor_headers.hpp"
 #include "strew/interop/xtensor_placement.hpp"
-#include "strew/platform/huge_pages.hpp"
 
 // xtl::half_float. Its header is left to those who use it: it does not build with -fno-exceptions.
 namespace half_float {
 class half;
 } // namespace half_float
 
-namespace strew {
+namespace strew::inline STREW_RELEASE {
 
 template <>
 struct element_traits<half_float::half> {
@@ -24,9 +23,6 @@ struct element_traits<half_float::half> {
 };
 
 namespace detail {
-
-template <class E>
-concept xtensor_expression = xt::is_xexpression<std::remove_cvref_t<E>>::value;
 
 template <class E>
 concept declares_memory = xt::has_data_interface<E>::value && xt::has_strides<E>::value;
@@ -75,48 +71,35 @@ template <class C, class Getter>
 inline constexpr bool refers_elsewhere<xt::xiterator_owner_adaptor<C, Getter>> =
     refers_elsewhere<C>;
 
-/// What out-of-place ops return.
-template <class T>
-using owning_tensor = xt::xarray<T, xt::layout_type::row_major>;
-
 inline namespace STREW_BUILD {
 
 template <class E>
-[[gnu::noinline]] auto borrow_xtensor(E& e) {
+STREW_NOINLINE auto borrow_xtensor(E& e) {
   auto view = view_access::rank_zero(e.data());
   layout& axes = view_access::axes(view);
   isize offset = 0;
-  if constexpr (xtensor_container<std::remove_const_t<E>>) {
-    check_rank("borrow", static_cast<isize>(e.dimension()));
+  if constexpr (!xtensor_container<std::remove_const_t<E>>) {
+    offset = detail::unpack(detail::placement_of(e), axes);
+  } else if (check_rank("borrow", static_cast<isize>(e.dimension()))) {
     detail::push_container_axes(e, axes);
     offset = static_cast<isize>(e.data_offset());
-  } else {
-    offset = detail::unpack(detail::placement_of(e), axes);
   }
-  check_limits("borrow", axes, size_of<typename E::value_type>);
-  detail::check_pointer(view.data(), axes);
-  if (view.data() != nullptr) {
+  if (!check_limits("borrow", axes, size_of<typename E::value_type>) ||
+      !detail::check_memory(view.data(), axes)) {
+    view = {};
+  } else if (view.data() != nullptr) {
     view_access::advance(view, offset);
   }
   return view;
 }
 
-/// Gives `tensor` a shape, without touching its new elements if their type allows.
-template <class T>
-void allocate(const char* op, owning_tensor<T>& tensor, const layout& shape) {
-  check_limits(op, shape, size_of<T>);
-  typename owning_tensor<T>::shape_type extents(static_cast<std::size_t>(shape.rank));
-  std::copy_n(shape.shape, shape.rank, extents.begin());
-  tensor.resize(extents);
-  prefer_huge_pages(tensor.data(), tensor.size() * sizeof(T));
-}
-
 } // namespace STREW_BUILD
 } // namespace detail
 
-template <detail::xtensor_expression E>
+template <detail::xtensor_like E>
 struct tensor_traits<E> {
   static constexpr bool is_view = detail::refers_elsewhere<E>;
+  static constexpr bool knows_xtensor = true;
 
   template <class MaybeConst>
     requires detail::in_memory<E>
@@ -127,12 +110,12 @@ struct tensor_traits<E> {
 
 inline namespace STREW_BUILD {
 
-/// Presents a view as an xtensor expression over the same memory, which can be read and assigned
-/// to.
+/// Presents a view as an xtensor expression over the same memory, to read or to assign to.
 ///
 ///     double trace = xt::sum(strew::as_xtensor(strew::diagonal(matrix)))();
 template <class T>
-auto as_xtensor(const tensor_view<T>& view) {
+auto as_xtensor(const tensor_view<T>& given) {
+  const tensor_view<T> view = strew::borrow(given);
   // A strided view of the whole span, because an adaptor with strides writes into their gaps.
   // Its shape is a std::vector: with its own svector, xtensor 0.24 assigns through a garbage shape.
   std::vector<std::size_t> shape(view.shape().begin(), view.shape().end());
@@ -154,4 +137,4 @@ auto as_xtensor(const tensor_view<T>& view) {
 }
 
 } // namespace STREW_BUILD
-} // namespace strew
+} // namespace strew::inline STREW_RELEASE

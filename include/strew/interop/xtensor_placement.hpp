@@ -22,8 +22,8 @@ struct placement {
   static constexpr int capacity = 64;
 
   void push(isize extent, isize stride) {
-    if (rank == capacity) {
-      check_rank("borrow", rank + 1);
+    if (rank == capacity && !check_rank("borrow", rank + 1)) {
+      return;
     }
     shape[rank] = extent;
     strides[rank++] = extent == 1 ? 0 : stride;
@@ -89,8 +89,8 @@ view_slice erase_slice(const S& slice) {
   }
 }
 
-[[gnu::noinline]] inline placement apply_slices(const placement& parent,
-                                                std::initializer_list<view_slice> slices) {
+STREW_NOINLINE inline placement apply_slices(const placement& parent,
+                                             std::initializer_list<view_slice> slices) {
   placement place;
   place.offset = parent.offset;
   int axis = 0;
@@ -101,8 +101,9 @@ view_slice erase_slice(const S& slice) {
       continue;
     }
     if (axis == parent.rank) {
-      fail(error::invalid_argument, "borrow", "the xt::view has too many slices for rank {}",
+      fail(error_kind::invalid_argument, "borrow", "the xt::view has too many slices for rank {}",
            {parent.rank});
+      return parent;
     }
     const isize last = wrapping_product(slice.length - 1, slice.step, slice.start);
     if (std::min(slice.start, last) < 0 || std::max(slice.start, last) >= parent.shape[axis]) {
@@ -118,7 +119,8 @@ view_slice erase_slice(const S& slice) {
     place.push(parent.shape[axis], parent.strides[axis]);
   }
   if (missed_axis >= 0 && !place.empty()) {
-    fail(error::out_of_range, "borrow", "a slice of the xt::view is outside axis {} of length {}",
+    fail(error_kind::out_of_range, "borrow",
+         "a slice of the xt::view is outside axis {} of length {}",
          {missed_axis, parent.shape[missed_axis]});
   }
   return place;
@@ -144,9 +146,9 @@ inline bool same_long_axes(const placement& left, const placement& right) {
 
 /// A strided view keeps no slices to apply: only an offset and strides, which xtensor worked out
 /// from what the parent reported.
-[[gnu::noinline]] inline void settle_strided_view(placement& place, const placement& parent,
-                                                  const placement& parent_as_reported,
-                                                  bool may_be_squeeze, position_range storage) {
+STREW_NOINLINE inline void settle_strided_view(placement& place, const placement& parent,
+                                               const placement& parent_as_reported,
+                                               bool may_be_squeeze, position_range storage) {
   if (place.empty()) {
     return;
   }
@@ -154,13 +156,13 @@ inline bool same_long_axes(const placement& left, const placement& right) {
     place.offset = parent.offset; // xt::squeeze passes 0, whatever its parent's offset is
   } else if (parent.offset != parent_as_reported.offset ||
              !same_long_axes(parent, parent_as_reported)) {
-    fail(error::invalid_argument, "borrow",
+    fail(error_kind::invalid_argument, "borrow",
          "xtensor built this strided view on another view whose position it gets wrong; borrow "
          "that one, and go on with strew::slice, select or permute");
   }
   const position_range reach = reach_of(place);
   if (reach.lowest < storage.lowest || reach.highest > storage.highest) {
-    fail(error::out_of_range, "borrow",
+    fail(error_kind::out_of_range, "borrow",
          "the strided view reaches elements {} to {}, but its storage holds {} to {}; "
          "xt::strided_view does not wrap a negative index",
          {reach.lowest, reach.highest, storage.lowest, storage.highest});
@@ -216,7 +218,7 @@ placement reported_placement(const View& view) {
                    : 0);
   }
   if (!complete && !place.empty()) {
-    fail(error::invalid_argument, "borrow",
+    fail(error_kind::invalid_argument, "borrow",
          "the strided view has fewer strides than axes, as xt::squeeze leaves when a stride is 0; "
          "name the axes to squeeze");
   }
@@ -265,8 +267,10 @@ placement placement_of(const E& e) {
 }
 
 /// Copies the axes of a placement, and returns its offset.
-[[gnu::noinline]] inline isize unpack(const placement& place, layout& axes) {
-  check_rank("borrow", place.rank);
+STREW_NOINLINE inline isize unpack(const placement& place, layout& axes) {
+  if (!check_rank("borrow", place.rank)) {
+    return 0;
+  }
   for (int a = 0; a < place.rank; ++a) {
     axes.push(place.shape[a], place.strides[a]);
   }

@@ -1,10 +1,9 @@
 #pragma once
 
-#include "strew/ops/sampling.hpp"
-#include "strew/ops/usage.hpp"
+#include "strew/arguments/parameters.hpp"
+#include "strew/arguments/usage.hpp"
 
-namespace strew {
-namespace detail::inline STREW_BUILD {
+namespace strew::detail::inline STREW_BUILD {
 
 /// A type that holds p exactly.
 template <class P>
@@ -14,21 +13,14 @@ template <tensor_like P>
 struct probability_type<P> : std::type_identity<real_of<element_of<const P>>> {};
 
 template <class Form, class P, class G>
-auto bernoulli(Form&& form, const P& given, G& gen) {
-  using Real = typename probability_type<P>::type;
-  const auto& tensor = detail::as_parameter(form.op, given);
-  parameter p = detail::erase_parameter<Real>(form.op, "p", tensor);
-  const allowed_values probabilities{Real{0}, Real{1}, "in [0, 1]"};
-  p.check_shape_or_scalar(form.op, "p", form.x.axes, probabilities);
-  form.check_destination(form.x.axes);
-  p.check_elements(form.op, "p", probabilities);
-  parameter no_scale(Real{0});
-  return detail::sample<distribution::bernoulli, Real>(form, p, no_scale, gen);
+auto bernoulli(Form&& request, const P& p, G& gen) {
+  return detail::sample<distribution::bernoulli, typename probability_type<P>::type>(request, gen,
+                                                                                     p);
 }
 
-} // namespace detail::inline STREW_BUILD
+} // namespace strew::detail::inline STREW_BUILD
 
-inline namespace STREW_BUILD {
+namespace strew::inline STREW_BUILD {
 
 /// Sets each element of `x` to 1 with probability `p`, and otherwise to 0. `p` is a scalar or a
 /// floating tensor that broadcasts.
@@ -63,13 +55,12 @@ auto bernoulli(const P& p, const detail::axis_list& shape, G&& gen = detail::no_
 template <class T = bool, detail::tensor_like P,
           detail::any_generator G = detail::no_generator_type>
 auto bernoulli(const P& p, G&& gen = detail::no_generator) {
-  const auto& tensor = detail::as_parameter("bernoulli", p);
-  return detail::bernoulli(detail::of_shape<T>("bernoulli", detail::shape_of_parameter(tensor)),
-                           tensor, gen);
+  using Real = typename detail::probability_type<P>::type;
+  return detail::sample_like_parameters<detail::distribution::bernoulli, T, Real>("bernoulli", gen,
+                                                                                  p);
 }
 
 STREW_USAGE(bernoulli_, "(x[, p][, gen]), where gen is a strew::generator")
 STREW_USAGE(bernoulli, "<T>(p, shape[, gen]); only a tensor p needs no shape")
 
-} // namespace STREW_BUILD
-} // namespace strew
+} // namespace strew::inline STREW_BUILD

@@ -1,28 +1,25 @@
 #pragma once
 
-#include "strew/ops/indices.hpp"
-#include "strew/ops/usage.hpp"
+#include "strew/arguments/forms.hpp"
+#include "strew/arguments/indices.hpp"
+#include "strew/arguments/usage.hpp"
 
-namespace strew {
-namespace detail::inline STREW_BUILD {
-
-template <class T>
-indexed_kernel index_copy_kernel() {
-  return STREW_KERNEL(copy_indexed<sizeof(T), indexed_side::dst>);
-}
+namespace strew::detail::inline STREW_BUILD {
 
 template <class Form, class I, class V>
-auto index_copy(Form&& form, I& index, integer axis, const V& value) {
+auto index_copy(Form&& request, I& index, integer axis, const V& value) {
   using T = element_in<Form>;
-  detail::scatter_slices(form, detail::erase_indices(detail::as_indices(form.op, index)), axis,
-                         detail::erase(detail::as_value<T>(form.op, value)),
-                         index_copy_kernel<T>());
-  return form.result();
+  using Device = device_in<Form>;
+  Device::engine::scatter_indexed(
+      request, detail::as_indices<Device>(request.op, index), axis,
+      detail::as_value<Device, T>(request.op, value), indexed_move::scatter,
+      Device::kernel(moves_indexed<sizeof(T), indexed_move::scatter>()));
+  return request.result();
 }
 
-} // namespace detail::inline STREW_BUILD
+} // namespace strew::detail::inline STREW_BUILD
 
-inline namespace STREW_BUILD {
+namespace strew::inline STREW_BUILD {
 
 /// Writes slice `i` of `value` to slice `index[i]` of `x` along `axis`. Among duplicates, the last
 /// wins.
@@ -45,8 +42,8 @@ auto index_copy(const X& x, I&& index, detail::integer axis, const V& value) {
 /// `index_copy` with its result written to `out`.
 ///
 ///     strew::index_copy(strew::into(out), cache, slots, 0, keys);
-template <class T, detail::tensor_like X, detail::index_like I = detail::brace_list, class V>
-auto index_copy(const detail::into_target<T>& out, const X& x, I&& index, detail::integer axis,
+template <class Out, detail::tensor_like X, detail::index_like I = detail::brace_list, class V>
+auto index_copy(const detail::into_target<Out>& out, const X& x, I&& index, detail::integer axis,
                 const V& value) {
   return detail::index_copy(detail::out_of_place("index_copy", out, x), index, axis, value);
 }
@@ -54,5 +51,4 @@ auto index_copy(const detail::into_target<T>& out, const X& x, I&& index, detail
 STREW_USAGE(index_copy_, "(x, index, axis, value), with the index before the axis")
 STREW_USAGE(index_copy, "([into(out),] x, index, axis, value), with the index before the axis")
 
-} // namespace STREW_BUILD
-} // namespace strew
+} // namespace strew::inline STREW_BUILD

@@ -1,33 +1,24 @@
 #pragma once
 
-#include "strew/ops/index_copy.hpp"
-#include "strew/ops/usage.hpp"
+#include "strew/arguments/forms.hpp"
+#include "strew/arguments/indices.hpp"
+#include "strew/arguments/usage.hpp"
 
-namespace strew {
-namespace detail::inline STREW_BUILD {
-
-inline operand&& checked_rank_zero(const char* op, operand&& value) {
-  if (value.axes.rank != 0) {
-    fail(error::invalid_argument, op,
-         "value must be a scalar or have rank 0, but its shape is {}; index_copy writes tensors",
-         {value.axes.extents()});
-  }
-  return std::move(value);
-}
+namespace strew::detail::inline STREW_BUILD {
 
 template <class Form, class I, class V>
-auto index_fill(Form&& form, I& index, integer axis, const V& value) {
+auto index_fill(Form&& request, I& index, integer axis, const V& value) {
   using T = element_in<Form>;
-  detail::scatter_slices(
-      form, detail::erase_indices(detail::as_indices(form.op, index)), axis,
-      checked_rank_zero(form.op, detail::erase(detail::as_value<T>(form.op, value))),
-      index_copy_kernel<T>());
-  return form.result();
+  using Device = device_in<Form>;
+  Device::engine::fill_indexed(request, detail::as_indices<Device>(request.op, index), axis,
+                               detail::as_value<Device, T>(request.op, value),
+                               Device::kernel(moves_indexed<sizeof(T), indexed_move::scatter>()));
+  return request.result();
 }
 
-} // namespace detail::inline STREW_BUILD
+} // namespace strew::detail::inline STREW_BUILD
 
-inline namespace STREW_BUILD {
+namespace strew::inline STREW_BUILD {
 
 /// Fills the slices of `x` that `index` lists along `axis` with the scalar `value`.
 ///
@@ -49,8 +40,8 @@ auto index_fill(const X& x, I&& index, detail::integer axis, const V& value) {
 /// `index_fill` with its result written to `out`.
 ///
 ///     strew::index_fill(strew::into(out), logits, {1, 2, 7}, -1, -INFINITY);
-template <class T, detail::tensor_like X, detail::index_like I = detail::brace_list, class V>
-auto index_fill(const detail::into_target<T>& out, const X& x, I&& index, detail::integer axis,
+template <class Out, detail::tensor_like X, detail::index_like I = detail::brace_list, class V>
+auto index_fill(const detail::into_target<Out>& out, const X& x, I&& index, detail::integer axis,
                 const V& value) {
   return detail::index_fill(detail::out_of_place("index_fill", out, x), index, axis, value);
 }
@@ -58,5 +49,4 @@ auto index_fill(const detail::into_target<T>& out, const X& x, I&& index, detail
 STREW_USAGE(index_fill_, "(x, index, axis, value), with the index before the axis")
 STREW_USAGE(index_fill, "([into(out),] x, index, axis, value), with the index before the axis")
 
-} // namespace STREW_BUILD
-} // namespace strew
+} // namespace strew::inline STREW_BUILD

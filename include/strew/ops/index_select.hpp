@@ -1,31 +1,23 @@
 #pragma once
 
-#include "strew/ops/indices.hpp"
-#include "strew/ops/usage.hpp"
+#include "strew/arguments/forms.hpp"
+#include "strew/arguments/indices.hpp"
+#include "strew/arguments/usage.hpp"
 
-namespace strew {
-namespace detail::inline STREW_BUILD {
-
-inline void gather_slices(call& form, index_list&& indices, integer axis, indexed_kernel kernel) {
-  const indexed_slices slices(form, indices, axis);
-  form.check_destination(slices.shape);
-  indices.check(form.op, slices.axis, slices.length);
-  const operand& out = form.open(slices.shape);
-  indices.detach_from(out);
-  const scratch x_copy = detach(form.x, out);
-  indexed_loop(out, form.x, slices.shape, slices.axis).run(indices, indexed_side::src, kernel);
-}
+namespace strew::detail::inline STREW_BUILD {
 
 template <class Form, class I>
-auto index_select(Form&& form, I& index, integer axis) {
-  detail::gather_slices(form, detail::erase_indices(detail::as_indices(form.op, index)), axis,
-                        STREW_KERNEL(copy_indexed<sizeof(element_in<Form>), indexed_side::src>));
-  return form.result();
+auto index_select(Form&& request, I& index, integer axis) {
+  using T = element_in<Form>;
+  using Device = device_in<Form>;
+  Device::engine::gather_indexed(request, detail::as_indices<Device>(request.op, index), axis,
+                                 Device::kernel(moves_indexed<sizeof(T), indexed_move::gather>()));
+  return request.result();
 }
 
-} // namespace detail::inline STREW_BUILD
+} // namespace strew::detail::inline STREW_BUILD
 
-inline namespace STREW_BUILD {
+namespace strew::inline STREW_BUILD {
 
 /// Returns the slices of `x` that `index` lists along `axis`.
 ///
@@ -38,13 +30,12 @@ auto index_select(const X& x, I&& index, detail::integer axis = 0) {
 /// `index_select` with its result written to `out`.
 ///
 ///     strew::index_select(strew::into(out), table, token_ids);
-template <class T, detail::tensor_like X, detail::index_like I = detail::brace_list>
-auto index_select(const detail::into_target<T>& out, const X& x, I&& index,
+template <class Out, detail::tensor_like X, detail::index_like I = detail::brace_list>
+auto index_select(const detail::into_target<Out>& out, const X& x, I&& index,
                   detail::integer axis = 0) {
   return detail::index_select(detail::out_of_place("index_select", out, x), index, axis);
 }
 
 STREW_USAGE(index_select, "([into(out),] x, index[, axis]), with the index before the axis")
 
-} // namespace STREW_BUILD
-} // namespace strew
+} // namespace strew::inline STREW_BUILD

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "strew/ops/sampling.hpp"
-#include "strew/ops/usage.hpp"
+#include "strew/arguments/parameters.hpp"
+#include "strew/arguments/usage.hpp"
 
 namespace strew::inline STREW_BUILD {
 
@@ -12,8 +12,8 @@ namespace strew::inline STREW_BUILD {
 template <detail::tensor_like X, detail::parameter_like M = double,
           detail::parameter_like S = double, detail::any_generator G = detail::no_generator_type>
 auto log_normal_(X&& x, const M& mean = 1, const S& std = 2, G&& gen = detail::no_generator) {
-  return detail::sample_gaussian<detail::distribution::log_normal>(
-      detail::in_place("log_normal_", std::forward<X>(x)), mean, std, gen);
+  return detail::sample_continuous<detail::distribution::log_normal>(
+      detail::in_place("log_normal_", std::forward<X>(x)), gen, mean, std);
 }
 
 /// `log_normal_` with mean 1 and std 2.
@@ -31,8 +31,8 @@ template <class T = float, detail::parameter_like M, detail::parameter_like S,
           detail::any_generator G = detail::no_generator_type>
 auto log_normal(const M& mean, const S& std, const detail::axis_list& shape,
                 G&& gen = detail::no_generator) {
-  return detail::sample_gaussian<detail::distribution::log_normal>(
-      detail::of_shape<T>("log_normal", shape), mean, std, gen);
+  return detail::sample_continuous<detail::distribution::log_normal>(
+      detail::of_shape<T>("log_normal", shape), gen, mean, std);
 }
 
 /// The same, in the shape that `mean` and `std` broadcast to. One of them must be a tensor.
@@ -42,8 +42,8 @@ template <class T = float, detail::parameter_like M, detail::parameter_like S,
           detail::any_generator G = detail::no_generator_type>
   requires(!detail::real_type<M> || !detail::real_type<S>)
 auto log_normal(const M& mean, const S& std, G&& gen = detail::no_generator) {
-  return detail::sample_gaussian_like<detail::distribution::log_normal, T>("log_normal", mean, std,
-                                                                           gen);
+  return detail::sample_like_parameters<detail::distribution::log_normal, T>("log_normal", gen,
+                                                                             mean, std);
 }
 
 STREW_USAGE(log_normal_, "(x[, mean, std][, gen]), where gen is a strew::generator")

@@ -10,7 +10,7 @@
 #include "strew/core/executor.hpp"
 #include "strew/core/list.hpp"
 
-namespace strew {
+namespace strew::inline STREW_RELEASE {
 
 /// Runs large ops on OpenMP threads. GNU's runtime hangs in a child forked after its first use.
 ///
@@ -21,8 +21,9 @@ public:
   STREW_INLINE explicit openmp_executor(detail::integer threads = omp_get_max_threads())
       : threads_(threads) {
     if (threads_ < 1) {
-      detail::fail(detail::error::invalid_argument, "openmp_executor",
+      detail::fail(error_kind::invalid_argument, "openmp_executor",
                    "needs 1 thread or more, not {}", {threads_});
+      threads_ = 1;
     }
   }
 
@@ -40,4 +41,4 @@ private:
   detail::isize threads_;
 };
 
-} // namespace strew
+} // namespace strew::inline STREW_RELEASE

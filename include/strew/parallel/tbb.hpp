@@ -5,7 +5,7 @@
 
 #include "strew/core/executor.hpp"
 
-namespace strew {
+namespace strew::inline STREW_RELEASE {
 
 /// Runs large ops on oneTBB, in the calling thread's task arena.
 ///
@@ -28,4 +28,4 @@ public:
   }
 };
 
-} // namespace strew
+} // namespace strew::inline STREW_RELEASE

@@ -1,11 +1,10 @@
 #pragma once
 
 // Floating-point operations that round once, as IEEE 754 says, also where the plain ones do not:
-// x87 registers keep extra bits, and MinGW's fma rounds twice.
+// x87 registers keep extra bits, and MinGW's fma rounds twice. They use builtins, as <cmath> is
+// slow to compile.
 
 #include "strew/platform/config.hpp"
-
-#include <cmath>
 
 #ifdef __MINGW32__
 #include "strew/platform/software_fma.hpp"
@@ -48,7 +47,13 @@ STREW_INLINE Real divide(Real a, Real b) {
 
 template <class Real>
 STREW_INLINE Real square_root(Real a) {
-  return rounded_once(a, a, [](Real x, Real /*unused*/) { return std::sqrt(x); });
+  return rounded_once(a, a, [](Real x, Real /*unused*/) {
+    if constexpr (sizeof(Real) == 4) {
+      return __builtin_sqrtf(x);
+    } else {
+      return __builtin_sqrt(x);
+    }
+  });
 }
 
 /// a * b + c.
@@ -57,8 +62,21 @@ STREW_INLINE Real fused(Real a, Real b, Real c) {
 #ifdef __MINGW32__
   return software_fma(a, b, c);
 #else
-  return std::fma(a, b, c);
+  if constexpr (sizeof(Real) == 4) {
+    return __builtin_fmaf(a, b, c);
+  } else {
+    return __builtin_fma(a, b, c);
+  }
 #endif
+}
+
+template <class Real>
+STREW_INLINE Real round_down(Real a) {
+  if constexpr (sizeof(Real) == 4) {
+    return __builtin_floorf(a);
+  } else {
+    return __builtin_floor(a);
+  }
 }
 
 /// Converts an integer or a wider float.

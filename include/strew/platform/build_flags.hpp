@@ -1,5 +1,7 @@
 #pragma once
 
+#include "strew/version.hpp"
+
 // The linker keeps one copy of each inline function. If one object file of a program was built with
 // wider -m flags, or with -ffast-math, its copy must not serve the others. So strew's functions
 // live in an inline namespace, STREW_BUILD, whose name spells out the flags: build_0100...
@@ -17,8 +19,14 @@
 #define STREW_FLAGS(name, a, b, c, d)                                                              \
   STREW_JOIN(name, STREW_FLAG(a), STREW_FLAG(b), STREW_FLAG(c), STREW_FLAG(d))
 
+// All of strew is in this inline namespace, so that one program can hold two releases: v0_1_0.
+#define STREW_RELEASE                                                                              \
+  STREW_JOIN(STREW_JOIN(v, STREW_VERSION_MAJOR, _, STREW_VERSION_MINOR, _), STREW_VERSION_PATCH, , \
+             , )
+
 // clang-format off
-#define STREW_BUILD_1 STREW_FLAGS(build_, __FAST_MATH__, __FINITE_MATH_ONLY__, __EXCEPTIONS, __NVCC__)
+#define STREW_BUILD_0 STREW_JOIN(build_, STREW_FLAG(STREW_COMPILED), , , )
+#define STREW_BUILD_1 STREW_FLAGS(STREW_BUILD_0, __FAST_MATH__, __FINITE_MATH_ONLY__, __EXCEPTIONS, __NVCC__)
 #if defined(__x86_64__) || defined(__i386__)
 #define STREW_BUILD_2 STREW_FLAGS(STREW_BUILD_1, __SSE2__, __SSE2_MATH__, __SSE3__, __SSSE3__)
 #define STREW_BUILD_3 STREW_FLAGS(STREW_BUILD_2, __SSE4_1__, __SSE4_2__, __POPCNT__, __AVX__)

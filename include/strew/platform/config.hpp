@@ -14,6 +14,12 @@
 // inlined, so that the linker cannot pick a copy that was built for another CPU.
 #define STREW_INLINE [[gnu::always_inline]] inline
 
+// For code that several callers share: each copy of it would cost every user compile time.
+#define STREW_NOINLINE [[gnu::noinline]]
+
+// For code that seldom runs, which is then built for size.
+#define STREW_COLD [[gnu::cold, gnu::noinline]]
+
 // Before a loop: unroll it this many times. nvcc does not know the pragma, and gets no vector
 // kernel.
 #ifdef __NVCC__
@@ -31,6 +37,20 @@
 #define STREW_PROCESS_WIDE __attribute__((visibility("default")))
 #endif
 
+// An invariant of strew's own, never a check of input. The debug and sanitizer presets turn it on.
+#ifdef STREW_CHECK_INVARIANTS
+#include <cassert>
+#define STREW_ASSERT(condition) assert(condition)
+#else
+#define STREW_ASSERT(condition) static_cast<void>(0)
+#endif
+
+// Declared here first, these stay within the release's namespace wherever they are opened again.
+namespace strew::inline STREW_RELEASE {
+inline namespace STREW_BUILD {}
+namespace detail {}
+} // namespace strew::inline STREW_RELEASE
+
 namespace strew::detail {
 
 /// The types that reach a user's hands. This namespace has no functions, so an unqualified call
@@ -47,5 +67,9 @@ inline constexpr isize isize_min = INT64_MIN;
 
 template <class T>
 inline constexpr isize size_of = static_cast<isize>(sizeof(T));
+
+/// For a static_assert that fails only when its template is used.
+template <class>
+inline constexpr bool never = false;
 
 } // namespace strew::detail

@@ -5,7 +5,7 @@
 #include "strew/core/error.hpp"
 #include "strew/core/list.hpp"
 
-namespace strew {
+namespace strew::inline STREW_RELEASE {
 
 /// A place in a random stream. It is a small value: copy it to replay, compare it, or save its
 /// three numbers. docs/random.md defines what is drawn from it.
@@ -21,8 +21,8 @@ public:
       : seed_(static_cast<std::uint64_t>(seed)), stream_(static_cast<std::uint32_t>(stream)) {
     const detail::isize given = detail::integer(stream);
     if (given != stream_) {
-      detail::fail(given < 0 ? detail::error::invalid_argument : detail::error::length_error,
-                   "generator", "stream {} is not in [0, 2^32)", {stream});
+      detail::fail(given < 0 ? error_kind::invalid_argument : error_kind::length_error, "generator",
+                   "stream {} is not in [0, 2^32)", {stream});
     }
   }
 
@@ -39,7 +39,8 @@ public:
   template <detail::integer_type Count>
   STREW_INLINE constexpr void discard(Count count) {
     if (detail::integer(count) < 0) {
-      detail::fail(detail::error::invalid_argument, "discard", "count {} is negative", {count});
+      detail::fail(error_kind::invalid_argument, "discard", "count {} is negative", {count});
+      return;
     }
     position_ += static_cast<std::uint64_t>(count);
   }
@@ -52,4 +53,4 @@ private:
   std::uint64_t position_ = 0;
 };
 
-} // namespace strew
+} // namespace strew::inline STREW_RELEASE

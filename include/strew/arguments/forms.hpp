@@ -1,0 +1,149 @@
+#pragma once
+
+// The three forms of an op differ only in where the result goes. Each is a `call` that knows its
+// element type and device, and can give the user the result: after an error, one of the shape (0).
+
+#include "strew/arguments/inputs.hpp"
+
+namespace strew::detail {
+namespace no_adl {
+
+template <class View>
+struct into_target {
+  View out;
+};
+
+} // namespace no_adl
+
+/// How a device's fresh results are held: their `type`, and `resize`, which returns whether it
+/// could. For the CPU, interop/xtensor_ops.hpp says so.
+template <class T, class View>
+struct fresh_tensor {
+  static_assert(never<T>, "strew: this form returns an xt::xarray, so include <strew/strew.hpp>; "
+                          "base.hpp has the in-place and into forms");
+  using type = View;
+  static bool resize(const char* /*op*/, type& /*tensor*/, const layout& /*shape*/) { return true; }
+};
+
+inline namespace STREW_BUILD {
+
+/// The tensors that a call refers to. `Held` is the input for `x`, which may own its elements, or a
+/// reference to one.
+template <class Held>
+struct call_tensors {
+  Held first;
+  operand destination;
+};
+
+template <class T, class Device, class Held = input>
+class form : protected call_tensors<Held>, public call {
+public:
+  using element = T;
+  using device = Device;
+  using view = typename Device::template view<T>;
+
+  /// `make_x()` returns the input, so that one which owns its elements is never moved.
+  form(const char* name, const auto& make_x, bool in_place)
+      : call_tensors<Held>{make_x(), {nullptr, 0, {}, layout()}},
+        call{name, this->first, in_place ? static_cast<operand&>(this->first) : this->destination} {
+  }
+
+  form(const char* name, const auto& make_x, const operand& target)
+      : call_tensors<Held>{make_x(), target}, call{name, this->first, this->destination} {}
+
+  form(const form&) = delete;
+  form& operator=(const form&) = delete;
+
+  view result() const {
+    return is_done ? view_access::make<view>(reinterpret_cast<T*>(out.data), out.axes) : view();
+  }
+};
+
+STREW_NOINLINE inline void start_dense(call& request) {
+  request.out = request.x.with(dense(request.x.axes));
+}
+
+template <class T, class Device, class Held = input>
+class fresh_form : public form<T, Device, Held> {
+  using tensor = fresh_tensor<T, typename Device::template view<T>>;
+
+public:
+  fresh_form(const char* name, const auto& make_x) : form<T, Device, Held>(name, make_x, false) {
+    start_dense(*this);
+    this->allocate = [](call& request) {
+      auto& made = static_cast<fresh_form&>(request).made_;
+      const bool done = tensor::resize(request.op, made, request.out.axes);
+      request.out.data = detail::bytes_of(made.data());
+      return done;
+    };
+  }
+
+  typename tensor::type result() {
+    if (has_failed()) {
+      tensor::resize(this->op, made_, line_of(0));
+    }
+    return std::move(made_);
+  }
+
+private:
+  typename tensor::type made_;
+};
+
+/// A result that only a later step of the same op reads, as `out`.
+template <class T, class Device>
+class scratch_form : public form<T, Device, input&> {
+public:
+  scratch_form(const char* name, input& tensor)
+      : form<T, Device, input&>(name, [&]() -> input& { return tensor; }, false) {
+    start_dense(*this);
+    this->allocate = [](call& request) {
+      auto& memory = static_cast<scratch_form&>(request).memory_;
+      const bool done = memory.allocate(request.op, request.out.axes.size(), size_of<T>);
+      request.out.data = memory.data();
+      return done;
+    };
+  }
+
+private:
+  typename Device::buffer memory_;
+};
+
+template <class X>
+auto in_place(const char* op, X&& x) {
+  return form<element_of<X>, device_of<X>>(
+      op, [&] { return detail::as_destination<X>(op, x); }, true);
+}
+
+template <class X>
+auto out_of_place(const char* op, const X& x) {
+  using Device = device_of<const X>;
+  const auto make_x = [&] { return detail::as_input<Device>(op, x); };
+  return fresh_form<element_of<const X>, Device, decltype(make_x())>(op, make_x);
+}
+
+template <class View, class X>
+auto out_of_place(const char* op, const into_target<View>& target, const X& x) {
+  using T = element_of<View>;
+  using Device = device_of<View>;
+  static_assert(tensor_of<const X, T>, "strew: into(out) must have the element type of x");
+  const auto make_x = [&] { return detail::as_input<Device>(op, x); };
+  return form<T, Device, decltype(make_x())>(op, make_x, detail::as_input<Device>(op, target.out));
+}
+
+/// The call of an op that makes a tensor from a shape alone.
+template <class T, class Device = cpu>
+fresh_form<T, Device> of_shape(const char* op, const axis_list& shape) {
+  return {op, [&] {
+            return input{{nullptr, size_of<T>, copy_kernel<Device, T>(),
+                          dense_layout(op, shape, size_of<T>)}};
+          }};
+}
+
+template <class Form>
+using element_in = typename std::remove_reference_t<Form>::element;
+
+template <class Form>
+using device_in = typename std::remove_reference_t<Form>::device;
+
+} // namespace STREW_BUILD
+} // namespace strew::detail

@@ -1,0 +1,127 @@
+#pragma once
+
+// A scatter overwrites part of x. So the gradient of x is the result's with that part zeroed, and
+// the gradient of the value is that part. Each is a call or two of the engine.
+
+#include "strew/arguments/indices.hpp"
+#include "strew/arguments/regions.hpp"
+
+namespace strew::inline STREW_RELEASE {
+
+/// The gradients of an op's two inputs.
+///
+///     auto [grad_x, grad_y] = strew::diagonal_scatter_grad(grad, {3});
+template <class T, class Value = typename detail::fresh_tensor<T, tensor_view<T>>::type>
+struct gradients {
+  typename detail::fresh_tensor<T, tensor_view<T>>::type x;
+  Value value;
+};
+
+namespace detail::inline STREW_BUILD {
+
+template <class G>
+class gradient_steps {
+  using T = element_of<const G>;
+  using Device = device_of<const G>;
+  using engine = typename Device::engine;
+
+  static_assert(number_type<T>,
+                "strew: a gradient needs a numeric element type; for a 16-bit float "
+                "of your own, specialise strew::element_traits");
+
+public:
+  gradient_steps(const char* op, const G& grad)
+      : op_(op), grad_(detail::as_input<Device>(op, grad)) {}
+
+  template <class Part>
+  auto of_part(const char* name, const axis_list& value_shape, const Part& where) {
+    const layout shape = dense_layout(op_, value_shape, size_of<T>);
+    auto value = fresh_from(grad_);
+    const auto choose = detail::narrowing_to<Device>(value, where, shape);
+    engine::sum_region(value, name, shape, choose, sum_kernel());
+    auto x = fresh_from(grad_);
+    engine::assign_region(x, name, constant(T{}), choose);
+    return gradients<T>{x.result(), value.result()};
+  }
+
+  template <class M>
+  auto of_mask(const axis_list& x_shape, const M& given_mask, const axis_list& value_shape) {
+    const layout shape = dense_layout(op_, x_shape, size_of<T>);
+    auto mask = detail::as_mask<Device>(op_, given_mask);
+    auto value = fresh_from(grad_);
+    engine::select_masked_gradient(
+        value, shape, again(mask), dense_layout(op_, value_shape, size_of<T>),
+        Device::kernel(moves_masked<sizeof(T), masked_move::compress>()));
+    const any_kernel blend = Device::kernel(moves_masked<sizeof(T), masked_move::blend>());
+    if (same_shape(shape, grad_.axes)) {
+      auto x = fresh_from(grad_);
+      engine::fill_masked(x, again(mask), constant(T{}), blend);
+      return gradients<T>{x.result(), value.result()};
+    }
+    scratch_form<T, Device> repeated(op_, grad_);
+    engine::fill_masked(repeated, again(mask), constant(T{}), blend);
+    input terms{repeated.out};
+    auto x = fresh_from(terms);
+    engine::sum_region(x, "x", shape, whole, sum_kernel());
+    return gradients<T>{x.result(), value.result()};
+  }
+
+  template <class I>
+  auto of_index(I& given_index, integer axis) {
+    auto index = detail::as_indices<Device>(op_, given_index);
+    auto x = fresh_from(grad_);
+    const bool filled =
+        engine::fill_indexed(x, index, axis, constant(T{}),
+                             Device::kernel(moves_indexed<sizeof(T), indexed_move::scatter>()));
+    const T value = filled && grad_.axes.size() != 0 ? sum_of_listed(index, axis) : T{};
+    return gradients<T, T>{x.result(), value};
+  }
+
+private:
+  static constexpr auto whole = [](region& /*part*/) { return true; };
+
+  static any_kernel sum_kernel() {
+    if constexpr (number_type<T>) {
+      return Device::kernel(sums<canonical<T>>());
+    } else {
+      return {};
+    }
+  }
+
+  template <class U>
+  static scalar_input<U> constant(const U& value) {
+    return {value, copy_kernel<Device, U>()};
+  }
+
+  /// The engine takes nothing from an input, and leaves it as it was if the result is fresh.
+  static input&& again(input& held) { return std::move(held); }
+
+  fresh_form<T, Device, input&> fresh_from(input& x) const {
+    return {op_, [&]() -> input& { return x; }};
+  }
+
+  /// Turns the index into a mask along the axis, so that duplicates count once.
+  T sum_of_listed(const index_input& index, integer axis) {
+    auto none = constant(false);
+    for (int a = 0; a < grad_.axes.rank; ++a) {
+      none.axes.push(a == wrapped_axis(axis, grad_.axes.rank) ? grad_.axes.shape[a] : 1, 0);
+    }
+    scratch_form<bool, Device> mask(op_, none);
+    engine::fill_indexed(mask, index, axis, constant(true),
+                         Device::kernel(moves_indexed<1, indexed_move::scatter>()));
+    scratch_form<T, Device> listed(op_, grad_);
+    engine::select_masked(listed, input{mask.out},
+                          Device::kernel(moves_masked<sizeof(T), masked_move::compress>()));
+    input terms{listed.out};
+    scratch_form<T, Device> sum(op_, terms);
+    return engine::sum_region(sum, "value", layout(), whole, sum_kernel())
+               ? Device::fetch(op_, reinterpret_cast<const T*>(sum.out.data))
+               : T{};
+  }
+
+  const char* op_;
+  decltype(detail::as_input<Device>("", std::declval<const G&>())) grad_;
+};
+
+} // namespace detail::inline STREW_BUILD
+} // namespace strew::inline STREW_RELEASE

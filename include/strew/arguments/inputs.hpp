@@ -1,0 +1,161 @@
+#pragma once
+
+// From what users pass to the engine's inputs. Each result refers to its argument, and is meant to
+// be a temporary of the statement that calls the engine. After a static_assert fails, these
+// functions go on with a stand-in, so that a mistake gives one error.
+
+#include "strew/arguments/collected_range.hpp"
+#include "strew/core/scalar.hpp"
+#include "strew/core/tensor_traits.hpp"
+#include "strew/cpu/device.hpp"
+
+namespace strew::detail::inline STREW_BUILD {
+
+/// Anything that an op takes as a tensor. What one op needs beyond that, a static_assert explains.
+template <class X>
+concept tensor_like =
+    has_memory<X> || xtensor_like<X> || std::ranges::input_range<std::remove_cvref_t<X>>;
+
+template <class X>
+using view_of = std::remove_cvref_t<decltype(traits_of<X>::borrow(std::declval<X&>()))>;
+
+template <class X>
+struct tensor_info {
+  using element = std::ranges::range_value_t<std::remove_cvref_t<X>>;
+  using device = cpu;
+};
+
+template <class X>
+  requires(xtensor_like<X> && !has_memory<X>)
+struct tensor_info<X> {
+  using element = typename std::remove_cvref_t<X>::value_type;
+  using device = cpu;
+};
+
+template <has_memory X>
+struct tensor_info<X> {
+  using element = typename view_of<X>::element_type;
+  using device = cpu;
+};
+
+template <tensor_like X>
+using element_of = std::remove_cv_t<typename tensor_info<X>::element>;
+
+template <tensor_like X>
+using device_of = typename tensor_info<X>::device;
+
+template <class X, class T>
+concept tensor_of = tensor_like<X> && std::same_as<element_of<X>, T>;
+
+template <class T>
+std::byte* bytes_of(T* data) {
+  return const_cast<std::byte*>(reinterpret_cast<const std::byte*>(data));
+}
+
+template <class Device, class T>
+any_kernel copy_kernel() {
+  static_assert(std::is_trivially_copyable_v<T>,
+                "strew: the element type must be trivially copyable");
+  return Device::kernel(copies<sizeof(T)>());
+}
+
+inline input empty_input() { return {{nullptr, 1, {}, line_of(0)}}; }
+
+/// An expression, which the driver evaluates. interop/xtensor_ops.hpp defines it.
+template <class X>
+class expression_input;
+
+template <class T>
+struct scalar_input : input {
+  scalar_input(const T& given, any_kernel kernel)
+      : input{{detail::bytes_of(&value), size_of<T>, kernel, layout()}, nullptr, true},
+        value(given) {}
+  scalar_input(const scalar_input&) = delete;
+  scalar_input& operator=(const scalar_input&) = delete;
+
+  T value;
+};
+
+/// Any tensor, with `copy` as the kernel that copies it.
+template <class X>
+auto to_input(const char* op, X& x, any_kernel copy) {
+  if constexpr (lacks_xtensor_header<X>) {
+    static_assert(never<X>, "strew: for xtensor's types, include <strew/strew.hpp>");
+    return empty_input();
+  } else if constexpr (has_memory<X>) {
+    if constexpr (xtensor_like<X>) { // `borrow` would refuse it too, but not in the op's name
+      static_cast<void>(check_rank(op, static_cast<isize>(x.dimension())));
+    }
+    const auto& view = traits_of<X>::borrow(x);
+    return input{
+        {detail::bytes_of(view.data()), size_of<element_of<X>>, copy, view_access::axes(view)}};
+  } else if constexpr (xtensor_like<X>) {
+    return expression_input<std::remove_const_t<X>>(op, x, copy);
+  } else {
+    return collected_range(op, x, copy);
+  }
+}
+
+template <class Device, class X>
+auto as_input(const char* op, X& x) {
+  return detail::to_input(op, x, copy_kernel<Device, element_of<X>>());
+}
+
+/// `X` is the argument's deduced type: a reference unless it is a temporary.
+template <class X>
+input as_destination(const char* op, std::remove_reference_t<X>& x) {
+  if constexpr (has_memory<X>) {
+    static_assert(!std::is_const_v<typename view_of<X>::element_type>,
+                  "strew: the destination is const; pass a writable tensor, or use the op's "
+                  "out-of-place form");
+    static_assert(outlives_call<X>,
+                  "strew: the destination is a temporary that owns its data, so the write "
+                  "would be lost; store it in a variable first");
+  }
+  if constexpr (has_memory<X> || lacks_xtensor_header<X>) {
+    return detail::as_input<device_of<X>>(op, x);
+  } else {
+    static_assert(never<X>, "strew: the destination has no strided memory of its own; pass a "
+                            "container, an adaptor or a strided view");
+    return empty_input();
+  }
+}
+
+template <class Device, class M>
+auto as_mask(const char* op, const M& mask) {
+  if constexpr (tensor_of<const M, bool> || tensor_of<const M, std::uint8_t>) {
+    return detail::as_input<Device>(op, mask);
+  } else {
+    static_assert(
+        never<M>,
+        "strew: a mask must be a tensor of bool or uint8_t; compare it first, as in mask > 0");
+    return empty_input();
+  }
+}
+
+template <class Device, class T, class V>
+auto as_tensor_of(const char* op, const V& value) {
+  if constexpr (tensor_of<const V, T>) {
+    return detail::as_input<Device>(op, value);
+  } else {
+    static_assert(never<V>, "strew: value must be a tensor with the destination's element type; "
+                            "convert it first, as with xt::cast");
+    return empty_input();
+  }
+}
+
+/// A value that may be a scalar or a tensor.
+template <class Device, class T, class V>
+auto as_value(const char* op, const V& value) {
+  if constexpr (scalar_for<V, T>) {
+    return scalar_input<T>(detail::checked_scalar<T>(op, "value", value), copy_kernel<Device, T>());
+  } else if constexpr (tensor_like<const V>) {
+    return detail::as_tensor_of<Device, T>(op, value);
+  } else {
+    static_assert(never<V>, "strew: this scalar does not convert to the destination's element "
+                            "type; pass a value of that type");
+    return empty_input();
+  }
+}
+
+} // namespace strew::detail::inline STREW_BUILD

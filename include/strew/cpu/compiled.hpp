@@ -1,0 +1,57 @@
+#pragma once
+
+// What compiled.cpp holds. These names are outside STREW_BUILD, so that a file with any flags can
+// link to them. For a key that is not listed, a file compiles the scalar kernel itself.
+
+#include "strew/core/element.hpp"
+#include "strew/engine/engine.hpp"
+
+// clang-format off
+#define STREW_MOVE_KEYS(KEY, size)                                                                 \
+  KEY(copies<size>)                                                                                \
+  KEY(moves_masked<size, masked_move::expand>)                                                     \
+  KEY(moves_masked<size, masked_move::blend>)                                                      \
+  KEY(moves_masked<size, masked_move::compress>)                                                   \
+  KEY(moves_indexed<size, indexed_move::gather>)                                                   \
+  KEY(moves_indexed<size, indexed_move::scatter>)
+
+#define STREW_NUMBER_KEYS(KEY, T)                                                                  \
+  KEY(adds_indexed<T>)                                                                             \
+  KEY(sums<T>)                                                                                     \
+  KEY(samples<distribution::bernoulli, T, float>)                                                  \
+  KEY(samples<distribution::bernoulli, T, double>)
+
+#define STREW_FLOAT_KEYS(KEY, T)                                                                   \
+  STREW_NUMBER_KEYS(KEY, T)                                                                        \
+  KEY(converts<float, T>)                                                                          \
+  KEY(converts<double, T>)                                                                         \
+  KEY(samples<distribution::normal, T, real_of<T>>)                                                \
+  KEY(samples<distribution::log_normal, T, real_of<T>>)                                            \
+  KEY(samples<distribution::uniform, T, real_of<T>>)
+
+#define STREW_COMPILED_KEYS(KEY)                                                                   \
+  STREW_MOVE_KEYS(KEY, 1) STREW_MOVE_KEYS(KEY, 2) STREW_MOVE_KEYS(KEY, 4)                          \
+  STREW_MOVE_KEYS(KEY, 8) STREW_MOVE_KEYS(KEY, 16)                                                 \
+  STREW_NUMBER_KEYS(KEY, bool)                                                                     \
+  STREW_NUMBER_KEYS(KEY, std::uint8_t) STREW_NUMBER_KEYS(KEY, std::uint16_t)                       \
+  STREW_NUMBER_KEYS(KEY, std::uint32_t) STREW_NUMBER_KEYS(KEY, std::uint64_t)                      \
+  STREW_FLOAT_KEYS(KEY, binary16) STREW_FLOAT_KEYS(KEY, bfloat16)                                  \
+  STREW_FLOAT_KEYS(KEY, float) STREW_FLOAT_KEYS(KEY, double)                                       \
+  KEY(adds_indexed<complex_pair<float>>) KEY(adds_indexed<complex_pair<double>>)                   \
+  KEY(checks_range<float>) KEY(checks_range<double>) KEY(copies_slowly)                            \
+  KEY(reads_indices<std::int32_t>) KEY(reads_indices<std::int64_t>)                                \
+  KEY(reads_indices<std::uint32_t>) KEY(reads_indices<std::uint64_t>) KEY(reads_indices<integer>)
+// clang-format on
+
+namespace strew::detail {
+
+struct compiled_loops;
+extern template struct engine<compiled_loops>;
+
+#define STREW_DECLARE_KERNEL(...) any_kernel compiled_kernel(__VA_ARGS__);
+STREW_COMPILED_KEYS(STREW_DECLARE_KERNEL)
+#undef STREW_DECLARE_KERNEL
+
+const char* compiled_backend_name();
+
+} // namespace strew::detail

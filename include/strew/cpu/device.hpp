@@ -1,0 +1,51 @@
+#pragma once
+
+// The CPU as typed code sees it.
+
+#include "strew/core/host_buffer.hpp"
+#include "strew/core/tensor_view.hpp"
+#include "strew/cpu/kernel_choice.hpp"
+#include "strew/engine/engine.hpp"
+
+#ifdef STREW_COMPILED
+#include "strew/cpu/compiled.hpp"
+#else
+#include "strew/cpu/loops/loops.hpp"
+#include "strew/engine/definitions.hpp"
+#endif
+
+namespace strew::detail::inline STREW_BUILD {
+
+struct cpu {
+#ifdef STREW_COMPILED
+  using engine = detail::engine<compiled_loops>;
+  static const char* active_backend() { return compiled_backend_name(); }
+
+  template <class Key>
+    requires requires(Key key) { detail::compiled_kernel(key); }
+  static any_kernel kernel(Key key) {
+    return detail::compiled_kernel(key);
+  }
+#else
+  using engine = detail::engine<cpu_loops>;
+  static const char* active_backend() { return backend_name(); }
+#endif
+
+  template <class Key>
+  static any_kernel kernel(Key key) {
+    return detail::choose_kernel(key);
+  }
+
+  using buffer = host_buffer;
+
+  template <class T>
+  using view = tensor_view<T>;
+
+  /// One element of a result, for the host.
+  template <class T>
+  static T fetch(const char* /*op*/, const T* element) {
+    return *element;
+  }
+};
+
+} // namespace strew::detail::inline STREW_BUILD

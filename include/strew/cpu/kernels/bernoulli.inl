@@ -1,0 +1,94 @@
+// Bernoulli compares bytes: the top byte of each element's word with that of its threshold.
+
+template <class Real>
+void threshold_bytes(parameter_span p, isize first, isize count, std::uint8_t* bytes) {
+  for (isize i = 0; i < count; i += lanes<Real>) {
+    Real padded[lanes<Real>];
+    parameter_span next = p.from(first + i);
+    if (is_vector && count - i < lanes<Real>) [[unlikely]] {
+      next = padded_to_vector(next, count - i, padded);
+    }
+    store_narrowed<std::uint8_t>(
+        bytes + i, law<distribution::bernoulli>::threshold<Real>(load<Real>(next.data)));
+  }
+}
+
+/// Writes `one` for each flag that is 1, and 0 for each that is 0.
+template <class T>
+void store_flags(std::byte* out, const std::uint8_t* flags, isize count) {
+  isize i = 0;
+  if constexpr (sizeof(T) == 1) {
+    std::memcpy(out, flags, static_cast<std::size_t>(count));
+    return;
+  } else if constexpr (sizeof(T) <= 8) {
+    using word = bits_of<T>;
+    const T value = rounded_to<T>(1.0F);
+    const vec<word> one = splat(load_element<word>(&value));
+    for (; i + lanes<word> <= count; i += lanes<word>) {
+      store(out + i * size_of<T>,
+            load_widened<word, std::uint8_t>(flags + i) == 0 ? vec<word>{} : one);
+    }
+  }
+  for (; i < count; ++i) {
+    store_element(out + i * size_of<T>, rounded_to<T>(static_cast<float>(flags[i])));
+  }
+}
+
+template <class T, class Real, class Source = philox_source>
+void draw_bernoulli(const sample_batch& batch) {
+  const stream_point start = batch.start;
+  using window = word_window<4 * group_words>;
+  using bytes = vec<std::uint8_t>;
+  const Source source(start.seed, start.stream);
+  const parameter_span p = batch.parameters[0];
+  // Comparisons run in whole mask words, so each buffer has one to spare.
+  alignas(64) std::uint32_t words[(window::capacity + mask_word) / 4];
+  alignas(64) std::uint8_t thresholds[window::capacity + mask_word];
+  alignas(64) std::uint8_t flags[window::capacity + mask_word];
+  alignas(64) std::uint8_t tied[mask_word];
+  std::uint16_t ties[window::capacity + 1];
+  if (p.step == 0) {
+    threshold_bytes<Real>(p, 0, 1, thresholds);
+    std::memset(thresholds, thresholds[0], mask_word);
+  }
+  for (isize done = 0; done < batch.count;) {
+    const std::uint64_t position = start.position + static_cast<std::uint64_t>(done);
+    const window part(position, batch.count - done);
+    source.fill(domain::bernoulli, part.first_group, part.groups, words);
+    std::memset(words + part.groups * group_words, 0, mask_word);
+    const std::uint8_t* random = reinterpret_cast<const std::uint8_t*>(words) + part.skip;
+    if (p.step != 0) {
+      std::memset(thresholds + part.count, 0, mask_word);
+      threshold_bytes<Real>(p, done, part.count, thresholds);
+    }
+    // Ties are listed first and settled together, which keeps their branches out of this loop.
+    isize tie_count = 0;
+    for (isize at = 0; at < part.count; at += mask_word) {
+      STREW_UNROLL(full_unroll)
+      for (isize i = 0; i < mask_word; i += lanes<std::uint8_t>) {
+        const bytes top = load<std::uint8_t>(random + at + i);
+        const bytes threshold = load<std::uint8_t>(thresholds + (p.step == 0 ? 0 : at) + i);
+        store(flags + at + i, top < threshold ? splat<std::uint8_t>(1) : bytes{});
+        store(tied + i, top == threshold ? splat<std::uint8_t>(255) : bytes{});
+      }
+      // The stores come in one burst, so their cache lines are fetched beforehand.
+      for (isize line = 0; line < size_of<T>; ++line) {
+        __builtin_prefetch(batch.out + (done + at) * size_of<T> + 64 * line);
+      }
+      std::uint64_t bits = nonzero_bits(tied);
+      do {
+        const isize element = at + std::countr_zero(bits);
+        ties[tie_count] = static_cast<std::uint16_t>(element);
+        tie_count += (bits != 0 ? 1 : 0) & (element < part.count ? 1 : 0);
+        bits &= bits - 1;
+      } while (bits != 0);
+    }
+    for (isize t = 0; t < tie_count; ++t) {
+      const std::uint16_t i = ties[t];
+      flags[i] = law<distribution::bernoulli>::wins_tie(
+          source, position + i, load_element<Real>(p.data + (done + i) * p.step), random[i]);
+    }
+    store_flags<T>(batch.out + done * size_of<T>, flags, part.count);
+    done += part.count;
+  }
+}

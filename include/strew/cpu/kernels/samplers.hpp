@@ -1,0 +1,68 @@
+#pragma once
+
+// The kernels that draw contiguous samples. The formulas are those of random/.
+
+#include "strew/cpu/kernels/moves.hpp"
+#include "strew/random/laws.hpp"
+
+namespace strew::detail::inline STREW_BUILD {
+
+/// One value of the working type for each element of a batch. If `step` is 0, all are equal, and
+/// `data` holds a full vector of them.
+struct parameter_span {
+  STREW_INLINE parameter_span from(isize element) const { return {data + element * step, step}; }
+
+  const std::byte* data;
+  isize step;
+};
+
+/// Contiguous elements to draw.
+struct sample_batch {
+  std::byte* out;
+  isize count;
+  stream_point start;
+  parameter_span parameters[max_parameters];
+  // For a generator that is sequential: its state, and the size of the whole call. The position in
+  // `start` then counts from the call's first element.
+  void* own_state;
+  isize total;
+};
+
+using sample_kernel = void (*)(const sample_batch&);
+using convert_kernel = void (*)(std::byte* to, const std::byte* from, isize count);
+using range_kernel = bool (*)(const std::byte* values, isize count, std::uint64_t least,
+                              std::uint64_t greatest);
+
+/// The part of a batch that one buffer of random words serves. Words are generated a few KiB at a
+/// time and transformed in separate loops, each of which then fits in the registers.
+template <isize PerGroup>
+struct word_window {
+  static constexpr isize max_groups = 8;
+  static constexpr isize capacity = max_groups * PerGroup;
+
+  /// Windows are aligned in the stream, so that none straddles the wrap of the position at 2^64.
+  word_window(std::uint64_t position, isize wanted)
+      : first_group(position / PerGroup), skip(static_cast<isize>(position % PerGroup)),
+        count(std::min(wanted, capacity - static_cast<isize>(position % capacity))),
+        groups((skip + count + PerGroup - 1) / PerGroup) {}
+
+  std::uint64_t first_group;
+  isize skip;
+  isize count;
+  isize groups;
+};
+
+} // namespace strew::detail::inline STREW_BUILD
+
+#ifdef STREW_SIMD_BEGIN
+STREW_SIMD_BEGIN
+#include "strew/random/formulas.inl"
+STREW_SIMD_END
+#endif
+
+#define STREW_KERNEL_FILE "strew/cpu/kernels/parameters.inl"
+#include "strew/cpu/simd/for_each_backend.inl"
+#define STREW_KERNEL_FILE "strew/cpu/kernels/bernoulli.inl"
+#include "strew/cpu/simd/for_each_backend.inl"
+#define STREW_KERNEL_FILE "strew/cpu/kernels/continuous.inl"
+#include "strew/cpu/simd/for_each_backend.inl"

@@ -1,0 +1,30 @@
+#pragma once
+
+// The CPU as the driver sees it.
+
+#include "strew/core/host_buffer.hpp"
+#include "strew/cpu/loops/copy.hpp"
+#include "strew/cpu/loops/indexed_loop.hpp"
+#include "strew/cpu/loops/masked_loop.hpp"
+#include "strew/cpu/loops/sampling_loop.hpp"
+#include "strew/cpu/loops/sum_loop.hpp"
+#include "strew/cpu/loops/widened_add_loop.hpp"
+
+namespace strew::detail::inline STREW_BUILD {
+
+struct cpu_loops {
+  using buffer = host_buffer;
+
+  static bool check_ready() { return check_backend(); }
+  static void copy(const operand& dst, const operand& src) { copy_elements(dst, src); }
+
+  static copy_loop loop_for(copy_job& work) { return copy_loop(work); }
+  static blend_loop loop_for(blend_job& work) { return blend_loop(work); }
+  static masked_loop loop_for(masked_job& work) { return masked_loop(work); }
+  static indexed_loop loop_for(indexed_job& work) { return indexed_loop(work); }
+  static widened_add_loop loop_for(widened_add_job& work) { return widened_add_loop(work); }
+  static sampling_loop loop_for(sampling_job& work) { return sampling_loop(work); }
+  static sum_loop loop_for(sum_job& work) { return sum_loop(work); }
+};
+
+} // namespace strew::detail::inline STREW_BUILD

@@ -1,0 +1,121 @@
+#pragma once
+
+// A tensor as one list in logical order, any part of which can be had as contiguous memory: its own
+// where that is contiguous, and a buffer where not. So only the copy kernel needs to know strides.
+//
+//     std::byte* place = tensor.read(begin, count, buffer.bytes);
+//     change(place, count);
+//     tensor.commit(begin, count, place, buffer.bytes);
+
+#include "strew/cpu/loops/walk.hpp"
+#include "strew/plan/operand.hpp"
+
+namespace strew::detail::inline STREW_BUILD {
+
+/// Stack space through which strided elements pass. A few of these fit in the L1 and L2 caches.
+struct staging {
+  static constexpr isize capacity = 16384;
+  alignas(64) std::byte bytes[capacity];
+};
+
+class sequence {
+public:
+  explicit sequence(const operand& tensor) : sequence(tensor, tensor.axes) {}
+
+  /// The memory of `tensor` with another layout.
+  sequence(const operand& tensor, const layout& axes)
+      : loops_(order::logical, {{axes, tensor.item_size}}), data_(tensor.data),
+        item_size_(tensor.item_size), copy_(tensor.copy.as<block_kernel>()) {}
+
+  isize size() const { return loops_.size; }
+
+  /// Shortens a chunk to the end of a long row, so that it is one line. Rows of a transposed tensor
+  /// stay together, as they share their cache lines.
+  STREW_NOINLINE isize trim(isize begin, isize count) const {
+    const plan_axis<1>& rows = loops_.axes[1];
+    const bool transposed =
+        rows.extent > 1 && rows.steps[0] != 0 && magnitude(rows.steps[0]) < magnitude(step());
+    const bool long_rows = loops_.axes[0].extent * item_size_ >= 2048 && !transposed;
+    return long_rows ? std::min(count, left_in_row(begin)) : count;
+  }
+
+  /// Whether these elements lie `step()` bytes apart.
+  bool is_line(isize begin, isize count) const { return count <= left_in_row(begin); }
+  isize step() const { return loops_.axes[0].steps[0]; }
+  std::byte* address(isize position) const {
+    return position == 0 ? data_ : data_ + loops_.offset(0, position);
+  }
+
+  bool is_contiguous(isize begin, isize count) const {
+    return count == 1 || (step() == item_size_ && is_line(begin, count));
+  }
+
+  /// Where to put elements [begin, begin + count) before `commit`: in the tensor, or in `buffer`.
+  std::byte* place_for(isize begin, isize count, std::byte* buffer) const {
+    return is_contiguous(begin, count) ? address(begin) : buffer;
+  }
+
+  /// Returns these elements as contiguous memory, gathered into `buffer` if need be.
+  STREW_NOINLINE std::byte* read(isize begin, isize count, std::byte* buffer) const {
+    std::byte* place = place_for(begin, count, buffer);
+    if (place == buffer) {
+      exchange(begin, count, place, true);
+    }
+    return place;
+  }
+
+  /// Writes the elements back, if `place` is the buffer.
+  void commit(isize begin, isize count, const std::byte* place, std::byte* buffer) const {
+    if (place == buffer) {
+      exchange(begin, count, buffer, false);
+    }
+  }
+
+  /// Copies `count` elements of `src`, from `src_begin` on, to this one's from `begin` on.
+  STREW_NOINLINE void copy_from(isize begin, const sequence& src, isize src_begin,
+                                isize count) const {
+    if (is_contiguous(begin, count)) {
+      src.exchange(src_begin, count, address(begin), true);
+      return;
+    }
+    staging buffer;
+    const isize most = src.is_contiguous(src_begin, count)
+                           ? count
+                           : std::max<isize>(staging::capacity / item_size_, 1);
+    for (isize done = 0, n = 0; done < count; done += n) {
+      n = src.trim(src_begin + done, std::min(most, count - done));
+      exchange(begin + done, n, src.read(src_begin + done, n, buffer.bytes), false);
+    }
+  }
+
+private:
+  isize left_in_row(isize begin) const {
+    const isize length = loops_.axes[0].extent;
+    return length - (begin < length ? begin : begin % length);
+  }
+
+  /// Copies a range of the list to `packed` if `reading`, or else from it.
+  STREW_NOINLINE void exchange(isize begin, isize count, std::byte* packed, bool reading) const {
+    walk(loops_, begin, begin + count, [&](const patch<1>& part) {
+      const auto& [offsets, rows, cols] = part;
+      std::byte* own = data_ + offsets[0];
+      const isize row_bytes = cols.extent * item_size_;
+      copy_(reading ? block{packed,
+                            own,
+                            {rows.extent, row_bytes, rows.steps[0]},
+                            {cols.extent, item_size_, cols.steps[0]}}
+                    : block{own,
+                            packed,
+                            {rows.extent, rows.steps[0], row_bytes},
+                            {cols.extent, cols.steps[0], item_size_}});
+      packed += rows.extent * row_bytes;
+    });
+  }
+
+  plan<1> loops_;
+  std::byte* data_;
+  isize item_size_;
+  block_kernel copy_;
+};
+
+} // namespace strew::detail::inline STREW_BUILD

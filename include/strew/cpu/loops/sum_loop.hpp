@@ -1,0 +1,55 @@
+#pragma once
+
+// Sums terms down to a shape that broadcasts to them: (4, 3) to (3) adds four rows. The terms are
+// made dense first, so that the loops, and with them the order of the additions, depend on the
+// shapes alone. That order is also why it runs on one thread.
+
+#include "strew/core/host_buffer.hpp"
+#include "strew/cpu/loops/copy.hpp"
+#include "strew/plan/overlap.hpp"
+
+namespace strew::detail::inline STREW_BUILD {
+
+class sum_loop : public loop {
+public:
+  explicit sum_loop(const sum_job& work)
+      : work_(work), kernels_(work.kernel.as<sum_kernels (*)()>()()),
+        dense_terms_(work.terms.with(dense(work.terms.axes))) {}
+
+  bool reserve(const char* op) {
+    if (!same_elements(dense_terms_, work_.terms)) {
+      if (!copy_.allocate(op, dense_terms_.axes.size(), dense_terms_.item_size)) {
+        return false;
+      }
+      dense_terms_.data = copy_.data();
+    }
+    return sums_.allocate(op, work_.shape->size(), kernels_.sum_size);
+  }
+
+  void write(const operand& out) {
+    if (copy_.data() != nullptr) {
+      // On this thread too, whose cache then holds the terms.
+      const erased_executor* pool = std::exchange(current_executor, nullptr);
+      copy_elements(dense_terms_, work_.terms);
+      current_executor = pool;
+    }
+    const isize count = out.axes.size();
+    std::memset(sums_.data(), 0, static_cast<std::size_t>(count * kernels_.sum_size));
+    const layout repeated_sums = broadcast(out.axes, dense_terms_.axes);
+    const plan<2> loops(order::logical,
+                        {{repeated_sums, kernels_.sum_size}, {dense_terms_.axes, out.item_size}});
+    walk(loops, 0, loops.size, [&](const patch<2>& part) {
+      kernels_.accumulate(block_at(sums_.data(), dense_terms_.data, part));
+    });
+    kernels_.round(out.data, sums_.data(), count);
+  }
+
+private:
+  const sum_job& work_;
+  sum_kernels kernels_;
+  operand dense_terms_;
+  host_buffer copy_;
+  host_buffer sums_;
+};
+
+} // namespace strew::detail::inline STREW_BUILD

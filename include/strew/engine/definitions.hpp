@@ -1,0 +1,9 @@
+#pragma once
+
+// All that engine.hpp declares.
+
+#include "strew/engine/indexed.hpp"
+#include "strew/engine/masked.hpp"
+#include "strew/engine/region.hpp"
+#include "strew/engine/sampling.hpp"
+#include "strew/engine/sums.hpp"

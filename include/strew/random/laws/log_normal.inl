@@ -1,0 +1,13 @@
+template <>
+struct law<distribution::log_normal> {
+  static constexpr parameter_rule parameters[] = {{"mean", allowed::finite},
+                                                  {"std", allowed::positive}};
+
+  template <class Real>
+  using standard = standard_normal<Real>;
+
+  template <class Real>
+  STREW_INLINE static vec<Real> sample(vec<Real> z, vec<Real> mean, vec<Real> deviation) {
+    return math<Real>::exp(fused(deviation, z, mean));
+  }
+};

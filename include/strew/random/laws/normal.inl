@@ -1,0 +1,13 @@
+template <>
+struct law<distribution::normal> {
+  static constexpr parameter_rule parameters[] = {{"mean", allowed::finite},
+                                                  {"std", allowed::not_negative}};
+
+  template <class Real>
+  using standard = standard_normal<Real>;
+
+  template <class Real>
+  STREW_INLINE static vec<Real> sample(vec<Real> z, vec<Real> mean, vec<Real> deviation) {
+    return fused(deviation, z, mean);
+  }
+};

@@ -1,0 +1,85 @@
+// Philox4x32-10, from Salmon, Moraes, Dror and Shaw, "Parallel random numbers: as easy as 1, 2, 3".
+
+/// One counter in each lane, which ten rounds turn into four random words.
+struct philox_lanes {
+  using words = vec<std::uint32_t>;
+
+  STREW_INLINE void round(words key0, words key1) {
+    words high0;
+    words low0;
+    words high2;
+    words low2;
+    multiply_wide(c0, splat<std::uint32_t>(0xD2511F53), high0, low0);
+    multiply_wide(c2, splat<std::uint32_t>(0xCD9E8D57), high2, low2);
+    c0 = high2 ^ (c1 ^ key0);
+    c1 = low2;
+    c2 = high0 ^ (c3 ^ key1);
+    c3 = low0;
+  }
+
+  STREW_INLINE void store_to(std::uint32_t* group) const {
+    store(group, c0);
+    store(group + group_counters, c1);
+    store(group + 2 * group_counters, c2);
+    store(group + 3 * group_counters, c3);
+  }
+
+  words c0, c1, c2, c3;
+};
+
+/// The random words of one seed and stream.
+class philox_source {
+public:
+  philox_source(std::uint64_t seed, std::uint32_t stream) : stream_(stream) {
+    for (std::uint32_t r = 0; r < rounds; ++r) {
+      keys_[r][0] = static_cast<std::uint32_t>(seed) + r * 0x9E3779B9U;
+      keys_[r][1] = static_cast<std::uint32_t>(seed >> 32) + r * 0xBB67AE85U;
+    }
+  }
+
+  /// Writes `count` groups of words, whose counters must share their high half.
+  STREW_NOINLINE void fill(domain use, std::uint64_t first_group, isize count,
+                           std::uint32_t* words) const {
+    static constexpr std::uint32_t ramp[group_counters] = {0, 1, 2,  3,  4,  5,  6,  7,
+                                                           8, 9, 10, 11, 12, 13, 14, 15};
+    constexpr isize width = lanes<std::uint32_t>;
+    // Local, and with one high half for all counters, so that part of two rounds is done only once.
+    const philox_source self = *this;
+    const std::uint64_t counter = first_group * group_counters;
+    philox_lanes start{load<std::uint32_t>(ramp) + static_cast<std::uint32_t>(counter),
+                       splat(static_cast<std::uint32_t>(counter >> 32)), splat(stream_),
+                       splat(static_cast<std::uint32_t>(use))};
+    // Two vectors at a time: one alone would wait on its multiplications.
+    for (isize done = 0; done < count * group_counters; done += 2 * width) {
+      philox_lanes first = start;
+      start.c0 += static_cast<std::uint32_t>(width);
+      philox_lanes second = start;
+      start.c0 += static_cast<std::uint32_t>(width);
+      STREW_UNROLL(full_unroll)
+      for (const auto& key : self.keys_) {
+        first.round(splat(key[0]), splat(key[1]));
+        second.round(splat(key[0]), splat(key[1]));
+      }
+      std::uint32_t* place = words + done + 3 * (done & -group_counters);
+      first.store_to(place);
+      second.store_to(place + width);
+    }
+  }
+
+  /// Words 1 and 0 of one counter, for the rare element that needs more bits.
+  STREW_NOINLINE std::uint64_t extra(domain use, std::uint64_t counter) const {
+    scalar::philox_lanes one{static_cast<std::uint32_t>(counter),
+                             static_cast<std::uint32_t>(counter >> 32), stream_,
+                             static_cast<std::uint32_t>(use)};
+    STREW_UNROLL(full_unroll)
+    for (const auto& key : keys_) {
+      one.round(key[0], key[1]);
+    }
+    return std::uint64_t{one.c1} << 32 | one.c0;
+  }
+
+private:
+  static constexpr std::uint32_t rounds = 10;
+  std::uint32_t keys_[rounds][2];
+  std::uint32_t stream_;
+};

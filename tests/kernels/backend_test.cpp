@@ -1,0 +1,19 @@
+#include "support/common.hpp"
+
+namespace testing {
+namespace {
+
+TEST_CASE("STREW_BACKEND forces a backend that the CPU runs, and no other") {
+  using strew::detail::backend;
+  using strew::detail::choose_backend;
+  CHECK((choose_backend("scalar") == backend::scalar));
+  CHECK((choose_backend(nullptr) != backend::scalar) == strew::detail::cpu_runs_simd());
+  CHECK((choose_backend("avx9") == backend::refused));
+  CHECK((choose_backend("avx2") == backend::refused || choose_backend("neon") == backend::refused));
+  if (const char* forced = std::getenv("STREW_BACKEND")) {
+    CHECK(std::string(strew::active_backend()) == forced);
+  }
+}
+
+} // namespace
+} // namespace testing
