@@ -1,6 +1,8 @@
 // A program that holds its halves in uint16_t. The trait is global, so it has a program of its own.
 
-#include <strew/strew.hpp>
+#include <vector>
+
+#include <strew/base.hpp>
 
 template <>
 struct strew::element_traits<std::uint16_t> {

@@ -1,7 +1,9 @@
-// What each toolchain must get right. readme.hpp is the README's program.
+// What each toolchain must get right, beside the golden hashes.
 
-#include "random/golden_test.cpp" // NOLINT(bugprone-suspicious-include)
-#include "readme.hpp"
+#include "support/common.hpp"
+
+/// The README's `main`.
+void readme_program();
 
 namespace testing {
 namespace {

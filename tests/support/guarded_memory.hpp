@@ -5,7 +5,7 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <new>
+#include <cstdlib>
 
 namespace testing {
 
@@ -19,7 +19,7 @@ public:
     for (std::int64_t i = 0; i < islands; ++i) {
       if (mapping_ == MAP_FAILED || mprotect(begin() + i * pitch(), static_cast<std::size_t>(size_),
                                              PROT_READ | PROT_WRITE) != 0) {
-        throw std::bad_alloc();
+        std::abort();
       }
     }
   }

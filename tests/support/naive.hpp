@@ -168,7 +168,7 @@ inline region diagonal(const ints& shape, std::int64_t offset, std::int64_t axis
   require(row != col);
   ints rows;
   for (std::int64_t r = 0; r < shape[row]; ++r) {
-    if (std::int64_t{r} + offset >= 0 && std::int64_t{r} + offset < shape[col]) {
+    if (offset >= -r && offset < shape[col] - r) {
       rows.push_back(r);
     }
   }

@@ -69,7 +69,7 @@ class fresh_form : public form<T, Device, Held> {
 
 public:
   fresh_form(const char* name, const auto& make_x) : form<T, Device, Held>(name, make_x, false) {
-    start_dense(*this);
+    detail::start_dense(*this);
     this->allocate = [](call& request) {
       auto& made = static_cast<fresh_form&>(request).made_;
       const bool done = tensor::resize(request.op, made, request.out.axes);
@@ -95,7 +95,7 @@ class scratch_form : public form<T, Device, input&> {
 public:
   scratch_form(const char* name, input& tensor)
       : form<T, Device, input&>(name, [&]() -> input& { return tensor; }, false) {
-    start_dense(*this);
+    detail::start_dense(*this);
     this->allocate = [](call& request) {
       auto& memory = static_cast<scratch_form&>(request).memory_;
       const bool done = memory.allocate(request.op, request.out.axes.size(), size_of<T>);
