@@ -42,8 +42,11 @@ private:
     }
     isize& count = axes.shape[0];
     for (auto&& given : range) {
-      if (count == capacity && !grow_to(op, capacity = 2 * capacity + 64)) {
-        return;
+      if (count == capacity) {
+        capacity = 2 * capacity + 64;
+        if (!grow_to(op, capacity)) {
+          return;
+        }
       }
       const std::ranges::range_value_t<R> item(std::forward<decltype(given)>(given));
       std::memcpy(data + count++ * item_size, static_cast<const void*>(&item), sizeof item);

@@ -20,11 +20,12 @@ enum class float16_format { none, binary16, bfloat16 };
 ///     };
 template <class T>
 struct element_traits {
-  static constexpr float16_format
-      format = // NOLINTNEXTLINE(readability-avoid-nested-conditional-operator)
-      detail::is_builtin_binary16<T>   ? float16_format::binary16
-      : detail::is_builtin_bfloat16<T> ? float16_format::bfloat16
-                                       : float16_format::none;
+  static constexpr float16_format format = [] {
+    if (detail::is_builtin_binary16<T>) {
+      return float16_format::binary16;
+    }
+    return detail::is_builtin_bfloat16<T> ? float16_format::bfloat16 : float16_format::none;
+  }();
 };
 
 // These conversions use integer arithmetic alone, so that no floating-point mode can change them.

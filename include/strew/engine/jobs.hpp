@@ -84,8 +84,9 @@ struct sum_job : job<1> {
   any_kernel kernel;
 };
 
-/// The base of a device's way to do one job. The driver calls `check_data`, `reserve` and then
-/// `write(out)`, once each. By then no input shares memory with `out`.
+/// The base of a device's way to do one job, made once its inputs are evaluated. The driver calls
+/// `check_data`, `reserve` and then `write(out)`, once each. By then no input shares memory with
+/// `out`.
 struct loop {
   /// Reads the data that could be wrong, such as indices, and fails if it is.
   [[nodiscard]] static bool check_data(const char* /*op*/) { return true; }

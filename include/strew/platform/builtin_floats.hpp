@@ -52,9 +52,8 @@ struct exponent_field {
   // x87's 80 bits are padded to 12 or 16 bytes.
   static constexpr bool is_x87 = sizeof(T) > 8 && T(1) + T(0x1p-100) == T(1);
   static constexpr std::size_t offset = is_x87 ? 8 : sizeof(T) - 2;
-  static constexpr unsigned mask = sizeof(T) == 4   ? 0x7F80
-                                   : sizeof(T) == 8 ? 0x7FF0
-                                                    : 0x7FFF; // NOLINT
+  static constexpr unsigned narrow_mask = sizeof(T) == 4 ? 0x7F80 : 0x7FF0;
+  static constexpr unsigned mask = sizeof(T) > 8 ? 0x7FFF : narrow_mask;
 };
 
 } // namespace strew::detail

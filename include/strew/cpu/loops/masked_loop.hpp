@@ -6,21 +6,19 @@
 #include "strew/cpu/loops/masked_mover.hpp"
 #include "strew/engine/jobs.hpp"
 
-#include <optional>
-
 namespace strew::detail::inline STREW_BUILD {
 
 class masked_loop : public loop {
 public:
-  explicit masked_loop(masked_job& work) : work_(work), mask_(std::nullopt) {}
+  explicit masked_loop(masked_job& work)
+      : work_(work), mask_(work.mask, work.masked, work.other.item_size),
+        counted_at_(work.mask.data) {}
 
   STREW_NOINLINE bool check_data(const char* op) {
     const operand& mask = work_.mask;
-    counted_at_ = mask.data;
-    mask_.emplace(mask, work_.masked, work_.other.item_size);
     const isize distinct = distinct_size(mask.axes);
-    if (work_.masked.size() == 0 || distinct == mask_->size()) {
-      selected_ = mask_->count();
+    if (work_.masked.size() == 0 || distinct == mask_.size()) {
+      selected_ = mask_.count();
     } else { // a refusal must not wait for each repeat of the mask to be counted
       const operand once = mask.with(without_repeats(mask.axes));
       selected_ = mask_cells(once, once.axes, 1).count() * (work_.masked.size() / distinct);
@@ -30,18 +28,18 @@ public:
 
   STREW_NOINLINE void write(const operand& out) {
     if (work_.mask.data != counted_at_) {
-      mask_->move_to(work_.mask, work_.masked);
+      mask_.move_to(work_.mask, work_.masked);
     }
-    if (!mask_->is_counted()) {
-      mask_->count();
+    if (!mask_.is_counted()) {
+      mask_.count();
     }
     const auto kernel = work_.kernel.as<masked_kernel>();
     const operand& other = work_.other;
     if (work_.move == masked_move::expand) {
-      masked_mover(work_.move, kernel, *mask_, out, other).run();
+      masked_mover(work_.move, kernel, mask_, out, other).run();
       return;
     }
-    masked_mover(work_.move, kernel, *mask_, other.with(broadcast(other.axes, work_.masked)), out)
+    masked_mover(work_.move, kernel, mask_, other.with(broadcast(other.axes, work_.masked)), out)
         .run();
     if (const isize rest = out.axes.size() - selected_; rest > 0) { // only in a fresh, dense result
       std::memset(out.data + selected_ * out.item_size, 0,
@@ -51,9 +49,9 @@ public:
 
 private:
   masked_job& work_;
-  const std::byte* counted_at_ = nullptr;
+  mask_cells mask_;
+  const std::byte* counted_at_;
   isize selected_ = 0;
-  std::optional<mask_cells> mask_;
 };
 
 class blend_loop : public loop {
