@@ -1,4 +1,4 @@
-# The targets that users link: strew::strew, strew::base and strew::compiled.
+# The targets that users link: strew::strew, strew::base, strew::cuda and strew::compiled.
 
 include(${CMAKE_CURRENT_LIST_DIR}/strewTargets.cmake)
 

@@ -45,6 +45,17 @@ function(strew_add_targets include_dir)
     target_link_libraries(${target} INTERFACE strew::base xtensor)
   endif()
 
+  # nvcc brings Thrust and CUB by itself.
+  if(NOT TARGET strew::cuda)
+    strew_add_interface(cuda)
+    target_link_libraries(${target} INTERFACE strew::base)
+    if(CMAKE_VERSION VERSION_LESS 3.25.2) # it does not know that nvcc has C++20
+      target_compile_options(${target} INTERFACE $<$<COMPILE_LANGUAGE:CUDA>:-std=c++20>)
+    else()
+      target_compile_features(${target} INTERFACE $<$<BOOL:$<CUDA_COMPILER_ID>>:cuda_std_20>)
+    endif()
+  endif()
+
   # Built by the user's compiler, and only if it is linked.
   if(NOT TARGET strew_compiled)
     add_library(strew_compiled STATIC EXCLUDE_FROM_ALL ${include_dir}/strew/compiled.cpp)

@@ -10,7 +10,7 @@ target_compile_definitions(test_support PUBLIC DOCTEST_CONFIG_SUPER_FAST_ASSERTS
 strew_program(strew_tests)
 target_link_libraries(strew_tests PRIVATE test_support)
 set_target_properties(strew_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
-foreach(group "ops" "random;kernels" "core;platform;plan;guarantees;parallel")
+foreach(group "properties" "ops;random;kernels" "core;platform;plan;guarantees;parallel")
   list(GET group 0 name)
   foreach(folder IN LISTS group)
     file(GLOB sources CONFIGURE_DEPENDS ${folder}/*_test.cpp)

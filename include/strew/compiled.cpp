@@ -7,7 +7,7 @@
 #include "strew/cpu/loops/loops.hpp"
 #include "strew/engine/definitions.hpp"
 
-namespace strew::detail {
+namespace strew::inline STREW_RELEASE::detail {
 
 struct compiled_loops : cpu_loops {};
 template struct engine<compiled_loops>;
@@ -18,4 +18,4 @@ STREW_COMPILED_KEYS(STREW_DEFINE_KERNEL)
 
 const char* compiled_backend_name() { return backend_name(); }
 
-} // namespace strew::detail
+} // namespace strew::inline STREW_RELEASE::detail

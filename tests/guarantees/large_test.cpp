@@ -9,36 +9,46 @@ namespace {
 constexpr std::int64_t large_size = (std::int64_t{1} << 31) + 128;
 
 struct large_tensors {
-  static reals tail(const auto& tensor) { return values(strew::slice(tensor, {.start = -4})); }
+  static reals all(const auto& tensor) {
+    const auto items = read_result(strew::slice_scatter(tensor, 0, {.stop = 0})).items;
+    return {items.begin(), items.end()};
+  }
+  static reals tail(const auto& tensor, int count = 4) {
+    return all(strew::slice(tensor, {.start = -count}));
+  }
+
+  template <class T = std::uint8_t>
+  static device_view<T> view_of(const guarded_memory& memory, const ints& shape) {
+    return placed(strew::borrow(reinterpret_cast<T*>(memory.begin()), shape));
+  }
 
   guarded_memory x_memory{2 * large_size};
   guarded_memory mask_memory{large_size};
-  strew::tensor_view<std::uint8_t> x =
-      strew::borrow(reinterpret_cast<std::uint8_t*>(x_memory.begin()), {large_size});
-  strew::tensor_view<std::uint8_t> mask =
-      strew::borrow(reinterpret_cast<std::uint8_t*>(mask_memory.begin()), {large_size});
+  device_view<std::uint8_t> x = view_of(x_memory, {large_size});
+  device_view<std::uint8_t> mask = view_of(mask_memory, {large_size});
 };
 
 TEST_SUITE("large" * doctest::skip()) {
 
   TEST_CASE_FIXTURE(large_tensors, "masked ops count past 2^31") {
     strew::slice_scatter_(mask, 1, {.axis = 0});
-    mask(large_size - 3) = 0;
+    strew::select_scatter_(mask, 0, 0, large_size - 3);
     strew::masked_fill_(x, mask, 5);
     CHECK(tail(x) == reals{5, 0, 5, 5});
-    x(large_size - 1) = 6;
-    xt::xarray<std::uint8_t> picked = strew::masked_select(x, mask);
-    CHECK(shape_of(picked) == ints{large_size - 1});
-    CHECK(tail(picked) == reals{5, 5, 5, 6});
-    picked.data()[large_size - 3] = 7;
-    CHECK(tail(strew::masked_scatter_(x, mask, picked, strew::exact)) == reals{5, 0, 7, 6});
-    picked.resize({0});
+    strew::select_scatter_(x, 6, 0, large_size - 1);
+    {
+      auto picked = strew::masked_select(x, mask);
+      CHECK(shape_of(picked) == ints{large_size - 1});
+      CHECK(tail(picked) == reals{5, 5, 5, 6});
+      strew::select_scatter_(picked, 7, 0, large_size - 3);
+      CHECK(tail(strew::masked_scatter_(x, mask, picked, strew::exact)) == reals{5, 0, 7, 6});
+    }
     const auto grads = strew::masked_scatter_grad(x, {large_size}, mask, {large_size});
     CHECK(tail(grads.value) == reals{5, 7, 6, 0});
   }
 
   TEST_CASE_FIXTURE(large_tensors, "slices, diagonals and indices address past 2^31") {
-    const auto matrix = strew::borrow(x.data(), {large_size / 2, 2});
+    const auto matrix = view_of(x_memory, {large_size / 2, 2});
     strew::slice_scatter_(x, 1, {.step = -3});
     CHECK(tail(x) == reals{1, 0, 0, 1});
     strew::select_scatter_(matrix, 2, 1, 0);
@@ -46,16 +56,19 @@ TEST_SUITE("large" * doctest::skip()) {
     strew::diagonal_scatter_(matrix, 3, 2 - large_size / 2);
     CHECK(tail(x) == reals{3, 0, 2, 3});
     strew::index_fill_(matrix, {1}, 1, 4);
-    strew::index_copy_(x, {large_size - 2}, 0, bytes{5});
+    strew::index_copy_(x, {large_size - 2}, 0, 5);
     strew::index_add_(x, {-1, large_size - 1}, 0, 1);
-    CHECK(values(strew::index_select(x, {-4, -3, large_size - 2, -1})) == reals{3, 4, 5, 6});
-    CHECK(strew::index_fill_grad(x, {-1, -2}, 0).value == 11);
-    CHECK(values(strew::slice_scatter_grad(x, {2}, {.start = -2}).value) == reals{5, 6});
-    CHECK(values(strew::diagonal_scatter_grad(matrix, {}, 2 - large_size / 2).value) == reals{9});
+    CHECK(all(strew::index_select(x, {-4, -3, large_size - 2, -1})) == reals{3, 4, 5, 6});
+    CHECK(std::uint8_t{strew::index_fill_grad(x, {-1, -2}, 0).value} == 11);
+    CHECK(all(strew::slice_scatter_grad(x, {2}, {.start = -2}).value) == reals{5, 6});
+    CHECK(all(strew::diagonal_scatter_grad(matrix, {1}, 2 - large_size / 2).value) == reals{9});
+    // One element in every other byte: a GPU then has more than 2^31 threads.
+    const auto even = strew::select(view_of(x_memory, {large_size, 2}), 1, 0);
+    CHECK(tail(strew::slice_scatter_(even, 8, {.stop = -1})) == reals{8, 8, 8, 0});
   }
 
   TEST_CASE_FIXTURE(large_tensors, "draws go on past 2^31") {
-    const auto samples = strew::borrow(reinterpret_cast<bfloat16*>(x.data()), {large_size});
+    const auto samples = view_of<bfloat16>(x_memory, {large_size});
     const auto check_end = [&](const auto& op) {
       strew::generator gen{1};
       strew::generator skipped{1};
@@ -63,7 +76,7 @@ TEST_SUITE("large" * doctest::skip()) {
       std::vector<bfloat16> expected(128);
       op(samples, gen);
       op(strew::borrow(expected), skipped);
-      CHECK(values(strew::slice(samples, {.start = -128})) == values(expected));
+      CHECK(tail(samples, 128) == values(expected));
       CHECK(gen == skipped);
     };
     check_end([](const auto& out, auto& gen) { strew::bernoulli_(out, gen); });

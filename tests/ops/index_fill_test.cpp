@@ -1,7 +1,7 @@
 #include <list>
 
+#include "support/common.hpp"
 #include "support/guarded_memory.hpp"
-#include "support/regions.hpp"
 
 namespace testing {
 namespace {
@@ -37,20 +37,6 @@ TEST_CASE("index_fill reaches past 2^31 elements") {
   const auto x = strew::borrow(reinterpret_cast<std::uint8_t*>(memory.begin()), {size});
   CHECK(values(strew::slice(strew::index_fill_(x, {-1, -3}, 0, 7), {.start = -4})) ==
         reals{0, 7, 0, 7});
-}
-
-TEST_CASE("index_fill matches the reference") {
-  for_all_sizes([]<class T>(trial& t, T) {
-    const ints shape = t.shape();
-    const auto x = t.x<T>(shape);
-    const random_listing list(t, shape);
-    const auto value = t.tensor<T>({});
-    t.with_indices(list.count, list.length, [&](const auto& index) {
-      t.check<T>(
-          x, [&] { return naive::scatter(read(x), listed(shape, index, list.axis), read(value)); },
-          STREW_TEST_FORMS(index_fill, index, list.axis, value));
-    });
-  });
 }
 
 } // namespace

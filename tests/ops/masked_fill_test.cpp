@@ -1,4 +1,4 @@
-#include "support/trial.hpp"
+#include "support/common.hpp"
 
 namespace testing {
 namespace {
@@ -13,18 +13,6 @@ TEST_CASE("masked_fill refuses a broadcast destination") {
   CHECK_THROWS_AS(strew::masked_fill_(strew::broadcast_to(x, {3}), bytes{0, 1, 0}, 1),
                   std::invalid_argument);
   CHECK(x(0) == 0);
-}
-
-TEST_CASE("masked_fill matches the reference") {
-  for_all_sizes([]<class T>(trial& t, T) {
-    const ints shape = t.shape();
-    const auto x = t.x<T>(t.how != form::in_place && t.one_in(4) ? t.broadcastable(shape) : shape);
-    const auto value = t.tensor<T>(t.one_in(2) ? ints{} : t.broadcastable(shape, true));
-    const auto mask = t.mask(t.broadcastable(shape));
-    t.check<T>(
-        x, [&] { return naive::masked_fill(read(x), read(mask), read(value)); },
-        STREW_TEST_FORMS(masked_fill, mask, value));
-  });
 }
 
 } // namespace

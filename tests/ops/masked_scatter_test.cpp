@@ -1,4 +1,4 @@
-#include "support/trial.hpp"
+#include "support/common.hpp"
 
 namespace testing {
 namespace {
@@ -36,29 +36,6 @@ TEST_CASE("masked_scatter replaces a NaN, and keeps the bits of another") {
   strew::masked_scatter_(x, bytes{1, 0}, std::vector{4.0F});
   CHECK(x[0] == 4);
   CHECK(std::bit_cast<std::uint32_t>(x[1]) == 0x7FC01234U);
-}
-
-TEST_CASE("masked_scatter matches the reference") {
-  for_all_sizes([]<class T>(trial& t, T) {
-    const ints shape = t.shape();
-    const auto x = t.x<T>(t.how != form::in_place && t.one_in(4) ? t.broadcastable(shape) : shape);
-    const auto mask = t.mask(t.broadcastable(shape));
-    std::int64_t needed = 1;
-    is_refused([&] {
-      needed =
-          naive::selected(read(mask), naive::common_shape(shape_of(x), shape_of(mask))).shape[0];
-    });
-    const bool exact = t.one_in(2);
-    needed = std::max<std::int64_t>(
-        needed + (t.spoil() ? -1 : 0) + (t.one_in(exact ? 20 : 2) ? 3 : 0), 0);
-    const std::int64_t columns = t.between(1, 6);
-    const auto value =
-        t.tensor<T>(needed % columns == 0 ? ints{needed / columns, columns} : ints{needed});
-    const auto rule = exact ? strew::exact : decltype(strew::exact){};
-    t.check<T>(
-        x, [&] { return naive::masked_scatter(read(x), read(mask), read(value), exact); },
-        STREW_TEST_FORMS(masked_scatter, mask, value, rule));
-  });
 }
 
 } // namespace

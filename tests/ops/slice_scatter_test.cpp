@@ -1,4 +1,4 @@
-#include "support/regions.hpp"
+#include "support/common.hpp"
 
 namespace testing {
 namespace {
@@ -47,48 +47,6 @@ TEST_CASE("slice_scatter does not drop a write past the end of a cache") {
   strew::slice_scatter_(cache, token, {.start = 4096});
   strew::slice_scatter_(cache, 1, {.start = 4096, .stop = 4097});
   CHECK(values(cache) == reals(8192, 0));
-}
-
-TEST_CASE("slice_scatter matches the reference") {
-  for_all_sizes([]<class T>(trial& t, T) {
-    const ints shape = t.shape();
-    const auto x = t.x<T>(shape);
-    const random_slices s(t, shape);
-    const auto value = t.tensor<T>(value_shape(t, [&] { return naive::slices(shape, s.ranges); }));
-    t.check<T>(
-        x,
-        [&] {
-          return naive::scatter(read(x), naive::slices(shape, s.ranges, shape_of(value)),
-                                read(value));
-        },
-        STREW_TEST_FORMS(slice_scatter, value, s.axes, s.starts, s.ends, s.steps));
-  });
-}
-
-TEST_CASE("slice_scatter on one axis matches the reference") {
-  for_all([](trial& t) {
-    const ints shape = t.shape(1);
-    const auto x = t.x<float>(shape);
-    naive::range range = random_range(t, shape, t.index_below(std::ssize(shape)));
-    strew::slice_spec spec{range.axis, range.start.value_or(0), range.stop.value_or(0), range.step};
-    if (t.one_in(3)) {
-      range.start.reset();
-      spec.start = {};
-    }
-    if (t.one_in(3)) {
-      range.stop.reset();
-      spec.stop = {};
-    }
-    const auto value =
-        t.tensor<float>(value_shape(t, [&] { return naive::slices(shape, {range}); }));
-    t.check<float>(
-        x,
-        [&] {
-          return naive::scatter(read(x), naive::slices(shape, {range}, shape_of(value)),
-                                read(value));
-        },
-        STREW_TEST_FORMS(slice_scatter, value, spec));
-  });
 }
 
 } // namespace

@@ -12,8 +12,10 @@ template <class T>
 std::uint64_t hash_of(const auto& op) {
   strew::generator gen{0x0123456789ABCDEF, 5};
   gen.discard((std::uint64_t{1} << 34) - 30003);
-  std::vector<T> samples(70001);
-  op(samples, gen);
+  shared_vector<T> samples(70001);
+  const auto view = placed(strew::borrow(samples));
+  op(view, gen);
+  settle();
   std::uint64_t hash = 0xCBF29CE484222325;
   for (const std::byte byte : std::as_bytes(std::span(samples))) {
     hash = (hash ^ static_cast<std::uint8_t>(byte)) * 0x100000001B3;

@@ -3,23 +3,25 @@
 #include <doctest/doctest.h>
 
 #include <array>
+#include <cmath>
 #include <complex>
 #include <cstring>
 #include <string>
 #include <vector>
 
-#include <strew/strew.hpp>
-#ifdef __cpp_exceptions
+#include "support/device.hpp"
+
+#if defined(__cpp_exceptions) && !defined(STREW_TEST_GPU)
 #include <xtl/xhalf_float.hpp>
 #endif
-
-#include "support/naive.hpp"
 
 namespace testing {
 
 using naive::ints;
-#ifdef __cpp_exceptions
+#if defined(__cpp_exceptions) && !defined(STREW_TEST_GPU)
 using half = xtl::half_float;
+#elif defined(__CUDACC__)
+using half = __half;
 #else
 using half = _Float16;
 #endif
@@ -59,6 +61,7 @@ reals values(const auto& x) {
   return result;
 }
 
+#ifndef STREW_TEST_GPU
 template <class T = float>
 xt::xarray<T> make(const ints& shape, const reals& items = {}) {
   auto result = xt::xarray<T>::from_shape(std::vector<std::size_t>(shape.begin(), shape.end()));
@@ -67,6 +70,7 @@ xt::xarray<T> make(const ints& shape, const reals& items = {}) {
   }
   return result;
 }
+#endif
 
 /// The message of the `Error` that `action` throws.
 template <class Error>

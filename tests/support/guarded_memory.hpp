@@ -7,7 +7,26 @@
 #include <cstdint>
 #include <cstdlib>
 
+#include "support/device.hpp"
+
 namespace testing {
+
+#if defined(STREW_TEST_GPU) && defined(__CUDACC__)
+
+/// A card has no guard pages. There, the margins and compute-sanitizer show a stray access.
+class guarded_memory {
+public:
+  explicit guarded_memory(std::int64_t least_bytes)
+      : bytes_(static_cast<std::size_t>(least_bytes)) {}
+
+  std::byte* begin() const { return bytes_.data(); }
+  std::byte* end() const { return begin() + bytes_.size(); }
+
+private:
+  mutable shared_vector<std::byte> bytes_;
+};
+
+#else
 
 /// `islands` stretches of zeroed memory, each with an unreadable page before and after it.
 class guarded_memory {
@@ -38,5 +57,7 @@ private:
   std::size_t total_;
   void* mapping_;
 };
+
+#endif
 
 } // namespace testing

@@ -4,9 +4,9 @@
 #include <deque>
 #include <fstream>
 
-#include "../../examples/thread_pool.hpp"
 #include "support/allocations.hpp"
 #include "support/guarded_memory.hpp"
+#include "support/schedule.hpp"
 
 void naive::refuse(bool out_of_range) {
   if (out_of_range) {
@@ -34,26 +34,6 @@ guarded_memory& zone(std::size_t number) {
     zones.emplace_back(zone_bytes);
   }
   return zones[number];
-}
-
-/// Runs tasks last to first, which shows any result that depends on their order.
-struct reversing_executor {
-  std::size_t concurrency() const { return threads; }
-  static void run(std::size_t count, strew::task_ref task) {
-    while (count > 0) {
-      task(--count);
-    }
-  }
-  std::size_t threads;
-};
-
-/// Runs `op` with even the smallest tensors split among the tasks.
-void run_split(auto& pool, const std::function<void()>& op) {
-  const strew::executor_scope scope{pool};
-  strew::detail::erased_executor eager = *strew::detail::current_executor;
-  eager.tasks_per_byte = 1;
-  strew::detail::current_executor = &eager;
-  op();
 }
 
 std::uint64_t setting(const char* name, std::uint64_t otherwise) {
@@ -233,27 +213,17 @@ bool trial::run(const std::string& error, const std::function<void()>& predict,
     std::byte* begin = at_end_ ? zone(number).end() - size : zone(number).begin();
     windows_.push_back({begin, {begin, begin + size}});
   }
-  static thread_pool pool(3);
-  reversing_executor reversing{static_cast<std::size_t>(between(2, 7))};
-  const std::int64_t threading = between(0, 9);
-  const long failing = error.empty() && one_in(4) ? between(0, 2) : -1;
+  const schedule way(*this);
+  const long failing =
+      error.empty() && way.may_fail_allocations() && one_in(4) ? between(0, 2) : -1;
   long allocated = 0;
   const std::function<void()> counted = [&] {
     allocations().failing = failing < 0 ? -1 : allocations().count + failing;
     allocated = count_allocations(op);
     allocations().failing = -1;
   };
-  const auto call = [&] {
-    if (threading == 0) {
-      run_split(pool, counted);
-    } else if (threading < 4) {
-      run_split(reversing, counted);
-    } else {
-      counted();
-    }
-  };
-  INFO("form ", static_cast<int>(how), ", backend ", std::string(strew::active_backend()),
-       ", threading ", threading);
+  const auto call = [&] { way.run(counted); };
+  INFO("form ", static_cast<int>(how), ", ", way.name());
   const bool scoped = one_in(2) || !error.empty() || failing >= 0 || !ops_can_throw;
   const outcome found = scoped ? scoped_outcome(call) : catch_outcome(call);
   if (failing < 0 || found.kind != "bad_alloc") {
@@ -270,7 +240,7 @@ bool trial::run(const std::string& error, const std::function<void()>& predict,
   }
   if (succeeded) {
     predict();
-    REQUIRE((allocated == 0 || aliased_ || uses_scratch || how == form::fresh));
+    REQUIRE((allocated == 0 || on_gpu || aliased_ || uses_scratch || how == form::fresh));
   }
   for (const window& w : windows_) {
     REQUIRE(std::memcmp(w.begin, w.predicted.data(), w.predicted.size()) == 0);

@@ -2,8 +2,9 @@
 
 // The property harness. A trial carves an op's arguments out of guarded memory, with random layouts
 // and sometimes out of each other. It then runs a random form, on a random number of
-// threads, and compares all of that memory with what the naive reference predicts. A call that
-// fails is made both in an error_scope and without one, and must give the same message.
+// threads or in a random kind of stream, and compares all of that memory with what the naive
+// reference predicts. A call that fails is made both in an error_scope and without one, and must
+// give the same message.
 
 #include <functional>
 #include <random>
@@ -21,14 +22,14 @@ using callback = strew::detail::function_ref<Signature>;
 /// An op's forms. The trial's `how` must not choose one that the op lacks.
 template <class T>
 struct forms {
-  static constexpr auto lacking = [](const auto&... /*arguments*/) -> xt::xarray<T> {
+  static constexpr auto lacking = [](const auto&... /*arguments*/) -> fresh_result<T> {
     std::abort();
   };
 
-  using view = const strew::tensor_view<T>&;
+  using view = const device_view<T>&;
   callback<void(view)> in_place;
-  callback<xt::xarray<T>(view)> fresh = lacking;
-  callback<void(const strew::detail::into_target<strew::tensor_view<T>>&, view)> into = lacking;
+  callback<fresh_result<T>(view)> fresh = lacking;
+  callback<void(const strew::detail::into_target<device_view<T>>&, view)> into = lacking;
 };
 
 /// The kind of an error and its message; both are empty if there was none.
@@ -113,24 +114,25 @@ public:
         std::memcpy(predicted(address(out, index)), &expected[index], sizeof(T));
       });
     };
-    xt::xarray<T> made;
+    fresh_result<T> made;
     bool empty_after_error = true;
     const bool done = run(error, how == form::fresh ? std::function<void()>([] {}) : predict, [&] {
       if (how == form::in_place) {
-        op.in_place(first);
+        op.in_place(placed(first));
       } else if (how == form::into) {
-        op.into(strew::into(out), first);
+        op.into(strew::into(placed(out)), placed(first));
       } else {
-        made = op.fresh(first);
+        made = op.fresh(placed(first));
         empty_after_error =
-            !strew::detail::has_failed() || (made.dimension() == 1 && made.size() == 0);
+            !strew::detail::has_failed() || (made.shape().size() == 1 && made.size() == 0);
       }
     });
     REQUIRE(empty_after_error);
     if (done && how == form::fresh) {
-      REQUIRE(shape_of(made) == expected.shape);
-      REQUIRE((made.size() == 0 ||
-               std::memcmp(made.data(), expected.items.data(), made.size() * sizeof(T)) == 0));
+      const naive::tensor<T> found = read_result(made);
+      REQUIRE(found.shape == expected.shape);
+      REQUIRE((found.items.empty() || std::memcmp(found.items.data(), expected.items.data(),
+                                                  found.items.size() * sizeof(T)) == 0));
     }
   }
 
@@ -139,6 +141,11 @@ public:
   std::optional<ints> shape_if_refused;
   /// Set for an op that may allocate although nothing aliases.
   bool uses_scratch = false;
+  /// Cleared for a call that a GPU cannot defer, or cannot capture in a graph.
+  bool may_defer = true;
+  bool may_capture = true;
+  /// Whether the last `check` was made in a deferred scope.
+  bool deferred = false;
   /// Whether the last `check` ended without an exception.
   bool succeeded = false;
 
@@ -214,10 +221,10 @@ void for_all_sizes(const auto& property) {
 
 // The `forms` of an op, given its arguments after x.
 // clang-format off
-#define STREW_TEST_FORMS(op, ...) \
-  {[&](const auto& first) { strew::op##_(first, __VA_ARGS__); }, STREW_TEST_TWO_FORMS(op, __VA_ARGS__)}
+#define STREW_TEST_FORMS(op, ...) {STREW_TEST_FORM(op##_, __VA_ARGS__), STREW_TEST_TWO_FORMS(op, __VA_ARGS__)}
 #define STREW_TEST_OUT_OF_PLACE(op, ...) {forms<T>::lacking, STREW_TEST_TWO_FORMS(op, __VA_ARGS__)}
-#define STREW_TEST_TWO_FORMS(op, ...) \
-  [&](const auto& first) { return strew::op(first, __VA_ARGS__); }, \
-  [&](const auto& out, const auto& first) { strew::op(out, first, __VA_ARGS__); }
+#define STREW_TEST_TWO_FORMS(op, ...) STREW_TEST_FORM(op, __VA_ARGS__), STREW_TEST_FORM(op, __VA_ARGS__)
+#define STREW_TEST_FORM(op, ...) \
+  [&](const auto&... first) { \
+    return [&](const auto&... rest) { return strew::op(first..., placed(rest)...); }(__VA_ARGS__); }
 // clang-format on

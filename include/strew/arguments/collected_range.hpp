@@ -5,7 +5,7 @@
 
 #include "strew/platform/range_concepts.hpp"
 
-namespace strew::detail::inline STREW_BUILD {
+namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 
 /// The elements of a range that is not contiguous, as an input of rank 1.
 class collected_range : public input {
@@ -69,4 +69,4 @@ private:
   host_buffer memory_;
 };
 
-} // namespace strew::detail::inline STREW_BUILD
+} // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD

@@ -5,7 +5,7 @@
 
 #include "strew/arguments/inputs.hpp"
 
-namespace strew::detail {
+namespace strew::inline STREW_RELEASE::detail {
 namespace no_adl {
 
 template <class View>
@@ -131,7 +131,7 @@ auto out_of_place(const char* op, const into_target<View>& target, const X& x) {
 }
 
 /// The call of an op that makes a tensor from a shape alone.
-template <class T, class Device = cpu>
+template <class T, class Device>
 fresh_form<T, Device> of_shape(const char* op, const axis_list& shape) {
   return {op, [&] {
             return input{{nullptr, size_of<T>, copy_kernel<Device, T>(),
@@ -146,4 +146,4 @@ template <class Form>
 using device_in = typename std::remove_reference_t<Form>::device;
 
 } // namespace STREW_BUILD
-} // namespace strew::detail
+} // namespace strew::inline STREW_RELEASE::detail

@@ -11,9 +11,10 @@ namespace strew::inline STREW_RELEASE {
 /// The gradients of an op's two inputs.
 ///
 ///     auto [grad_x, grad_y] = strew::diagonal_scatter_grad(grad, {3});
-template <class T, class Value = typename detail::fresh_tensor<T, tensor_view<T>>::type>
+template <class T, class Value = typename detail::fresh_tensor<T, tensor_view<T>>::type,
+          class X = typename detail::fresh_tensor<T, tensor_view<T>>::type>
 struct gradients {
-  typename detail::fresh_tensor<T, tensor_view<T>>::type x;
+  X x;
   Value value;
 };
 
@@ -24,6 +25,7 @@ class gradient_steps {
   using T = element_of<const G>;
   using Device = device_of<const G>;
   using engine = typename Device::engine;
+  using tensor = typename fresh_tensor<T, typename Device::template view<T>>::type;
 
   static_assert(number_type<T>,
                 "strew: a gradient needs a numeric element type; for a 16-bit float "
@@ -41,7 +43,7 @@ public:
     engine::sum_region(value, name, shape, choose, sum_kernel());
     auto x = fresh_from(grad_);
     engine::assign_region(x, name, constant(T{}), choose);
-    return gradients<T>{x.result(), value.result()};
+    return gradients<T, tensor, tensor>{x.result(), value.result()};
   }
 
   template <class M>
@@ -56,14 +58,14 @@ public:
     if (same_shape(shape, grad_.axes)) {
       auto x = fresh_from(grad_);
       engine::fill_masked(x, again(mask), constant(T{}), blend);
-      return gradients<T>{x.result(), value.result()};
+      return gradients<T, tensor, tensor>{x.result(), value.result()};
     }
     scratch_form<T, Device> repeated(op_, grad_);
     engine::fill_masked(repeated, again(mask), constant(T{}), blend);
     input terms{repeated.out};
     auto x = fresh_from(terms);
     engine::sum_region(x, "x", shape, whole, sum_kernel());
-    return gradients<T>{x.result(), value.result()};
+    return gradients<T, tensor, tensor>{x.result(), value.result()};
   }
 
   template <class I>
@@ -73,8 +75,14 @@ public:
     const bool filled =
         engine::fill_indexed(x, index, axis, constant(T{}),
                              Device::kernel(moves_indexed<sizeof(T), indexed_move::scatter>()));
-    const T value = filled && grad_.axes.size() != 0 ? sum_of_listed(index, axis) : T{};
-    return gradients<T, T>{x.result(), value};
+    if constexpr (std::same_as<Device, cpu>) {
+      const T value = filled && grad_.axes.size() != 0 ? sum_of_listed(index, axis) : T{};
+      return gradients<T, T, tensor>{x.result(), value};
+    } else {
+      using scalar = typename Device::template scalar<T>;
+      scalar value(filled ? sum_without_unlisted(index, axis) : tensor());
+      return gradients<T, scalar, tensor>{x.result(), std::move(value)};
+    }
   }
 
 private:
@@ -100,23 +108,43 @@ private:
     return {op_, [&]() -> input& { return x; }};
   }
 
-  /// Turns the index into a mask along the axis, so that duplicates count once.
-  T sum_of_listed(const index_input& index, integer axis) {
-    auto none = constant(false);
+  /// Turns the index into a mask along the axis, so that duplicates count once, and returns
+  /// `use(mask)`. The mask is `listed` where the index has an entry.
+  auto with_mask_of(const index_input& index, integer axis, bool listed, const auto& use) {
+    auto others = constant(!listed);
     for (int a = 0; a < grad_.axes.rank; ++a) {
-      none.axes.push(a == wrapped_axis(axis, grad_.axes.rank) ? grad_.axes.shape[a] : 1, 0);
+      others.axes.push(a == wrapped_axis(axis, grad_.axes.rank) ? grad_.axes.shape[a] : 1, 0);
     }
-    scratch_form<bool, Device> mask(op_, none);
-    engine::fill_indexed(mask, index, axis, constant(true),
+    scratch_form<bool, Device> mask(op_, others);
+    engine::fill_indexed(mask, index, axis, constant(listed),
                          Device::kernel(moves_indexed<1, indexed_move::scatter>()));
-    scratch_form<T, Device> listed(op_, grad_);
-    engine::select_masked(listed, input{mask.out},
-                          Device::kernel(moves_masked<sizeof(T), masked_move::compress>()));
-    input terms{listed.out};
-    scratch_form<T, Device> sum(op_, terms);
-    return engine::sum_region(sum, "value", layout(), whole, sum_kernel())
-               ? Device::fetch(op_, reinterpret_cast<const T*>(sum.out.data))
-               : T{};
+    return use(input{mask.out});
+  }
+
+  T sum_of_listed(const index_input& index, integer axis) {
+    return with_mask_of(index, axis, true, [&](input&& mask) {
+      scratch_form<T, Device> listed(op_, grad_);
+      engine::select_masked(listed, std::move(mask),
+                            Device::kernel(moves_masked<sizeof(T), masked_move::compress>()));
+      input terms{listed.out};
+      scratch_form<T, Device> sum(op_, terms);
+      return engine::sum_region(sum, "value", layout(), whole, sum_kernel())
+                 ? load_element<T>(sum.out.data)
+                 : T{};
+    });
+  }
+
+  /// The same with no size that depends on data, which a GPU would have to be waited for.
+  tensor sum_without_unlisted(const index_input& index, integer axis) {
+    return with_mask_of(index, axis, false, [&](input&& mask) {
+      scratch_form<T, Device> zeroed(op_, grad_);
+      engine::fill_masked(zeroed, std::move(mask), constant(T{}),
+                          Device::kernel(moves_masked<sizeof(T), masked_move::blend>()));
+      input terms{zeroed.out};
+      auto sum = fresh_from(terms);
+      engine::sum_region(sum, "value", layout(), whole, sum_kernel());
+      return sum.result();
+    });
   }
 
   const char* op_;

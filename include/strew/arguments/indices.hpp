@@ -4,7 +4,7 @@
 
 #include <initializer_list>
 
-namespace strew::detail::inline STREW_BUILD {
+namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 
 /// An entry of an index in braces. It takes any number, so that a wrong type gets a clear error.
 struct listed_index {
@@ -30,28 +30,48 @@ integer index_as_given(const std::byte* element) {
 }
 
 /// `Held` is the input, which may own its elements.
-template <class Held>
+template <class Held, bool IsForUpload = false>
 struct held_indices {
-  operator index_input() { return {tensor, read, as_given}; }
+  operator index_input() {
+    if constexpr (IsForUpload) {
+      tensor.is_on_host = tensor.is_private = true;
+    }
+    return {tensor, read, as_given};
+  }
 
   Held tensor;
   any_kernel read;
   integer (*as_given)(const std::byte*);
 };
 
-template <class Device, class I>
+/// Whether a GPU takes this index from the host.
+template <class I>
+concept host_list = std::ranges::input_range<std::remove_const_t<I>> && !xtensor_like<I> &&
+                    std::same_as<device_of<I>, cpu>;
+
+template <class Device, class I, bool IsHostList = host_list<I>>
 auto as_indices(const char* op, I& index) {
   if constexpr (integer_type<I>) {
     auto alone = view_access::rank_zero(&index);
-    return detail::as_indices<Device>(op, alone);
+    return detail::as_indices<Device, decltype(alone), true>(op, alone);
   } else if constexpr (requires {
                          requires integer_type<element_of<I>> ||
                                       std::same_as<element_of<I>, listed_index>;
                        }) {
+    require_same_device<IsHostList || std::same_as<device_of<I>, Device>>();
     using T = std::conditional_t<integer_type<element_of<I>>, element_of<I>, integer>;
-    return held_indices<decltype(detail::to_input(op, index, {}))>{
-        detail::to_input(op, index, Device::kernel(copies_slowly())),
-        Device::kernel(reads_indices<T>()), index_as_given<T>};
+    if constexpr (std::same_as<Device, cpu>) {
+      return held_indices<decltype(detail::to_input(op, index, {}))>{
+          detail::to_input(op, index, cpu::kernel(copies_slowly())),
+          cpu::kernel(reads_indices<T>()), index_as_given<T>};
+    } else if constexpr (IsHostList) {
+      return held_indices<decltype(detail::to_input(op, index, {})), true>{
+          detail::to_input(op, index, {}), {}, index_as_given<T>};
+    } else {
+      return held_indices<decltype(detail::to_input(op, index, {}))>{
+          detail::to_input(op, index, copy_kernel<Device, T>()), Device::kernel(reads_indices<T>()),
+          index_as_given<T>};
+    }
   } else {
     static_assert(never<I>, "strew: an index must hold integers; convert it first, or use a "
                             "masked op for a tensor of bool");
@@ -59,4 +79,4 @@ auto as_indices(const char* op, I& index) {
   }
 }
 
-} // namespace strew::detail::inline STREW_BUILD
+} // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD

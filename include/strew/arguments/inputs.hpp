@@ -9,7 +9,7 @@
 #include "strew/core/tensor_traits.hpp"
 #include "strew/cpu/device.hpp"
 
-namespace strew::detail::inline STREW_BUILD {
+namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 
 /// Anything that an op takes as a tensor. What one op needs beyond that, a static_assert explains.
 template <class X>
@@ -18,6 +18,10 @@ concept tensor_like =
 
 template <class X>
 using view_of = std::remove_cvref_t<decltype(traits_of<X>::borrow(std::declval<X&>()))>;
+
+/// The device whose memory a view or a generator refers to.
+template <class T>
+struct home_device : std::type_identity<cpu> {};
 
 template <class X>
 struct tensor_info {
@@ -35,7 +39,7 @@ struct tensor_info<X> {
 template <has_memory X>
 struct tensor_info<X> {
   using element = typename view_of<X>::element_type;
-  using device = cpu;
+  using device = typename home_device<view_of<X>>::type;
 };
 
 template <tensor_like X>
@@ -46,6 +50,13 @@ using device_of = typename tensor_info<X>::device;
 
 template <class X, class T>
 concept tensor_of = tensor_like<X> && std::same_as<element_of<X>, T>;
+
+/// One error for a call, however many of its tensors are misplaced.
+template <bool IsSame>
+constexpr void require_same_device() {
+  static_assert(IsSame, "strew: this call mixes host and device data; on the GPU, only scalars and "
+                        "lists of integers may come from the host");
+}
 
 template <class T>
 std::byte* bytes_of(T* data) {
@@ -68,7 +79,7 @@ class expression_input;
 template <class T>
 struct scalar_input : input {
   scalar_input(const T& given, any_kernel kernel)
-      : input{{detail::bytes_of(&value), size_of<T>, kernel, layout()}, nullptr, true},
+      : input{{detail::bytes_of(&value), size_of<T>, kernel, layout(), true}, nullptr, true},
         value(given) {}
   scalar_input(const scalar_input&) = delete;
   scalar_input& operator=(const scalar_input&) = delete;
@@ -98,6 +109,7 @@ auto to_input(const char* op, X& x, any_kernel copy) {
 
 template <class Device, class X>
 auto as_input(const char* op, X& x) {
+  require_same_device<std::same_as<device_of<X>, Device>>();
   return detail::to_input(op, x, copy_kernel<Device, element_of<X>>());
 }
 
@@ -158,4 +170,4 @@ auto as_value(const char* op, const V& value) {
   }
 }
 
-} // namespace strew::detail::inline STREW_BUILD
+} // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD

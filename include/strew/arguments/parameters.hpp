@@ -6,7 +6,7 @@
 #include "strew/random/laws.hpp"
 #include "strew/random/torch_generator.hpp"
 
-namespace strew::detail {
+namespace strew::inline STREW_RELEASE::detail {
 namespace no_adl {
 
 /// Stands for a generator that is left out.
@@ -24,11 +24,29 @@ inline namespace STREW_BUILD {
 
 template <class G>
 concept any_generator = std::same_as<std::remove_cvref_t<G>, generator> ||
+                        is_device_generator<std::remove_cvref_t<G>> ||
                         std::same_as<std::remove_cvref_t<G>, torch_generator> ||
                         std::same_as<std::remove_cvref_t<G>, default_generator>;
 
 template <class P>
 concept parameter_like = real_type<P> || tensor_like<const P>;
+
+template <class A>
+struct argument_device : home_device<A> {};
+template <has_memory A>
+struct argument_device<A> : std::type_identity<device_of<A>> {};
+
+template <class... Devices>
+struct first_beside_cpu : std::type_identity<cpu> {};
+template <class First, class... Rest>
+struct first_beside_cpu<First, Rest...>
+    : std::conditional_t<std::same_as<First, cpu>, first_beside_cpu<Rest...>,
+                         std::type_identity<First>> {};
+
+/// Where a fresh result is drawn: on the GPU if a parameter or the generator is there.
+template <class... Arguments>
+using device_among = typename first_beside_cpu<
+    typename argument_device<std::remove_cvref_t<Arguments>>::type...>::type;
 
 template <class T>
 concept continuous_type = floating_type<T> && sizeof(T) <= 8;
@@ -94,7 +112,7 @@ void draw(call& request, G& gen, std::initializer_list<parameter> parameters) {
     }
   };
   if constexpr (std::same_as<G, torch_generator>) {
-    torch_call progress{torch_access::state(gen)};
+    torch_call progress{generator_access::state(gen)};
     draws.kernel = Device::kernel(replays<Law, T, Real>());
     draws.own_state = &progress;
     start();
@@ -102,6 +120,9 @@ void draw(call& request, G& gen, std::initializer_list<parameter> parameters) {
     draws.kernel = Device::kernel(samples<Law, T, Real>());
     if constexpr (std::same_as<G, generator>) {
       draws.gen = &gen;
+    } else if constexpr (is_device_generator<G>) {
+      require_same_device<std::same_as<device_among<G>, Device>>();
+      draws.own_state = &generator_access::state(gen);
     }
     start();
   }
@@ -142,9 +163,9 @@ auto sample_continuous(Form&& request, G& gen, const P&... given) {
 /// Returns samples in the shape that the parameters broadcast to.
 template <distribution Law, class T, class Real = real_of<T>, class G, class... P>
 auto sample_like_parameters(const char* op, G& gen, const P&... given) {
-  return detail::sample<Law, Real, shape_from::parameters>(detail::of_shape<T>(op, {}), gen,
-                                                           given...);
+  return detail::sample<Law, Real, shape_from::parameters>(
+      detail::of_shape<T, device_among<G, P...>>(op, {}), gen, given...);
 }
 
 } // namespace STREW_BUILD
-} // namespace strew::detail
+} // namespace strew::inline STREW_RELEASE::detail

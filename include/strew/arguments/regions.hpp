@@ -2,7 +2,7 @@
 
 #include "strew/arguments/forms.hpp"
 
-namespace strew::detail::inline STREW_BUILD {
+namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 
 /// The `narrowing` to `where`, for a value of this shape. It refers to its arguments.
 template <class Device, class Part>
@@ -20,4 +20,4 @@ auto scatter_to_part(Form&& request, const char* name, const V& value, const Par
   return request.result();
 }
 
-} // namespace strew::detail::inline STREW_BUILD
+} // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD

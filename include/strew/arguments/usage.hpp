@@ -5,14 +5,14 @@
 
 #include "strew/core/tensor_view.hpp"
 
-namespace strew::detail {
+namespace strew::inline STREW_RELEASE::detail {
 
 struct any_argument {
   template <class... Parts>
   any_argument(const Parts&... /*parts*/) {}
 };
 
-} // namespace strew::detail
+} // namespace strew::inline STREW_RELEASE::detail
 
 // clang-format off
 #define STREW_USAGE(op, usage)                                                                     \

@@ -18,10 +18,10 @@ public:
 
   template <class From>
     requires std::integral<From> || detail::builtin_float<From>
-  STREW_INLINE constexpr bfloat16(From value)
+  STREW_INLINE STREW_ANYWHERE constexpr bfloat16(From value)
       : code_(detail::encode<float16_format::bfloat16>(detail::round_to_odd(value))) {}
 
-  STREW_INLINE constexpr operator float() const {
+  STREW_INLINE STREW_ANYWHERE constexpr operator float() const {
     return detail::decode<float16_format::bfloat16>(code_);
   }
 

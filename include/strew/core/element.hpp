@@ -7,7 +7,7 @@
 #include <cstring>
 #include <type_traits>
 
-namespace strew::detail {
+namespace strew::inline STREW_RELEASE::detail {
 
 // What kernels compute on in place of a user's types: see `canonical`.
 
@@ -18,21 +18,21 @@ struct binary16 {
 template <class T>
 struct complex_pair {
   using value_type = T;
-  STREW_INLINE T real() const { return real_part; }
-  STREW_INLINE T imag() const { return imaginary_part; }
+  STREW_INLINE STREW_ANYWHERE T real() const { return real_part; }
+  STREW_INLINE STREW_ANYWHERE T imag() const { return imaginary_part; }
 
   T real_part;
   T imaginary_part;
 };
 
-} // namespace strew::detail
+} // namespace strew::inline STREW_RELEASE::detail
 
 template <>
 struct strew::element_traits<strew::detail::binary16> {
   static constexpr float16_format format = float16_format::binary16;
 };
 
-namespace strew::detail::inline STREW_BUILD {
+namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 
 template <class T>
 concept float16_type = (element_traits<T>::format != float16_format::none) && sizeof(T) == 2;
@@ -95,20 +95,20 @@ using canonical = decltype(canonical_value<T>());
 // Elements are read and written through memcpy: a cast pointer would break the aliasing rules.
 
 template <class T>
-T load_element(const void* from) {
+STREW_ANYWHERE T load_element(const void* from) {
   T value;
   std::memcpy(static_cast<void*>(&value), from, sizeof(T));
   return value;
 }
 
 template <class T>
-void store_element(void* to, const T& value) {
+STREW_ANYWHERE void store_element(void* to, const T& value) {
   std::memcpy(to, static_cast<const void*>(&value), sizeof(T));
 }
 
 /// A 16-bit float as a float, also in a complex number; any other number as it is.
 template <class T>
-auto widened(const T& value) {
+STREW_ANYWHERE auto widened(const T& value) {
   if constexpr (float16_type<T>) {
     return decode<element_traits<T>::format>(detail::load_element<std::uint16_t>(&value));
   } else if constexpr (complex_type<T>) {
@@ -124,7 +124,7 @@ using widened_type = decltype(detail::widened(std::declval<T>()));
 
 /// `value` as a `T`, rounded once and unchecked.
 template <class T, class From>
-T rounded_to(const From& value) {
+STREW_ANYWHERE T rounded_to(const From& value) {
   if constexpr (float16_type<T>) {
     const std::uint16_t code =
         encode<element_traits<T>::format>(detail::round_to_odd(detail::widened(value)));
@@ -137,4 +137,4 @@ T rounded_to(const From& value) {
   }
 }
 
-} // namespace strew::detail::inline STREW_BUILD
+} // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD

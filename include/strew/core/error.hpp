@@ -15,7 +15,7 @@
 #include <new>
 #include <stdexcept>
 
-namespace strew::detail::inline STREW_BUILD {
+namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 
 /// Whether an `error_scope` holds an error.
 STREW_INLINE bool has_failed() {
@@ -62,4 +62,4 @@ STREW_INLINE bool fail(error_kind kind, const char* op, const char* text,
   return false;
 }
 
-} // namespace strew::detail::inline STREW_BUILD
+} // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD

@@ -39,8 +39,8 @@ namespace detail::inline STREW_BUILD {
 #define STREW_BFLOAT16_CODE(bits) STREW_ROUNDED_SHIFT(bits, 16)
 
 template <float16_format Format>
-constexpr std::uint16_t encode(float value) {
-  const auto bits = std::bit_cast<std::uint32_t>(value);
+STREW_ANYWHERE constexpr std::uint16_t encode(float value) {
+  const auto bits = __builtin_bit_cast(std::uint32_t, value);
   const std::uint32_t size = bits & 0x7FFFFFFFU;
   std::uint32_t code = 0;
   if constexpr (Format == float16_format::bfloat16) {
@@ -56,23 +56,23 @@ constexpr std::uint16_t encode(float value) {
 }
 
 template <float16_format Format>
-constexpr float decode(std::uint16_t code) {
+STREW_ANYWHERE constexpr float decode(std::uint16_t code) {
   const std::uint32_t wide = code;
   if constexpr (Format == float16_format::bfloat16) {
-    return std::bit_cast<float>(wide << 16);
+    return __builtin_bit_cast(float, wide << 16);
   } else {
     const std::uint32_t size = wide & 0x7FFFU;
     std::uint32_t bits = (size << 13) + (size >= 0x7C00U ? 0x70000000U : 0x38000000U);
     if (size < 0x400U) { // exact, and never a subnormal float
-      bits = std::bit_cast<std::uint32_t>(static_cast<float>(size) * 0x1p-24F);
+      bits = __builtin_bit_cast(std::uint32_t, static_cast<float>(size) * 0x1p-24F);
     }
-    return std::bit_cast<float>(bits | (wide & 0x8000U) << 16);
+    return __builtin_bit_cast(float, bits | (wide & 0x8000U) << 16);
   }
 }
 
 /// The float that rounds to 16 bits as `value` itself would: truncated, and odd if inexact.
 template <class From>
-constexpr float round_to_odd(From value) {
+STREW_ANYWHERE constexpr float round_to_odd(From value) {
   if constexpr (sizeof(From) <= 2 || (builtin_float<From> && sizeof(From) == 4)) {
     return static_cast<float>(value);
   } else if constexpr (std::integral<From>) {
@@ -85,14 +85,14 @@ constexpr float round_to_odd(From value) {
     }
     return static_cast<float>(static_cast<std::int32_t>(size)) * scale;
   } else {
-    const auto bits = std::bit_cast<std::uint32_t>(static_cast<float>(value));
-    const auto rounded = static_cast<From>(std::bit_cast<float>(bits));
+    const auto bits = __builtin_bit_cast(std::uint32_t, static_cast<float>(value));
+    const auto rounded = static_cast<From>(__builtin_bit_cast(float, bits));
     // A NaN or an infinity is not compared, which could raise a trap.
     if ((bits & 0x7F800000U) == 0x7F800000U || rounded == value) {
-      return std::bit_cast<float>(bits);
+      return __builtin_bit_cast(float, bits);
     }
     const bool rounded_away = value > 0 ? rounded > value : rounded < value;
-    return std::bit_cast<float>((bits - (rounded_away ? 1 : 0)) | 1U);
+    return __builtin_bit_cast(float, (bits - (rounded_away ? 1 : 0)) | 1U);
   }
 }
 

@@ -4,7 +4,7 @@
 
 #include "strew/platform/config.hpp"
 
-namespace strew::detail::no_adl {
+namespace strew::inline STREW_RELEASE::detail::no_adl {
 
 /// A non-owning callback that never allocates, as C++26's `std::function_ref`.
 template <class Signature>
@@ -26,4 +26,4 @@ private:
   Result (*call_)(const void*, Args...);
 };
 
-} // namespace strew::detail::no_adl
+} // namespace strew::inline STREW_RELEASE::detail::no_adl

@@ -4,7 +4,7 @@
 
 #include <utility>
 
-namespace strew::detail::inline STREW_BUILD {
+namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 
 /// Memory that a call holds until it returns. Running out of it is an error like any other.
 class host_buffer {
@@ -38,4 +38,4 @@ private:
   std::byte* data_ = nullptr;
 };
 
-} // namespace strew::detail::inline STREW_BUILD
+} // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD

@@ -5,7 +5,7 @@
 #include <concepts>
 #include <type_traits>
 
-namespace strew::detail {
+namespace strew::inline STREW_RELEASE::detail {
 
 template <class T>
 concept integer_type = std::integral<T> && !std::same_as<std::remove_cv_t<T>, bool>;
@@ -18,7 +18,8 @@ struct integer {
   integer() = default;
 
   template <integer_type I>
-  STREW_INLINE constexpr integer(I from) : value(static_cast<isize>(from)), excess(0) {
+  STREW_INLINE STREW_ANYWHERE constexpr integer(I from)
+      : value(static_cast<isize>(from)), excess(0) {
     if constexpr (sizeof(I) > 8 || (sizeof(I) == 8 && std::is_unsigned_v<I>)) {
       if (static_cast<I>(value) != from || (value < 0 && from > 0)) {
         value = from > 0 ? isize_max : isize_min;
@@ -27,7 +28,7 @@ struct integer {
       }
     }
   }
-  STREW_INLINE constexpr operator isize() const { return value; }
+  STREW_INLINE STREW_ANYWHERE constexpr operator isize() const { return value; }
 
   static constexpr std::uint64_t beyond_64_bits = UINT64_MAX;
 
@@ -36,4 +37,4 @@ struct integer {
 };
 
 } // namespace no_adl
-} // namespace strew::detail
+} // namespace strew::inline STREW_RELEASE::detail

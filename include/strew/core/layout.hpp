@@ -6,7 +6,7 @@
 #include "strew/core/error.hpp"
 #include "strew/core/list.hpp"
 
-namespace strew::detail {
+namespace strew::inline STREW_RELEASE::detail {
 
 /// A shape, and strides in elements. Slots past `rank` are never initialised or copied: for a tiny
 /// call, that would cost more than the write itself.
@@ -144,13 +144,19 @@ inline bool same_shape(const layout& left, const layout& right) {
          fail(error_kind::out_of_range, op, "axis {} is out of range for rank {}", {axis, rank});
 }
 
+STREW_ANYWHERE constexpr bool is_in_range(isize index, isize length) {
+  return index >= -length && index < length;
+}
+
 [[nodiscard]] inline bool check_index(const char* op, integer index, int axis, isize length) {
-  return (index >= -length && index < length) ||
+  return is_in_range(index, length) ||
          fail(error_kind::out_of_range, op, "index {} is out of range for axis {} of length {}",
               {index, axis, length});
 }
 
-constexpr isize wrapped_index(isize index, isize length) { return index + (index >> 63 & length); }
+STREW_ANYWHERE constexpr isize wrapped_index(isize index, isize length) {
+  return index + (index >> 63 & length);
+}
 
 constexpr int wrapped_axis(isize axis, int rank) {
   return static_cast<int>(wrapped_index(axis, rank));
@@ -173,4 +179,4 @@ private:
 };
 
 } // namespace STREW_BUILD
-} // namespace strew::detail
+} // namespace strew::inline STREW_RELEASE::detail

@@ -5,7 +5,7 @@
 #include "strew/platform/range_concepts.hpp"
 #include <initializer_list>
 
-namespace strew::detail {
+namespace strew::inline STREW_RELEASE::detail {
 
 /// An argument with one integer per axis: a brace list or a range. Of a list that is too long, it
 /// keeps the length alone, so that the op that refuses it can give its own name.
@@ -38,4 +38,4 @@ private:
   integer items_[max_rank];
 };
 
-} // namespace strew::detail
+} // namespace strew::inline STREW_RELEASE::detail

@@ -10,7 +10,7 @@
 
 #include "strew/core/integer.hpp"
 
-namespace strew::detail {
+namespace strew::inline STREW_RELEASE::detail {
 
 /// A message, in a buffer of its own so that a lack of memory can be reported too. Three shapes of
 /// the highest rank fit.
@@ -142,4 +142,4 @@ STREW_COLD inline message_text compose(const char* op, const char* text, message
 }
 
 } // namespace STREW_BUILD
-} // namespace strew::detail
+} // namespace strew::inline STREW_RELEASE::detail

@@ -9,7 +9,7 @@
 // its lanes. Kernels and formulas use these and the built-in operators, which apply to vectors lane
 // by lane.
 
-namespace strew::detail::inline STREW_BUILD::scalar {
+namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD::scalar {
 
 inline constexpr bool is_vector = false;
 
@@ -23,39 +23,39 @@ template <class T>
 inline constexpr isize lanes = 1;
 
 template <class T>
-T splat(T value) {
+STREW_ANYWHERE T splat(T value) {
   return value;
 }
 
 template <class T>
-T load(const void* from) {
+STREW_ANYWHERE T load(const void* from) {
   return load_element<T>(from);
 }
 
 template <class V>
-void store(void* to, V value) {
+STREW_ANYWHERE void store(void* to, V value) {
   store_element(to, value);
 }
 
 /// The same bits as lanes of `T`.
 template <class T, class V>
-T as(V value) {
-  return std::bit_cast<T>(value);
+STREW_ANYWHERE T as(V value) {
+  return __builtin_bit_cast(T, value);
 }
 
 /// Loads narrower unsigned integers, one for each lane of `T`.
 template <class T, class From>
-T load_widened(const void* from) {
+STREW_ANYWHERE T load_widened(const void* from) {
   return load_element<From>(from);
 }
 
 /// Stores the low bits of each lane.
 template <class To, class V>
-void store_narrowed(void* to, V value) {
+STREW_ANYWHERE void store_narrowed(void* to, V value) {
   store_element(to, static_cast<To>(value));
 }
 
-inline void store_binary16(void* to, float value) {
+STREW_ANYWHERE inline void store_binary16(void* to, float value) {
   store_element(to, encode<float16_format::binary16>(value));
 }
 
@@ -68,22 +68,22 @@ using ieee::round_down;
 using ieee::square_root;
 
 /// Converts an integer below 2^31 to float, or one below 2^52 to double.
-inline float to_real(std::uint32_t value) {
+STREW_ANYWHERE inline float to_real(std::uint32_t value) {
   return ieee::convert<float>(static_cast<std::int32_t>(value));
 }
-inline double to_real(std::uint64_t value) {
+STREW_ANYWHERE inline double to_real(std::uint64_t value) {
   return static_cast<double>(static_cast<std::int64_t>(value));
 }
 
 /// Both halves of a 64-bit product. All lanes of `b` are equal.
-inline void multiply_wide(std::uint32_t a, std::uint32_t b, std::uint32_t& high,
-                          std::uint32_t& low) {
+STREW_ANYWHERE inline void multiply_wide(std::uint32_t a, std::uint32_t b, std::uint32_t& high,
+                                         std::uint32_t& low) {
   const std::uint64_t product = std::uint64_t{a} * b;
   high = static_cast<std::uint32_t>(product >> 32);
   low = static_cast<std::uint32_t>(product);
 }
 
 /// Whether a comparison holds in any lane.
-inline bool any(bool condition) { return condition; }
+STREW_ANYWHERE inline bool any(bool condition) { return condition; }
 
-} // namespace strew::detail::inline STREW_BUILD::scalar
+} // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD::scalar

@@ -5,7 +5,7 @@
 #include "strew/platform/range_concepts.hpp"
 #include <span>
 
-namespace strew::detail::no_adl {
+namespace strew::inline STREW_RELEASE::detail::no_adl {
 
 /// A span of one number for each axis, which points to its own copy of them.
 class owning_span : public std::span<const isize> {
@@ -30,7 +30,7 @@ private:
   isize copy_[max_rank];
 };
 
-} // namespace strew::detail::no_adl
+} // namespace strew::inline STREW_RELEASE::detail::no_adl
 
 // As for any span, an algorithm may return an iterator into a temporary one.
 template <>

@@ -7,7 +7,7 @@
 #include "strew/core/error.hpp"
 #include "strew/platform/float_mode.hpp"
 
-namespace strew::detail::inline STREW_BUILD {
+namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 
 /// Looks at the bits, through a volatile, because -ffast-math folds `std::isfinite` to true.
 template <real_type T>
@@ -90,4 +90,4 @@ template <class From, class T>
 concept scalar_for = std::same_as<From, T> || (number_type<T> && real_type<From>) ||
                      (complex_type<From> && (complex_type<T> || std::same_as<T, bool>));
 
-} // namespace strew::detail::inline STREW_BUILD
+} // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD

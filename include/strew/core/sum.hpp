@@ -5,7 +5,7 @@
 #include "strew/core/element.hpp"
 #include "strew/platform/arithmetic.hpp"
 
-namespace strew::detail::inline STREW_BUILD {
+namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 
 /// Whether `index_add` sums in float what goes to one element, and rounds it once.
 template <class T>
@@ -26,7 +26,7 @@ using sum_of = typename gradient_sum<T>::type;
 
 /// Addition that wraps for integers, and is "or" for bool.
 template <class T>
-STREW_INLINE T plus(T left, T right) {
+STREW_INLINE STREW_ANYWHERE T plus(T left, T right) {
   if constexpr (std::same_as<T, bool>) {
     return left || right;
   } else if constexpr (std::integral<T>) {
@@ -39,4 +39,4 @@ STREW_INLINE T plus(T left, T right) {
   }
 }
 
-} // namespace strew::detail::inline STREW_BUILD
+} // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD

@@ -8,29 +8,16 @@
 
 namespace strew::inline STREW_RELEASE {
 namespace detail {
-struct view_access;
-} // namespace detail
 
-/// A non-owning view of a tensor: a pointer, a shape, and signed strides in elements.
-/// `tensor_view<const T>` is read-only.
-///
-///     strew::tensor_view<float> image = strew::borrow(pixels, {480, 640});
-///     image(0, 639) = 1.0F;
+struct view_access;
+
+namespace no_adl {
+
+/// What the views of every device have.
 template <class T>
-class tensor_view {
+class view_base {
 public:
   using element_type = T;
-
-  /// An empty view of rank 1.
-  STREW_INLINE tensor_view() { axes_.push(0, 1); }
-
-  /// A writable view converts to a read-only one.
-  template <class U>
-    requires std::same_as<const U, T>
-  STREW_INLINE tensor_view(const tensor_view<U>& other) : data_(other.data_), axes_(other.axes_) {}
-
-  STREW_INLINE tensor_view(const tensor_view&) = default;
-  STREW_INLINE tensor_view& operator=(const tensor_view&) = default;
 
   /// The address of element (0, ..., 0).
   STREW_INLINE T* data() const { return data_; }
@@ -46,24 +33,58 @@ public:
   /// The number of elements.
   STREW_INLINE std::int64_t size() const { return axes_.size(); }
 
+protected:
+  STREW_INLINE view_base() { axes_.push(0, 1); }
+  STREW_INLINE explicit view_base(T* first) : data_(first) {}
+  template <class U>
+  STREW_INLINE explicit view_base(const view_base<U>& other)
+      : data_(other.data_), axes_(other.axes_) {}
+  STREW_INLINE view_base(const view_base&) = default;
+  STREW_INLINE view_base& operator=(const view_base&) = default;
+
+private:
+  template <class>
+  friend class view_base;
+  friend struct detail::view_access;
+
+  T* data_ = nullptr;
+  layout axes_;
+};
+
+} // namespace no_adl
+} // namespace detail
+
+/// A non-owning view of a tensor: a pointer, a shape, and signed strides in elements.
+/// `tensor_view<const T>` is read-only.
+///
+///     strew::tensor_view<float> image = strew::borrow(pixels, {480, 640});
+///     image(0, 639) = 1.0F;
+template <class T>
+class tensor_view : public detail::view_base<T> {
+public:
+  /// An empty view of rank 1.
+  STREW_INLINE tensor_view() {} // NOLINT(modernize-use-equals-default): "= default" would zero it
+
+  /// A writable view converts to a read-only one.
+  template <class U>
+    requires std::same_as<const U, T>
+  STREW_INLINE tensor_view(const tensor_view<U>& other) : detail::view_base<T>(other) {}
+
+  STREW_INLINE tensor_view(const tensor_view&) = default;
+  STREW_INLINE tensor_view& operator=(const tensor_view&) = default;
+
   /// The element at one index per axis. Like `std::vector`'s `[]`, it is not checked.
   template <std::integral... Index>
   STREW_INLINE T& operator()(Index... index) const {
     std::int64_t offset = 0;
-    [[maybe_unused]] int axis = 0;
-    ((offset += static_cast<std::int64_t>(index) * axes_.strides[axis++]), ...);
-    return data_[offset];
+    [[maybe_unused]] const std::int64_t* stride = this->strides().data();
+    ((offset += static_cast<std::int64_t>(index) * *stride++), ...);
+    return this->data()[offset];
   }
 
 private:
-  template <class>
-  friend class tensor_view;
   friend struct detail::view_access;
-
-  STREW_INLINE explicit tensor_view(T* data) : data_(data) {}
-
-  T* data_ = nullptr;
-  detail::layout axes_;
+  STREW_INLINE explicit tensor_view(T* first) : detail::view_base<T>(first) {}
 };
 
 namespace detail {
@@ -86,6 +107,10 @@ struct view_access {
 };
 
 inline namespace STREW_BUILD {
+
+/// Makes views for the GPU. cuda.hpp defines it.
+template <class T>
+struct device_memory;
 
 /// The last check of any `borrow`, which also fails after an earlier error.
 [[nodiscard]] inline bool check_memory(const void* data, const layout& axes) {

@@ -43,7 +43,7 @@
   KEY(reads_indices<std::uint32_t>) KEY(reads_indices<std::uint64_t>) KEY(reads_indices<integer>)
 // clang-format on
 
-namespace strew::detail {
+namespace strew::inline STREW_RELEASE::detail {
 
 struct compiled_loops;
 extern template struct engine<compiled_loops>;
@@ -54,4 +54,4 @@ STREW_COMPILED_KEYS(STREW_DECLARE_KERNEL)
 
 const char* compiled_backend_name();
 
-} // namespace strew::detail
+} // namespace strew::inline STREW_RELEASE::detail

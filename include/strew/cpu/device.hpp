@@ -14,7 +14,7 @@
 #include "strew/engine/definitions.hpp"
 #endif
 
-namespace strew::detail::inline STREW_BUILD {
+namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 
 struct cpu {
 #ifdef STREW_COMPILED
@@ -40,12 +40,6 @@ struct cpu {
 
   template <class T>
   using view = tensor_view<T>;
-
-  /// One element of a result, for the host.
-  template <class T>
-  static T fetch(const char* /*op*/, const T* element) {
-    return *element;
-  }
 };
 
-} // namespace strew::detail::inline STREW_BUILD
+} // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD

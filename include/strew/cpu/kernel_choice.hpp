@@ -7,7 +7,7 @@
 #include "strew/cpu/kernels/torch_replay.hpp"
 #include "strew/plan/operand.hpp"
 
-namespace strew::detail::inline STREW_BUILD {
+namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 
 template <std::size_t Size>
 any_kernel choose_kernel(copies<Size> /*key*/) {
@@ -72,4 +72,4 @@ any_kernel choose_kernel(replays<Law, T, Real> /*key*/) {
   return replay_torch<Law, T, Real>;
 }
 
-} // namespace strew::detail::inline STREW_BUILD
+} // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD

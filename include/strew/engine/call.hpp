@@ -2,7 +2,7 @@
 
 #include "strew/plan/operand.hpp"
 
-namespace strew::detail {
+namespace strew::inline STREW_RELEASE::detail {
 
 /// An operand that an op reads. An expression starts with a shape and no data, so that a call that
 /// is refused for its shapes never evaluates it.
@@ -27,4 +27,4 @@ struct call {
   bool is_done = false;
 };
 
-} // namespace strew::detail
+} // namespace strew::inline STREW_RELEASE::detail

@@ -6,7 +6,7 @@
 #include "strew/engine/jobs.hpp"
 #include "strew/plan/overlap.hpp"
 
-namespace strew::detail::inline STREW_BUILD {
+namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 
 [[nodiscard]] inline bool check_no_self_overlap(const call& request) {
   const layout& out = request.out.axes;
@@ -126,7 +126,7 @@ template <class Loops, class Job>
   if (!is_its_own_value) {
     steps.write(*target);
   }
-  return request.is_done = true;
+  return request.is_done = Loops::is_sound();
 }
 
-} // namespace strew::detail::inline STREW_BUILD
+} // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD

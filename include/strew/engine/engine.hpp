@@ -10,7 +10,7 @@
 #include "strew/engine/kernel_keys.hpp"
 #include "strew/random/generator.hpp"
 
-namespace strew::detail {
+namespace strew::inline STREW_RELEASE::detail {
 
 namespace no_adl {
 enum class value_count { at_least, exact };
@@ -101,4 +101,4 @@ struct engine {
   static void seed_default_generator(std::uint64_t seed);
 };
 
-} // namespace strew::detail
+} // namespace strew::inline STREW_RELEASE::detail

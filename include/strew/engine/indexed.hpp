@@ -4,7 +4,7 @@
 
 #include "strew/engine/driver.hpp"
 
-namespace strew::detail {
+namespace strew::inline STREW_RELEASE::detail {
 inline namespace STREW_BUILD {
 
 /// The slices of `x` that an index lists.
@@ -89,4 +89,4 @@ bool engine<Loops>::gather_indexed(call& request, const index_input& index, inte
                                            slices.shape});
 }
 
-} // namespace strew::detail
+} // namespace strew::inline STREW_RELEASE::detail

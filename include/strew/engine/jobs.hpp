@@ -5,7 +5,7 @@
 
 #include "strew/engine/engine.hpp"
 
-namespace strew::detail::inline STREW_BUILD {
+namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 
 /// What the driver needs to know of any job.
 template <int Inputs>
@@ -31,6 +31,17 @@ struct blend_job : job<2> {
   any_kernel kernel;
 };
 
+STREW_ANYWHERE constexpr bool is_enough(value_count rule, isize values, isize selected) {
+  return rule == value_count::exact ? values == selected : values >= selected;
+}
+
+[[nodiscard]] inline bool check_count(const char* op, value_count rule, const layout& mask,
+                                      const layout& list, isize selected) {
+  return is_enough(rule, list.size(), selected) ||
+         fail(error_kind::invalid_argument, op, "mask {} selects {} elements, but value {} has {}",
+              {mask.extents(), selected, list.extents(), list.size()});
+}
+
 /// Pairs the elements that `mask` selects of a tensor with the shape `masked` with those of a list.
 /// `other` is what is read: for `expand` the list, and for `compress` the tensor.
 struct masked_job : job<2> {
@@ -51,10 +62,7 @@ struct masked_job : job<2> {
       shape = &selected;
       return true;
     }
-    return (rule == value_count::exact ? list->size() == count : list->size() >= count) ||
-           fail(error_kind::invalid_argument, op,
-                "mask {} selects {} elements, but value {} has {}",
-                {mask.axes.extents(), count, list->extents(), list->size()});
+    return check_count(op, rule, mask.axes, *list, count);
   }
 };
 
@@ -94,4 +102,4 @@ struct loop {
   [[nodiscard]] static bool reserve(const char* /*op*/) { return true; }
 };
 
-} // namespace strew::detail::inline STREW_BUILD
+} // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD

@@ -5,7 +5,7 @@
 
 #include "strew/random/distribution.hpp"
 
-namespace strew::detail {
+namespace strew::inline STREW_RELEASE::detail {
 
 /// How a mask pairs the elements that it selects with a second list.
 enum class masked_move {
@@ -56,4 +56,4 @@ struct samples {};
 template <distribution Law, class T, class Real>
 struct replays {};
 
-} // namespace strew::detail
+} // namespace strew::inline STREW_RELEASE::detail

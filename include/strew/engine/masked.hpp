@@ -4,7 +4,7 @@
 
 #include "strew/engine/driver.hpp"
 
-namespace strew::detail {
+namespace strew::inline STREW_RELEASE::detail {
 inline namespace STREW_BUILD {
 
 /// The shape of `x` under a mask: only out of place may the mask make it grow.
@@ -77,4 +77,4 @@ bool engine<Loops>::select_masked_gradient(call& request, const layout& x_shape,
                                           &value_shape});
 }
 
-} // namespace strew::detail
+} // namespace strew::inline STREW_RELEASE::detail

@@ -5,7 +5,7 @@
 
 #include "strew/engine/driver.hpp"
 
-namespace strew::detail {
+namespace strew::inline STREW_RELEASE::detail {
 inline namespace STREW_BUILD {
 
 /// For a range of `x` that came out empty: fails if that is only because it lies outside the axis,
@@ -93,4 +93,4 @@ bool engine<Loops>::assign_region(call& request, const char* name, input&& value
   return drive<Loops>(request, copy_job{{&x, leaves_some, {&value}}, value, part});
 }
 
-} // namespace strew::detail
+} // namespace strew::inline STREW_RELEASE::detail

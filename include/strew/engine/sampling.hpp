@@ -6,17 +6,15 @@
 #include "strew/random/allowed_values.hpp"
 #include "strew/random/default_generator.hpp"
 
-namespace strew::detail {
+namespace strew::inline STREW_RELEASE::detail {
 inline namespace STREW_BUILD {
 
-/// Reports a value of parameter `number`. `given` is the element as the user passed it, and
-/// `converted` the same in the working type, where it may have become 0 or infinite.
-STREW_COLD inline bool refuse_parameter(const char* op, const sampling_request& draws,
-                                        std::size_t number, const std::byte* given,
-                                        const std::byte* converted) {
-  const parameter_rule& rule = draws.rules[number];
-  const parameter& values = draws.parameters[number];
-  const bool single = draws.real_size == 4;
+/// Reports a value of a parameter. `given` is the element as the user passed it, and `converted`
+/// the same in the working type, where it may have become 0 or infinite.
+STREW_COLD inline bool refuse_parameter(const char* op, const parameter_rule& rule,
+                                        const parameter& values, isize real_size,
+                                        const std::byte* given, const std::byte* converted) {
+  const bool single = real_size == 4;
   message_text before;
   message_text after;
   values.as_given(given).append_to(before);
@@ -26,7 +24,7 @@ STREW_COLD inline bool refuse_parameter(const char* op, const sampling_request& 
       (std::strcmp(after.characters, "0") == 0 || std::strstr(after.characters, "inf") != nullptr);
   return fail(error_kind::invalid_argument, op,
               lost ? "{} must be {}, but {} {}, which is {} as a {}" : "{} must be {}, but {} {}",
-              {rule.name, allowed_values(rule.values, draws.real_size).description,
+              {rule.name, allowed_values(rule.values, real_size).description,
                values.tensor != nullptr ? "holds" : "is", before.characters, after.characters,
                single ? "float" : "double"});
 }
@@ -56,7 +54,8 @@ bool engine<Loops>::sample(call& request, const sampling_request& draws) {
         return false;
       }
     } else if (!allowed_values(rule.values, draws.real_size).contain(values.scalar)) {
-      return refuse_parameter(request.op, draws, p, values.given, values.scalar);
+      return refuse_parameter(request.op, rule, values, draws.real_size, values.given,
+                              values.scalar);
     }
   }
   return drive<Loops>(request, work);
@@ -83,4 +82,4 @@ void engine<Loops>::seed_default_generator(std::uint64_t seed) {
   seed_process_stream(seed);
 }
 
-} // namespace strew::detail
+} // namespace strew::inline STREW_RELEASE::detail

@@ -4,7 +4,7 @@
 
 #include "strew/engine/driver.hpp"
 
-namespace strew::detail {
+namespace strew::inline STREW_RELEASE::detail {
 
 /// Sums a part of `x` down to `shape`, which broadcasts to that part.
 template <class Loops>
@@ -25,4 +25,4 @@ bool engine<Loops>::sum_region(call& request, const char* name, const layout& sh
   return drive<Loops>(request, copy_job{{&shape, false, {&terms}}, terms, whole});
 }
 
-} // namespace strew::detail
+} // namespace strew::inline STREW_RELEASE::detail

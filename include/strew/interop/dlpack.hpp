@@ -54,15 +54,32 @@ inline const char* dlpack_code_name(int code) {
   }
 }
 
-[[nodiscard]] inline bool check_dlpack(const DLTensor& tensor, int code, int bits) {
+[[nodiscard]] inline bool check_host_device(const DLTensor& tensor) {
   const auto device = static_cast<int>(tensor.device.device_type);
-  if (device != kDLCPU && device != kDLCUDAHost && device != kDLROCMHost) {
-    return fail(
-        error_kind::invalid_argument, "borrow",
-        "the DLTensor is on device type {}, but only the CPU ({}) and pinned host memory are "
-        "supported; copy it there",
-        {device, static_cast<int>(kDLCPU)});
+  return device == kDLCPU || device == kDLCUDAHost || device == kDLROCMHost ||
+         fail(error_kind::invalid_argument, "borrow",
+              "the DLTensor is on device type {}, but only the CPU ({}) and pinned host memory are "
+              "supported; copy it there{}",
+              {device, static_cast<int>(kDLCPU),
+               device == kDLCUDA ? ", or use strew::cuda::borrow" : ""});
+}
+
+/// `current` is the number of the GPU in use, or -1.
+[[nodiscard]] inline bool check_cuda_device(const DLTensor& tensor, int current) {
+  const auto device = static_cast<int>(tensor.device.device_type);
+  if (device != kDLCUDA && device != kDLCUDAManaged && device != kDLCUDAHost) {
+    return fail(error_kind::invalid_argument, "borrow",
+                "the DLTensor is on device type {}, but cuda::borrow needs CUDA ({}), managed or "
+                "pinned memory",
+                {device, static_cast<int>(kDLCUDA)});
   }
+  return device != kDLCUDA || current < 0 || tensor.device.device_id == current ||
+         fail(error_kind::invalid_argument, "borrow",
+              "the DLTensor is on GPU {}, but the current one is {}; call cudaSetDevice first",
+              {tensor.device.device_id, current});
+}
+
+[[nodiscard]] inline bool check_dlpack(const DLTensor& tensor, int code, int bits) {
   const DLDataType held = tensor.dtype;
   if (held.code != code || held.bits != bits) {
     return fail(error_kind::invalid_argument, "borrow",
@@ -95,24 +112,18 @@ T* first_element(const DLTensor& tensor) {
   return static_cast<T*>(first);
 }
 
-} // namespace detail::inline STREW_BUILD
-
-inline namespace STREW_BUILD {
-
-/// Views a DLPack tensor of `T` in CPU or pinned host memory, without a copy. `T` may be const.
-///
-///     auto logits = strew::borrow<float>(managed->dl_tensor);
+/// The tensor's elements, wherever they are.
 template <class T>
-tensor_view<T> borrow(const DLTensor& tensor) {
+tensor_view<T> dlpack_view(const DLTensor& tensor) {
   using element = std::remove_const_t<T>;
-  static_assert(detail::has_dlpack_type<element>(),
+  static_assert(has_dlpack_type<element>(),
                 "strew: DLPack has no code for this element type; use bool, an integer, a float of "
                 "up to 64 bits, or a std::complex of float or double");
-  if (detail::has_failed() || !detail::check_dlpack(tensor, detail::dlpack_code<element>(),
-                                                    8 * static_cast<int>(sizeof(T)))) {
+  if (has_failed() ||
+      !check_dlpack(tensor, dlpack_code<element>(), 8 * static_cast<int>(sizeof(T)))) {
     return {};
   }
-  T* data = detail::first_element<T>(tensor);
+  T* data = first_element<T>(tensor);
   const std::span shape(tensor.shape, static_cast<std::size_t>(tensor.ndim));
   if (tensor.strides == nullptr) {
     return strew::borrow(data, shape);
@@ -122,27 +133,74 @@ tensor_view<T> borrow(const DLTensor& tensor) {
 
 #ifdef DLPACK_FLAG_BITMASK_READ_ONLY // since DLPack 1.0
 
+[[nodiscard]] inline bool check_versioned(const DLManagedTensorVersioned& managed, bool writes) {
+  // Another major version may lay out the other fields differently.
+  if (managed.version.major != dlpack_major_version) {
+    return fail(error_kind::invalid_argument, "borrow",
+                "the DLPack tensor has major version {}, but only {} is supported",
+                {managed.version.major, dlpack_major_version});
+  }
+  return !writes || (managed.flags & DLPACK_FLAG_BITMASK_READ_ONLY) == 0 ||
+         fail(error_kind::invalid_argument, "borrow",
+              "the DLPack tensor is read-only; ask for a const element type, or export a writable "
+              "tensor");
+}
+
+#endif
+
+} // namespace detail::inline STREW_BUILD
+
+inline namespace STREW_BUILD {
+
+/// Views a DLPack tensor of `T` in CPU or pinned host memory, without a copy. `T` may be const.
+///
+///     auto logits = strew::borrow<float>(managed->dl_tensor);
+template <class T>
+tensor_view<T> borrow(const DLTensor& tensor) {
+  return detail::check_host_device(tensor) ? detail::dlpack_view<T>(tensor) : tensor_view<T>();
+}
+
+#ifdef DLPACK_FLAG_BITMASK_READ_ONLY
+
 /// Views a versioned DLPack tensor of `T`, which must be const if the tensor is marked read-only.
 ///
 ///     auto weights = strew::borrow<const float>(*versioned);
 template <class T>
 tensor_view<T> borrow(const DLManagedTensorVersioned& managed) {
-  // Another major version may lay out the other fields differently.
-  if (managed.version.major != detail::dlpack_major_version) {
-    detail::fail(error_kind::invalid_argument, "borrow",
-                 "the DLPack tensor has major version {}, but only {} is supported",
-                 {managed.version.major, detail::dlpack_major_version});
-    return {};
-  }
-  if (!std::is_const_v<T> && (managed.flags & DLPACK_FLAG_BITMASK_READ_ONLY) != 0) {
-    detail::fail(error_kind::invalid_argument, "borrow",
-                 "the DLPack tensor is read-only; ask for a const element type, or export a "
-                 "writable tensor");
-  }
-  return strew::borrow<T>(managed.dl_tensor);
+  return detail::check_versioned(managed, !std::is_const_v<T>) ? strew::borrow<T>(managed.dl_tensor)
+                                                               : tensor_view<T>();
 }
 
 #endif
 
 } // namespace STREW_BUILD
+
+// These need <strew/cuda.hpp> too, before or after this header.
+namespace cuda::inline STREW_BUILD {
+
+/// Views a DLPack tensor of `T` that the current GPU holds, without a copy.
+///
+///     auto logits = strew::cuda::borrow<__half>(managed->dl_tensor);
+template <class T>
+auto borrow(const DLTensor& tensor) {
+  using memory = detail::device_memory<T>;
+  return memory::view(detail::check_cuda_device(tensor, memory::current_device())
+                          ? detail::dlpack_view<T>(tensor)
+                          : strew::tensor_view<T>());
+}
+
+#ifdef DLPACK_FLAG_BITMASK_READ_ONLY
+
+/// The same for a versioned tensor.
+///
+///     auto weights = strew::cuda::borrow<const __half>(*versioned);
+template <class T>
+auto borrow(const DLManagedTensorVersioned& managed) {
+  return detail::check_versioned(managed, !std::is_const_v<T>) ? cuda::borrow<T>(managed.dl_tensor)
+                                                               : detail::device_memory<T>::view({});
+}
+
+#endif
+
+} // namespace cuda::inline STREW_BUILD
 } // namespace strew::inline STREW_RELEASE

@@ -18,7 +18,7 @@ template <class>
 class RealView; // NOLINT(readability-redundant-declaration): Eigen 3.4 has none
 } // namespace Eigen
 
-namespace strew::detail {
+namespace strew::inline STREW_RELEASE::detail {
 
 enum class eigen_view {
   none,
@@ -195,4 +195,4 @@ eigen_placement<typename E::Scalar> eigen_placement_of(const E& e) {
 }
 
 } // namespace STREW_BUILD
-} // namespace strew::detail
+} // namespace strew::inline STREW_RELEASE::detail

@@ -8,7 +8,7 @@
 
 #include <optional>
 
-namespace strew::detail {
+namespace strew::inline STREW_RELEASE::detail {
 inline namespace STREW_BUILD {
 
 /// Touches none of the new elements, if their type allows.
@@ -60,4 +60,4 @@ private:
 };
 
 } // namespace STREW_BUILD
-} // namespace strew::detail
+} // namespace strew::inline STREW_RELEASE::detail

@@ -14,7 +14,7 @@
 #include "strew/interop/xtensor_headers.hpp"
 #include "strew/interop/xtensor_python.hpp"
 
-namespace strew::detail::inline STREW_BUILD {
+namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 
 /// Positions in a container's storage, counted in elements from its `data()`.
 struct placement {
@@ -277,4 +277,4 @@ STREW_NOINLINE inline isize unpack(const placement& place, layout& axes) {
   return place.empty() ? 0 : place.offset;
 }
 
-} // namespace strew::detail::inline STREW_BUILD
+} // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD

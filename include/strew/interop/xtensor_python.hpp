@@ -9,7 +9,7 @@
 
 #include "strew/core/error.hpp"
 
-namespace strew::detail::inline STREW_BUILD {
+namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 
 /// Gives a negative stride its sign back. No true stride is that large: its bytes would overflow.
 constexpr isize signed_stride(isize stride, std::size_t item_size) {
@@ -66,4 +66,4 @@ void check_numpy_strides([[maybe_unused]] const E& e) {
   }
 }
 
-} // namespace strew::detail::inline STREW_BUILD
+} // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD

@@ -3,7 +3,7 @@
 #include "strew/arguments/parameters.hpp"
 #include "strew/arguments/usage.hpp"
 
-namespace strew::detail::inline STREW_BUILD {
+namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 
 /// A type that holds p exactly.
 template <class P>
@@ -18,9 +18,9 @@ auto bernoulli(Form&& request, const P& p, G& gen) {
                                                                                      p);
 }
 
-} // namespace strew::detail::inline STREW_BUILD
+} // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD
 
-namespace strew::inline STREW_BUILD {
+namespace strew::inline STREW_RELEASE::inline STREW_BUILD {
 
 /// Sets each element of `x` to 1 with probability `p`, and otherwise to 0. `p` is a scalar or a
 /// floating tensor that broadcasts.
@@ -46,7 +46,8 @@ auto bernoulli_(X&& x, G&& gen) {
 template <class T = bool, detail::parameter_like P,
           detail::any_generator G = detail::no_generator_type>
 auto bernoulli(const P& p, const detail::axis_list& shape, G&& gen = detail::no_generator) {
-  return detail::bernoulli(detail::of_shape<T>("bernoulli", shape), p, gen);
+  return detail::bernoulli(detail::of_shape<T, detail::device_among<P, G>>("bernoulli", shape), p,
+                           gen);
 }
 
 /// Returns one Bernoulli sample for each element of the tensor `p`.
@@ -63,4 +64,4 @@ auto bernoulli(const P& p, G&& gen = detail::no_generator) {
 STREW_USAGE(bernoulli_, "(x[, p][, gen]), where gen is a strew::generator")
 STREW_USAGE(bernoulli, "<T>(p, shape[, gen]); only a tensor p needs no shape")
 
-} // namespace strew::inline STREW_BUILD
+} // namespace strew::inline STREW_RELEASE::inline STREW_BUILD

@@ -3,7 +3,7 @@
 #include "strew/arguments/regions.hpp"
 #include "strew/arguments/usage.hpp"
 
-namespace strew::inline STREW_BUILD {
+namespace strew::inline STREW_RELEASE::inline STREW_BUILD {
 
 /// Writes `y`, a scalar or a tensor that broadcasts, to `diagonal(x, offset, axis1, axis2)`.
 ///
@@ -40,4 +40,4 @@ STREW_USAGE(diagonal_scatter_, "(x, y[, offset, axis1, axis2]), where the last t
 STREW_USAGE(diagonal_scatter,
             "([into(out),] x, y[, offset, axis1, axis2]), where the last three are integers")
 
-} // namespace strew::inline STREW_BUILD
+} // namespace strew::inline STREW_RELEASE::inline STREW_BUILD

@@ -5,7 +5,7 @@
 
 // Each returns a `strew::gradients`, whose members are the gradients of `x` and of `value`.
 
-namespace strew::inline STREW_BUILD {
+namespace strew::inline STREW_RELEASE::inline STREW_BUILD {
 
 /// The gradients of `masked_scatter` from that of its result.
 ///
@@ -62,4 +62,4 @@ STREW_USAGE(slice_scatter_grad,
 STREW_USAGE(index_fill_grad, "(grad, index, axis)")
 STREW_USAGE(diagonal_scatter_grad, "(grad, y_shape[, offset, axis1, axis2])")
 
-} // namespace strew::inline STREW_BUILD
+} // namespace strew::inline STREW_RELEASE::inline STREW_BUILD

@@ -5,7 +5,7 @@
 #include "strew/arguments/usage.hpp"
 #include "strew/core/sum.hpp"
 
-namespace strew::detail::inline STREW_BUILD {
+namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 
 template <class Form, class I, class V>
 auto index_add(Form&& request, I& index, integer axis, const V& value) {
@@ -28,9 +28,9 @@ auto index_add(Form&& request, I& index, integer axis, const V& value) {
   return request.result();
 }
 
-} // namespace strew::detail::inline STREW_BUILD
+} // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD
 
-namespace strew::inline STREW_BUILD {
+namespace strew::inline STREW_RELEASE::inline STREW_BUILD {
 
 /// Adds slice `i` of `value` to slice `index[i]` of `x` along `axis`. Duplicates add in list order.
 ///
@@ -60,4 +60,4 @@ auto index_add(const detail::into_target<Out>& out, const X& x, I&& index, detai
 STREW_USAGE(index_add_, "(x, index, axis, value), with the index before the axis")
 STREW_USAGE(index_add, "([into(out),] x, index, axis, value), with the index before the axis")
 
-} // namespace strew::inline STREW_BUILD
+} // namespace strew::inline STREW_RELEASE::inline STREW_BUILD

@@ -4,7 +4,7 @@
 #include "strew/arguments/indices.hpp"
 #include "strew/arguments/usage.hpp"
 
-namespace strew::detail::inline STREW_BUILD {
+namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 
 template <class Form, class I, class V>
 auto index_copy(Form&& request, I& index, integer axis, const V& value) {
@@ -17,9 +17,9 @@ auto index_copy(Form&& request, I& index, integer axis, const V& value) {
   return request.result();
 }
 
-} // namespace strew::detail::inline STREW_BUILD
+} // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD
 
-namespace strew::inline STREW_BUILD {
+namespace strew::inline STREW_RELEASE::inline STREW_BUILD {
 
 /// Writes slice `i` of `value` to slice `index[i]` of `x` along `axis`. Among duplicates, the last
 /// wins.
@@ -51,4 +51,4 @@ auto index_copy(const detail::into_target<Out>& out, const X& x, I&& index, deta
 STREW_USAGE(index_copy_, "(x, index, axis, value), with the index before the axis")
 STREW_USAGE(index_copy, "([into(out),] x, index, axis, value), with the index before the axis")
 
-} // namespace strew::inline STREW_BUILD
+} // namespace strew::inline STREW_RELEASE::inline STREW_BUILD

@@ -4,7 +4,7 @@
 #include "strew/arguments/indices.hpp"
 #include "strew/arguments/usage.hpp"
 
-namespace strew::detail::inline STREW_BUILD {
+namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 
 template <class Form, class I, class V>
 auto index_fill(Form&& request, I& index, integer axis, const V& value) {
@@ -16,9 +16,9 @@ auto index_fill(Form&& request, I& index, integer axis, const V& value) {
   return request.result();
 }
 
-} // namespace strew::detail::inline STREW_BUILD
+} // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD
 
-namespace strew::inline STREW_BUILD {
+namespace strew::inline STREW_RELEASE::inline STREW_BUILD {
 
 /// Fills the slices of `x` that `index` lists along `axis` with the scalar `value`.
 ///
@@ -49,4 +49,4 @@ auto index_fill(const detail::into_target<Out>& out, const X& x, I&& index, deta
 STREW_USAGE(index_fill_, "(x, index, axis, value), with the index before the axis")
 STREW_USAGE(index_fill, "([into(out),] x, index, axis, value), with the index before the axis")
 
-} // namespace strew::inline STREW_BUILD
+} // namespace strew::inline STREW_RELEASE::inline STREW_BUILD

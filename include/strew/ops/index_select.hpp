@@ -4,7 +4,7 @@
 #include "strew/arguments/indices.hpp"
 #include "strew/arguments/usage.hpp"
 
-namespace strew::detail::inline STREW_BUILD {
+namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 
 template <class Form, class I>
 auto index_select(Form&& request, I& index, integer axis) {
@@ -15,9 +15,9 @@ auto index_select(Form&& request, I& index, integer axis) {
   return request.result();
 }
 
-} // namespace strew::detail::inline STREW_BUILD
+} // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD
 
-namespace strew::inline STREW_BUILD {
+namespace strew::inline STREW_RELEASE::inline STREW_BUILD {
 
 /// Returns the slices of `x` that `index` lists along `axis`.
 ///
@@ -38,4 +38,4 @@ auto index_select(const detail::into_target<Out>& out, const X& x, I&& index,
 
 STREW_USAGE(index_select, "([into(out),] x, index[, axis]), with the index before the axis")
 
-} // namespace strew::inline STREW_BUILD
+} // namespace strew::inline STREW_RELEASE::inline STREW_BUILD

@@ -2,7 +2,7 @@
 
 #include "strew/arguments/forms.hpp"
 
-namespace strew::inline STREW_BUILD {
+namespace strew::inline STREW_RELEASE::inline STREW_BUILD {
 
 /// Sends an op's result to `out`, which has the result's shape and any strides.
 ///
@@ -14,4 +14,4 @@ auto into(X&& out) {
   return detail::into_target<decltype(whole.result())>{whole.result()};
 }
 
-} // namespace strew::inline STREW_BUILD
+} // namespace strew::inline STREW_RELEASE::inline STREW_BUILD

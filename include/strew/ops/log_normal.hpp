@@ -3,7 +3,7 @@
 #include "strew/arguments/parameters.hpp"
 #include "strew/arguments/usage.hpp"
 
-namespace strew::inline STREW_BUILD {
+namespace strew::inline STREW_RELEASE::inline STREW_BUILD {
 
 /// Sets each element of `x` to exp(mean + std * z), with z standard normal. `mean` and `std` are
 /// scalars or floating tensors that broadcast.
@@ -32,7 +32,7 @@ template <class T = float, detail::parameter_like M, detail::parameter_like S,
 auto log_normal(const M& mean, const S& std, const detail::axis_list& shape,
                 G&& gen = detail::no_generator) {
   return detail::sample_continuous<detail::distribution::log_normal>(
-      detail::of_shape<T>("log_normal", shape), gen, mean, std);
+      detail::of_shape<T, detail::device_among<M, S, G>>("log_normal", shape), gen, mean, std);
 }
 
 /// The same, in the shape that `mean` and `std` broadcast to. One of them must be a tensor.
@@ -49,4 +49,4 @@ auto log_normal(const M& mean, const S& std, G&& gen = detail::no_generator) {
 STREW_USAGE(log_normal_, "(x[, mean, std][, gen]), where gen is a strew::generator")
 STREW_USAGE(log_normal, "<T>(mean, std, shape[, gen]); only a tensor mean or std needs no shape")
 
-} // namespace strew::inline STREW_BUILD
+} // namespace strew::inline STREW_RELEASE::inline STREW_BUILD

@@ -3,7 +3,7 @@
 #include "strew/arguments/forms.hpp"
 #include "strew/arguments/usage.hpp"
 
-namespace strew::detail::inline STREW_BUILD {
+namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 
 template <class Form, class M, class V>
 auto masked_fill(Form&& request, const M& mask, const V& value) {
@@ -15,9 +15,9 @@ auto masked_fill(Form&& request, const M& mask, const V& value) {
   return request.result();
 }
 
-} // namespace strew::detail::inline STREW_BUILD
+} // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD
 
-namespace strew::inline STREW_BUILD {
+namespace strew::inline STREW_RELEASE::inline STREW_BUILD {
 
 /// Writes `value`, a scalar or a tensor that broadcasts, to `x` where `mask` is true.
 ///
@@ -46,4 +46,4 @@ auto masked_fill(const detail::into_target<Out>& out, const X& x, const M& mask,
 STREW_USAGE(masked_fill_, "(x, mask, value), where x and mask are tensors")
 STREW_USAGE(masked_fill, "([into(out),] x, mask, value), where x and mask are tensors")
 
-} // namespace strew::inline STREW_BUILD
+} // namespace strew::inline STREW_RELEASE::inline STREW_BUILD

@@ -3,7 +3,7 @@
 #include "strew/arguments/forms.hpp"
 #include "strew/arguments/usage.hpp"
 
-namespace strew::detail::inline STREW_BUILD {
+namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 
 template <class Form, class M, class V>
 auto masked_scatter(Form&& request, const M& mask, const V& value, value_count rule) {
@@ -15,9 +15,9 @@ auto masked_scatter(Form&& request, const M& mask, const V& value, value_count r
   return request.result();
 }
 
-} // namespace strew::detail::inline STREW_BUILD
+} // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD
 
-namespace strew::inline STREW_BUILD {
+namespace strew::inline STREW_RELEASE::inline STREW_BUILD {
 
 /// Makes `masked_scatter` throw if `value` has more elements than the mask selects.
 inline constexpr auto exact = detail::value_count::exact;
@@ -54,4 +54,4 @@ auto masked_scatter(const detail::into_target<Out>& out, const X& x, const M& ma
 STREW_USAGE(masked_scatter_, "(x, mask, value[, strew::exact]), with tensors")
 STREW_USAGE(masked_scatter, "([into(out),] x, mask, value[, strew::exact]), with tensors")
 
-} // namespace strew::inline STREW_BUILD
+} // namespace strew::inline STREW_RELEASE::inline STREW_BUILD

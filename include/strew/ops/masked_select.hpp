@@ -3,7 +3,7 @@
 #include "strew/arguments/forms.hpp"
 #include "strew/arguments/usage.hpp"
 
-namespace strew::detail::inline STREW_BUILD {
+namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 
 template <class Form, class M>
 auto masked_select(Form&& request, const M& mask) {
@@ -14,9 +14,9 @@ auto masked_select(Form&& request, const M& mask) {
   return request.result();
 }
 
-} // namespace strew::detail::inline STREW_BUILD
+} // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD
 
-namespace strew::inline STREW_BUILD {
+namespace strew::inline STREW_RELEASE::inline STREW_BUILD {
 
 /// Returns the elements of `x` where `mask` is true, in row-major order, as a tensor of rank 1.
 ///
@@ -36,4 +36,4 @@ auto masked_select(const detail::into_target<Out>& out, const X& x, const M& mas
 
 STREW_USAGE(masked_select, "([into(out),] x, mask), with tensors")
 
-} // namespace strew::inline STREW_BUILD
+} // namespace strew::inline STREW_RELEASE::inline STREW_BUILD

@@ -4,7 +4,7 @@
 
 #include "strew/cpu/device.hpp"
 
-namespace strew::inline STREW_BUILD {
+namespace strew::inline STREW_RELEASE::inline STREW_BUILD {
 
 /// From now on, ops without a generator draw what `generator{value}` would, in all threads.
 ///
@@ -20,4 +20,4 @@ void seed(Seed value) {
 ///     std::cout << strew::active_backend();
 inline std::string_view active_backend() { return detail::cpu::active_backend(); }
 
-} // namespace strew::inline STREW_BUILD
+} // namespace strew::inline STREW_RELEASE::inline STREW_BUILD

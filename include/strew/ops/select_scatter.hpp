@@ -3,7 +3,7 @@
 #include "strew/arguments/regions.hpp"
 #include "strew/arguments/usage.hpp"
 
-namespace strew::inline STREW_BUILD {
+namespace strew::inline STREW_RELEASE::inline STREW_BUILD {
 
 /// Writes `value`, a scalar or a tensor that broadcasts, to the slice of `x` at `index` of `axis`.
 ///
@@ -37,4 +37,4 @@ STREW_USAGE(select_scatter_, "(x, value, axis, index), where axis and index are 
 STREW_USAGE(select_scatter,
             "([into(out),] x, value, axis, index), where axis and index are integers")
 
-} // namespace strew::inline STREW_BUILD
+} // namespace strew::inline STREW_RELEASE::inline STREW_BUILD

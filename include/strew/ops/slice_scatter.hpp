@@ -3,7 +3,7 @@
 #include "strew/arguments/regions.hpp"
 #include "strew/arguments/usage.hpp"
 
-namespace strew::inline STREW_BUILD {
+namespace strew::inline STREW_RELEASE::inline STREW_BUILD {
 
 /// Writes `value`, a scalar or a tensor that broadcasts, to a range of one axis of `x`.
 ///
@@ -70,4 +70,4 @@ STREW_USAGE(slice_scatter_, "(x, value, range), where range is {.axis, .start, .
 STREW_USAGE(slice_scatter, "([into(out),] x, value, range), where range is {.axis, .start, .stop, "
                            ".step}, or four lists: axes, starts, ends, strides")
 
-} // namespace strew::inline STREW_BUILD
+} // namespace strew::inline STREW_RELEASE::inline STREW_BUILD

@@ -3,7 +3,7 @@
 #include "strew/arguments/parameters.hpp"
 #include "strew/arguments/usage.hpp"
 
-namespace strew::detail::inline STREW_BUILD {
+namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 
 template <class Form, class L, class H, class G>
 auto uniform(Form&& request, const L& low, const H& high, G& gen) {
@@ -19,9 +19,9 @@ auto uniform(Form&& request, const L& low, const H& high, G& gen) {
                                                           made[3]);
 }
 
-} // namespace strew::detail::inline STREW_BUILD
+} // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD
 
-namespace strew::inline STREW_BUILD {
+namespace strew::inline STREW_RELEASE::inline STREW_BUILD {
 
 /// Sets each element of `x` to a uniform sample that lies in [low, high) even after rounding.
 ///
@@ -39,10 +39,11 @@ template <class T = float, detail::real_type L, detail::real_type H,
           detail::any_generator G = detail::no_generator_type>
 auto uniform(const L& low, const H& high, const detail::axis_list& shape,
              G&& gen = detail::no_generator) {
-  return detail::uniform(detail::of_shape<T>("uniform", shape), low, high, gen);
+  return detail::uniform(detail::of_shape<T, detail::device_among<L, H, G>>("uniform", shape), low,
+                         high, gen);
 }
 
 STREW_USAGE(uniform_, "(x, low, high[, gen]), with both bounds, where gen is a strew::generator")
 STREW_USAGE(uniform, "<T>(low, high, shape[, gen]), where gen is a strew::generator")
 
-} // namespace strew::inline STREW_BUILD
+} // namespace strew::inline STREW_RELEASE::inline STREW_BUILD

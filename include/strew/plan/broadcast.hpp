@@ -2,7 +2,7 @@
 
 #include "strew/core/layout.hpp"
 
-namespace strew::detail::inline STREW_BUILD {
+namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 
 /// Whether leading axes of length 1 that the target lacks are dropped, as in NumPy's `x[...] = v`.
 enum class surplus_axes { refuse, drop };
@@ -71,4 +71,24 @@ STREW_NOINLINE inline layout without_repeats(layout axes) {
   return axes;
 }
 
-} // namespace strew::detail::inline STREW_BUILD
+// A mask that is broadcast along the inner axes is never expanded: each of its bytes selects a
+// whole cell of elements. Over a tensor of shape (2, 3, 4), a mask of shape (3, 1) is 6 cells of 4.
+
+/// The layout of `mask` with one element for each cell of `shape`.
+STREW_NOINLINE inline layout cell_axes(const layout& mask, const layout& shape) {
+  layout outer = broadcast(mask, shape);
+  while (outer.rank > 0 && outer.strides[outer.rank - 1] == 0) {
+    --outer.rank;
+  }
+  return outer;
+}
+
+inline isize elements_per_cell(const layout& mask, const layout& shape) {
+  isize size = 1;
+  for (int a = shape.rank - 1; a >= 0 && broadcast_stride(mask, a, shape.rank) == 0; --a) {
+    size *= shape.shape[a];
+  }
+  return size;
+}
+
+} // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD

@@ -4,7 +4,7 @@
 
 #include <type_traits>
 
-namespace strew::detail {
+namespace strew::inline STREW_RELEASE::detail {
 
 /// A device's function for some element type. The engine only carries it, from the typed code that
 /// chose it to the device's loop that knows its signature.
@@ -28,12 +28,16 @@ private:
 /// A tensor with its element type erased to a size, and to the kernel that copies such elements.
 /// Inputs use the same record as destinations; nothing writes through them.
 struct operand {
-  STREW_INLINE operand with(const layout& other) const { return {data, item_size, copy, other}; }
+  STREW_INLINE operand with(const layout& other) const {
+    return {data, item_size, copy, other, is_on_host};
+  }
 
   std::byte* data;
   isize item_size;
   any_kernel copy;
   layout axes;
+  /// For a GPU: a scalar or a list of indices, which must travel in a kernel's arguments.
+  bool is_on_host = false;
 };
 
-} // namespace strew::detail
+} // namespace strew::inline STREW_RELEASE::detail

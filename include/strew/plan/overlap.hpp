@@ -6,7 +6,7 @@
 #include "strew/plan/broadcast.hpp"
 #include "strew/plan/operand.hpp"
 
-namespace strew::detail::inline STREW_BUILD {
+namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 
 /// Whether the strides are those of a row-major tensor, as most are.
 inline bool is_dense(const layout& axes) {
@@ -162,4 +162,4 @@ inline bool same_elements(const operand& dst, const operand& src) {
   return same;
 }
 
-} // namespace strew::detail::inline STREW_BUILD
+} // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD

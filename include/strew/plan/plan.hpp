@@ -13,7 +13,7 @@
 
 #include <utility>
 
-namespace strew::detail::inline STREW_BUILD {
+namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 
 enum class order {
   logical, // row-major over the indices
@@ -132,4 +132,19 @@ private:
   }
 };
 
-} // namespace strew::detail::inline STREW_BUILD
+/// If the source is fastest along another axis than the destination, the two inner loops get
+/// both, so that a kernel can tile them.
+inline void pair_fastest_axes(plan<2>& loops) {
+  int fastest = 0;
+  for (int a = 1; loops.rank > 2 && a < loops.rank; ++a) {
+    const isize step = loops.axes[a].steps[1];
+    if (step != 0 && magnitude(step) < magnitude(loops.axes[fastest].steps[1])) {
+      fastest = a;
+    }
+  }
+  for (; fastest > 1; --fastest) {
+    std::swap(loops.axes[fastest], loops.axes[fastest - 1]);
+  }
+}
+
+} // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD

@@ -1,8 +1,8 @@
 #pragma once
 
 // Floating-point operations that round once, as IEEE 754 says, also where the plain ones do not:
-// x87 registers keep extra bits, and MinGW's fma rounds twice. They use builtins, as <cmath> is
-// slow to compile.
+// x87 registers keep extra bits, MinGW's fma rounds twice, and nvcc fuses and approximates. They
+// use builtins, as <cmath> is slow to compile.
 
 #include "strew/platform/config.hpp"
 
@@ -10,7 +10,23 @@
 #include "strew/platform/software_fma.hpp"
 #endif
 
-namespace strew::detail::inline STREW_BUILD::ieee {
+namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD::ieee {
+
+#ifdef __CUDA_ARCH__
+
+// These intrinsics keep their rounding under --use_fast_math.
+inline STREW_ANYWHERE float add(float a, float b) { return __fadd_rn(a, b); }
+inline STREW_ANYWHERE double add(double a, double b) { return __dadd_rn(a, b); }
+inline STREW_ANYWHERE float multiply(float a, float b) { return __fmul_rn(a, b); }
+inline STREW_ANYWHERE double multiply(double a, double b) { return __dmul_rn(a, b); }
+inline STREW_ANYWHERE float divide(float a, float b) { return __fdiv_rn(a, b); }
+inline STREW_ANYWHERE double divide(double a, double b) { return __ddiv_rn(a, b); }
+inline STREW_ANYWHERE float square_root(float a) { return __fsqrt_rn(a); }
+inline STREW_ANYWHERE double square_root(double a) { return __dsqrt_rn(a); }
+inline STREW_ANYWHERE float fused(float a, float b, float c) { return __fmaf_rn(a, b, c); }
+inline STREW_ANYWHERE double fused(double a, double b, double c) { return __fma_rn(a, b, c); }
+
+#endif
 
 /// `operation(a, b)`, with no more precision than `Real` has.
 template <class Real, class Operation>
@@ -71,17 +87,21 @@ STREW_INLINE Real fused(Real a, Real b, Real c) {
 }
 
 template <class Real>
-STREW_INLINE Real round_down(Real a) {
+STREW_INLINE STREW_ANYWHERE Real round_down(Real a) {
+#ifdef __CUDA_ARCH__
+  return ::floor(a);
+#else
   if constexpr (sizeof(Real) == 4) {
     return __builtin_floorf(a);
   } else {
     return __builtin_floor(a);
   }
+#endif
 }
 
 /// Converts an integer or a wider float.
 template <class Real, class From>
-STREW_INLINE Real convert(From value) {
+STREW_INLINE STREW_ANYWHERE Real convert(From value) {
   auto result = static_cast<Real>(value);
 #if defined(__i386__) && !defined(__SSE2_MATH__)
   asm("" : "+m"(result));
@@ -89,4 +109,4 @@ STREW_INLINE Real convert(From value) {
   return result;
 }
 
-} // namespace strew::detail::inline STREW_BUILD::ieee
+} // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD::ieee

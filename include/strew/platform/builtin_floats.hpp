@@ -6,7 +6,7 @@
 
 #include <concepts>
 
-namespace strew::detail {
+namespace strew::inline STREW_RELEASE::detail {
 
 template <class T>
 inline constexpr bool is_builtin_binary16 = false;
@@ -56,4 +56,4 @@ struct exponent_field {
   static constexpr unsigned mask = sizeof(T) > 8 ? 0x7FFF : narrow_mask;
 };
 
-} // namespace strew::detail
+} // namespace strew::inline STREW_RELEASE::detail

@@ -14,18 +14,31 @@
 // inlined, so that the linker cannot pick a copy that was built for another CPU.
 #define STREW_INLINE [[gnu::always_inline]] inline
 
-// For code that several callers share: each copy of it would cost every user compile time.
+// STREW_NOINLINE is for code that several callers share: each copy of it would cost every user
+// compile time. STREW_COLD is for code that seldom runs, which is then built for size. On a GPU, a
+// call would push its arguments out of the registers.
+#ifdef __CUDA_ARCH__
+#define STREW_NOINLINE
+#define STREW_COLD
+#else
 #define STREW_NOINLINE [[gnu::noinline]]
-
-// For code that seldom runs, which is then built for size.
 #define STREW_COLD [[gnu::cold, gnu::noinline]]
+#endif
 
-// Before a loop: unroll it this many times. nvcc does not know the pragma, and gets no vector
-// kernel.
-#ifdef __NVCC__
+// For code that a GPU runs too. It may call no function of the standard library but memcpy.
+#ifdef __CUDACC__
+#define STREW_ANYWHERE __host__ __device__
+#else
+#define STREW_ANYWHERE
+#endif
+
+// Before a loop: unroll it this many times, or on a GPU wholly. nvcc's host side knows neither.
+#define STREW_PRAGMA(text) _Pragma(#text)
+#if defined(__CUDA_ARCH__)
+#define STREW_UNROLL(times) STREW_PRAGMA(unroll)
+#elif defined(__NVCC__)
 #define STREW_UNROLL(times)
 #else
-#define STREW_PRAGMA(text) _Pragma(#text)
 #define STREW_UNROLL(times) STREW_PRAGMA(GCC unroll times)
 #endif
 
@@ -45,13 +58,7 @@
 #define STREW_ASSERT(condition) static_cast<void>(0)
 #endif
 
-// Declared here first, these stay within the release's namespace wherever they are opened again.
-namespace strew::inline STREW_RELEASE {
-inline namespace STREW_BUILD {}
-namespace detail {}
-} // namespace strew::inline STREW_RELEASE
-
-namespace strew::detail {
+namespace strew::inline STREW_RELEASE::detail {
 
 /// The types that reach a user's hands. This namespace has no functions, so an unqualified call
 /// with such an argument cannot find one of strew's inner ones.
@@ -72,4 +79,4 @@ inline constexpr isize size_of = static_cast<isize>(sizeof(T));
 template <class>
 inline constexpr bool never = false;
 
-} // namespace strew::detail
+} // namespace strew::inline STREW_RELEASE::detail

@@ -50,12 +50,12 @@
 // a macro is lost.
 // clang-format off
 #ifdef STREW_TARGET_PUSH
-#define STREW_SIMD_BEGIN namespace strew::detail::inline STREW_BUILD::simd { STREW_TARGET_PUSH
+#define STREW_SIMD_BEGIN namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD::simd { STREW_TARGET_PUSH
 #define STREW_SIMD_END } STREW_TARGET_POP
 #endif
 // clang-format on
 
-namespace strew::detail::inline STREW_BUILD {
+namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 
 inline bool cpu_runs_simd() {
 #if defined(STREW_HAS_AVX2)
@@ -69,4 +69,4 @@ inline bool cpu_runs_simd() {
 #endif
 }
 
-} // namespace strew::detail::inline STREW_BUILD
+} // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD

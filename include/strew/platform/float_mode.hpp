@@ -6,7 +6,7 @@
 
 #include <cfenv>
 
-namespace strew::detail::inline STREW_BUILD {
+namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 
 /// The mode of the thread that makes it, for other threads to work in.
 class float_mode {
@@ -64,4 +64,4 @@ private:
   bool held_;
 };
 
-} // namespace strew::detail::inline STREW_BUILD
+} // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD

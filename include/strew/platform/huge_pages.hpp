@@ -6,7 +6,7 @@
 
 #include "strew/platform/config.hpp"
 
-namespace strew::detail::inline STREW_BUILD {
+namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 
 /// Writing a large fresh buffer is mostly page faults, and huge pages save nearly all of them.
 /// Below 4 MiB, which is also NumPy's threshold, asking costs more than it saves.
@@ -20,4 +20,4 @@ inline void prefer_huge_pages([[maybe_unused]] void* data, [[maybe_unused]] std:
 #endif
 }
 
-} // namespace strew::detail::inline STREW_BUILD
+} // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD

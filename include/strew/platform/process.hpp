@@ -7,7 +7,7 @@
 #include <sched.h>
 #endif
 
-namespace strew::detail::inline STREW_BUILD {
+namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 
 /// Has `Handler` called in each child that is forked from now on.
 template <void (*Handler)()>
@@ -24,4 +24,4 @@ inline void yield_to_other_threads() {
 #endif
 }
 
-} // namespace strew::detail::inline STREW_BUILD
+} // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD

@@ -12,7 +12,7 @@
 #error "strew needs the 64-bit MinGW-w64 compiler on Windows"
 #endif
 
-namespace strew::detail::inline STREW_BUILD {
+namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 
 /// The number `digits` * 2^`exponent`, with room for the exact product of two doubles.
 struct wide_real {
@@ -78,4 +78,4 @@ Real software_fma(Real a, Real b, Real c) {
   return std::ldexp(sum.negative ? -rounded : rounded, last_place);
 }
 
-} // namespace strew::detail::inline STREW_BUILD
+} // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD

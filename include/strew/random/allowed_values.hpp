@@ -2,7 +2,7 @@
 
 #include "strew/random/laws.hpp"
 
-namespace strew::detail::inline STREW_BUILD {
+namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 
 /// An interval of floats or doubles, as bits, and the words for it in an error.
 struct allowed_values {
@@ -30,18 +30,17 @@ struct allowed_values {
                           : contain_bits(load_element<std::uint64_t>(value));
   }
 
-  isize real_size;
-  std::uint64_t least = 0;
-  std::uint64_t greatest;
-  const char* description = "";
-
-private:
   template <class Word>
-  bool contain_bits(Word bits) const {
+  STREW_ANYWHERE bool contain_bits(Word bits) const {
     const auto first = static_cast<Word>(least);
     return scalar::steps_between<Word>(first, bits) <=
            scalar::steps_between<Word>(first, static_cast<Word>(greatest));
   }
+
+  isize real_size;
+  std::uint64_t least = 0;
+  std::uint64_t greatest;
+  const char* description = "";
 };
 
-} // namespace strew::detail::inline STREW_BUILD
+} // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD

@@ -9,7 +9,7 @@
 
 #include "strew/platform/process.hpp"
 
-namespace strew::detail {
+namespace strew::inline STREW_RELEASE::detail {
 
 struct STREW_PROCESS_WIDE shared_stream {
   enum class origin { none, entropy, user };
@@ -67,4 +67,4 @@ inline void seed_process_stream(std::uint64_t seed) {
 }
 
 } // namespace STREW_BUILD
-} // namespace strew::detail
+} // namespace strew::inline STREW_RELEASE::detail

@@ -2,7 +2,7 @@
 
 #include "strew/platform/config.hpp"
 
-namespace strew::detail {
+namespace strew::inline STREW_RELEASE::detail {
 
 /// Each has a `law` in laws/.
 enum class distribution { bernoulli, normal, log_normal, uniform };
@@ -17,4 +17,4 @@ struct parameter_rule {
 
 inline constexpr int max_parameters = 4;
 
-} // namespace strew::detail
+} // namespace strew::inline STREW_RELEASE::detail

@@ -6,6 +6,18 @@
 #include "strew/core/list.hpp"
 
 namespace strew::inline STREW_RELEASE {
+namespace detail {
+
+/// Whether `G` keeps its position on a GPU.
+template <class G>
+inline constexpr bool is_device_generator = false;
+
+/// The library's way into the other kinds of generator.
+struct generator_access {
+  STREW_INLINE static auto& state(auto& gen) { return gen.state_; }
+};
+
+} // namespace detail
 
 /// A place in a random stream. It is a small value: copy it to replay, compare it, or save its
 /// three numbers. docs/random.md defines what is drawn from it.

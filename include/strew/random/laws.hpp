@@ -10,6 +10,6 @@
 
 #include <algorithm>
 
-namespace strew::detail::inline STREW_BUILD::scalar {
+namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD::scalar {
 #include "strew/random/formulas.inl"
-} // namespace strew::detail::inline STREW_BUILD::scalar
+} // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD::scalar

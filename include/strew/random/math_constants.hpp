@@ -9,7 +9,7 @@
 //   sin_series(z)  sin(t pi / 4) / t          with z = t^2 <= 1
 //   cos_series(z)  (cos(t pi / 4) - 1) / z    with z = t^2 <= 1
 
-namespace strew::detail {
+namespace strew::inline STREW_RELEASE::detail {
 
 template <class Real>
 struct math_constants;
@@ -61,4 +61,4 @@ struct math_constants<double> {
       -0x1.55d3c7e3cb241p-12, 0x1.03c1f081b5acp-6,   -0x1.3bd3cc9be45dep-2};
 };
 
-} // namespace strew::detail
+} // namespace strew::inline STREW_RELEASE::detail

@@ -4,7 +4,7 @@
 struct philox_lanes {
   using words = vec<std::uint32_t>;
 
-  STREW_INLINE void round(words key0, words key1) {
+  STREW_INLINE STREW_ANYWHERE void round(words key0, words key1) {
     words high0;
     words low0;
     words high2;
@@ -66,8 +66,8 @@ public:
     }
   }
 
-  /// Words 1 and 0 of one counter, for the rare element that needs more bits.
-  STREW_NOINLINE std::uint64_t extra(domain use, std::uint64_t counter) const {
+  STREW_INLINE STREW_ANYWHERE scalar::philox_lanes words_of(domain use,
+                                                            std::uint64_t counter) const {
     scalar::philox_lanes one{static_cast<std::uint32_t>(counter),
                              static_cast<std::uint32_t>(counter >> 32), stream_,
                              static_cast<std::uint32_t>(use)};
@@ -75,6 +75,12 @@ public:
     for (const auto& key : keys_) {
       one.round(key[0], key[1]);
     }
+    return one;
+  }
+
+  /// Words 1 and 0 of one counter, for the rare element that needs more bits.
+  STREW_NOINLINE STREW_ANYWHERE std::uint64_t extra(domain use, std::uint64_t counter) const {
+    const scalar::philox_lanes one = words_of(use, counter);
     return std::uint64_t{one.c1} << 32 | one.c0;
   }
 

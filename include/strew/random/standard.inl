@@ -3,7 +3,7 @@
 
 /// The random words for elements `at` and up. A double joins two of its counter's.
 template <class Real, isize Row>
-STREW_INLINE vec<bits_of<Real>> element_words(const std::uint32_t* words, isize at) {
+STREW_INLINE STREW_ANYWHERE vec<bits_of<Real>> element_words(const std::uint32_t* words, isize at) {
   if constexpr (sizeof(Real) == 4) {
     return load<std::uint32_t>(words + at);
   } else {
@@ -21,8 +21,8 @@ struct standard_normal {
 
   /// In two passes, each of which then fits in the registers.
   template <isize Row, class Source>
-  static void transform(const Source& source, std::uint64_t position, const std::uint32_t* words,
-                        isize count, Real* values) {
+  STREW_ANYWHERE static void transform(const Source& source, std::uint64_t position,
+                                       const std::uint32_t* words, isize count, Real* values) {
     using word = bits_of<Real>;
     constexpr int top = 8 * sizeof(Real) - 1;
     for (isize pair = 0; pair < count / 2; pair += lanes<Real>) {
@@ -64,8 +64,9 @@ private:
 
   // Functions that are not inlined pass no vector by value: GCC for Windows may misalign it.
   template <class Source>
-  STREW_COLD static void refine_far_tail(const Source& source, std::uint64_t position,
-                                         const std::uint32_t* words, float* units) {
+  STREW_COLD STREW_ANYWHERE static void refine_far_tail(const Source& source,
+                                                        std::uint64_t position,
+                                                        const std::uint32_t* words, float* units) {
     for (isize lane = 0; lane < lanes<float>; ++lane) {
       if (words[lane] < far_tail) {
         const std::uint64_t extra =
@@ -84,8 +85,8 @@ struct standard_uniform {
   static constexpr domain use = single ? domain::uniform32 : domain::uniform64;
 
   template <isize Row, class Source>
-  static void transform(const Source& /*source*/, std::uint64_t /*position*/,
-                        const std::uint32_t* words, isize count, Real* values) {
+  STREW_ANYWHERE static void transform(const Source& /*source*/, std::uint64_t /*position*/,
+                                       const std::uint32_t* words, isize count, Real* values) {
     for (isize at = 0; at < count; at += lanes<Real>) {
       const vec<Real> steps = to_real(element_words<Real, Row>(words, at) >> (single ? 8 : 12));
       store(values + at, fused(steps, splat<Real>(single ? 0x1p-23 : 0x1p-51), splat<Real>(-1)));
@@ -96,7 +97,7 @@ struct standard_uniform {
 /// Stores one vector of samples, rounded to the element type. No law gives a NaN, and to test for
 /// one would make bfloat16 a fifth slower.
 template <class T, class V>
-STREW_INLINE void store_samples(void* out, V samples) {
+STREW_INLINE STREW_ANYWHERE void store_samples(void* out, V samples) {
   if constexpr (std::same_as<T, binary16>) {
     store_binary16(out, samples);
   } else if constexpr (std::same_as<T, bfloat16>) {

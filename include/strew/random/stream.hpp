@@ -4,7 +4,7 @@
 
 #include "strew/platform/config.hpp"
 
-namespace strew::detail::inline STREW_BUILD {
+namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 
 /// The last word of the Philox counter, which keeps the uses of a stream apart. All other values
 /// are reserved for later distributions.
@@ -33,4 +33,4 @@ struct stream_point {
   std::uint64_t position;
 };
 
-} // namespace strew::detail::inline STREW_BUILD
+} // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD

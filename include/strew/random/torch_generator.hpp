@@ -1,6 +1,6 @@
 #pragma once
 
-#include "strew/core/integer.hpp"
+#include "strew/random/generator.hpp"
 
 namespace strew::inline STREW_RELEASE {
 namespace detail {
@@ -26,8 +26,6 @@ struct torch_call {
   double normals[block_size] = {};
 };
 
-struct torch_access;
-
 } // namespace detail
 
 /// Stands in for a generator, to replay what PyTorch 2.13 draws on the CPU, into contiguous
@@ -49,12 +47,8 @@ public:
   STREW_INLINE bool operator==(const torch_generator&) const = default;
 
 private:
-  friend struct detail::torch_access;
+  friend struct detail::generator_access;
   detail::torch_state state_;
-};
-
-struct detail::torch_access {
-  STREW_INLINE static torch_state& state(torch_generator& gen) { return gen.state_; }
 };
 
 } // namespace strew::inline STREW_RELEASE

@@ -19,7 +19,7 @@ void store_flags(std::byte* out, const std::uint8_t* flags, isize count) {
   isize i = 0;
   if constexpr (sizeof(T) == 1) {
     std::memcpy(out, flags, static_cast<std::size_t>(count));
-    return;
+    i = count;
   } else if constexpr (sizeof(T) <= 8) {
     using word = bits_of<T>;
     const T value = rounded_to<T>(1.0F);

@@ -4,7 +4,7 @@
 
 #include "strew/core/function_ref.hpp"
 
-namespace strew::detail::inline STREW_BUILD {
+namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 
 struct loop_axis {
   isize extent;
@@ -60,4 +60,4 @@ struct sum_kernels {
   void (*round)(std::byte* to, const std::byte* sums, isize count);
 };
 
-} // namespace strew::detail::inline STREW_BUILD
+} // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD

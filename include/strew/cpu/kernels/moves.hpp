@@ -17,7 +17,7 @@
 #include "strew/cpu/simd/backend.hpp"
 #include "strew/engine/kernel_keys.hpp"
 
-namespace strew::detail::inline STREW_BUILD {
+namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 
 /// Copies to a dense line, whose step is thus the size of an element.
 STREW_COLD inline void copy_to_dense(const block& line) {
@@ -28,7 +28,7 @@ STREW_COLD inline void copy_to_dense(const block& line) {
   }
 }
 
-} // namespace strew::detail::inline STREW_BUILD
+} // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD
 
 #define STREW_KERNEL_FILE "strew/cpu/kernels/copy.inl"
 #include "strew/cpu/simd/for_each_backend.inl"

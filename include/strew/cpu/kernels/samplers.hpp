@@ -5,7 +5,7 @@
 #include "strew/cpu/kernels/moves.hpp"
 #include "strew/random/laws.hpp"
 
-namespace strew::detail::inline STREW_BUILD {
+namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 
 /// One value of the working type for each element of a batch. If `step` is 0, all are equal, and
 /// `data` holds a full vector of them.
@@ -52,7 +52,7 @@ struct word_window {
   isize groups;
 };
 
-} // namespace strew::detail::inline STREW_BUILD
+} // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD
 
 #ifdef STREW_SIMD_BEGIN
 STREW_SIMD_BEGIN

@@ -8,7 +8,7 @@
 
 // How the copy kernel cuts up a block. This is the same for every backend and element size.
 
-namespace strew::detail::inline STREW_BUILD {
+namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 
 /// Whether a side of the block is faster along its rows than along its columns.
 inline bool needs_tiles(const block& whole) {
@@ -56,4 +56,4 @@ STREW_NOINLINE inline block with_best_inner_loop(block tile) {
   return tile;
 }
 
-} // namespace strew::detail::inline STREW_BUILD
+} // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD

@@ -6,7 +6,7 @@
 #include "strew/cpu/kernels/samplers.hpp"
 #include "strew/random/torch_generator.hpp"
 
-namespace strew::detail::inline STREW_BUILD {
+namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 
 inline std::uint32_t next_word(torch_state& state) {
   constexpr int size = torch_state::size;
@@ -126,4 +126,4 @@ void replay_torch(const sample_batch& batch) {
   }
 }
 
-} // namespace strew::detail::inline STREW_BUILD
+} // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD

@@ -8,7 +8,7 @@
 #include "strew/cpu/loops/walk.hpp"
 #include "strew/engine/jobs.hpp"
 
-namespace strew::detail::inline STREW_BUILD {
+namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 
 /// Copies `src`, broadcast, to `dst`. They must not meet.
 STREW_NOINLINE inline void copy_elements(const operand& dst, const operand& src) {
@@ -37,4 +37,4 @@ private:
   const operand& value_;
 };
 
-} // namespace strew::detail::inline STREW_BUILD
+} // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD

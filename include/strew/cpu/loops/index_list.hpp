@@ -7,7 +7,7 @@
 #include "strew/cpu/kernels/moves.hpp"
 #include "strew/engine/engine.hpp"
 
-namespace strew::detail::inline STREW_BUILD {
+namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 
 class index_list {
 public:
@@ -60,4 +60,4 @@ private:
   bool are_positions_ = false;
 };
 
-} // namespace strew::detail::inline STREW_BUILD
+} // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD

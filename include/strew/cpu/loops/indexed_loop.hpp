@@ -7,7 +7,7 @@
 #include "strew/cpu/loops/index_list.hpp"
 #include "strew/cpu/loops/slice_pairs.hpp"
 
-namespace strew::detail::inline STREW_BUILD {
+namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 
 class indexed_loop : public loop {
 public:
@@ -59,4 +59,4 @@ private:
   index_list indices_;
 };
 
-} // namespace strew::detail::inline STREW_BUILD
+} // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD

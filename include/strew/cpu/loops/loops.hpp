@@ -10,12 +10,14 @@
 #include "strew/cpu/loops/sum_loop.hpp"
 #include "strew/cpu/loops/widened_add_loop.hpp"
 
-namespace strew::detail::inline STREW_BUILD {
+namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 
 struct cpu_loops {
   using buffer = host_buffer;
 
   static bool check_ready() { return check_backend(); }
+  /// Whether the writes went well: only a device can fail by itself.
+  static bool is_sound() { return true; }
   static void copy(const operand& dst, const operand& src) { copy_elements(dst, src); }
 
   static copy_loop loop_for(copy_job& work) { return copy_loop(work); }
@@ -27,4 +29,4 @@ struct cpu_loops {
   static sum_loop loop_for(sum_job& work) { return sum_loop(work); }
 };
 
-} // namespace strew::detail::inline STREW_BUILD
+} // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD

@@ -1,7 +1,6 @@
 #pragma once
 
-// A mask that is broadcast along the inner axes is never expanded: each of its bytes selects a
-// whole cell of elements. Over a tensor of shape (2, 3, 4), a mask of shape (3, 1) is 6 cells of 4.
+// A mask as a list of cells, which plan/broadcast.hpp explains.
 //
 // Counting keeps the number of selected cells in each section of the mask. That tells each thread
 // where its part of the list begins, and spares a section that is all true or all false a second
@@ -11,19 +10,19 @@
 #include "strew/cpu/loops/sequence.hpp"
 #include "strew/cpu/loops/split.hpp"
 
-namespace strew::detail::inline STREW_BUILD {
+namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 
 class mask_cells {
 public:
   /// `mask` broadcasts to `shape`, whose elements have `item_size` bytes.
   STREW_NOINLINE mask_cells(const operand& mask, const layout& shape, isize item_size)
-      : mask_(mask, outer_axes(mask.axes, shape)), cell_size_(inner_size(mask.axes, shape)),
+      : mask_(mask, cell_axes(mask.axes, shape)), cell_size_(elements_per_cell(mask.axes, shape)),
         tasks_(shape.size() == 0 ? 0 : mask_.size(), cell_size_ * item_size),
         section_((mask_.size() / max_sections / staging::capacity + 1) * staging::capacity) {}
 
   /// Reads the same values from another place.
   void move_to(const operand& mask, const layout& shape) {
-    mask_ = sequence(mask, outer_axes(mask.axes, shape));
+    mask_ = sequence(mask, cell_axes(mask.axes, shape));
   }
 
   isize size() const { return mask_.size(); }
@@ -86,22 +85,6 @@ public:
 private:
   static constexpr isize max_sections = 256;
 
-  STREW_NOINLINE static layout outer_axes(const layout& mask, const layout& shape) {
-    layout outer = broadcast(mask, shape);
-    while (outer.rank > 0 && outer.strides[outer.rank - 1] == 0) {
-      --outer.rank;
-    }
-    return outer;
-  }
-
-  static isize inner_size(const layout& mask, const layout& shape) {
-    isize size = 1;
-    for (int a = shape.rank - 1; a >= 0 && broadcast_stride(mask, a, shape.rank) == 0; --a) {
-      size *= shape.shape[a];
-    }
-    return size;
-  }
-
   /// Each task starts a section of its own.
   isize first_slot(isize task, isize begin) const {
     return task == 0 ? 0 : task + begin / section_;
@@ -117,4 +100,4 @@ private:
   isize before_[split::max_tasks + 1];                // selected cells before each task's
 };
 
-} // namespace strew::detail::inline STREW_BUILD
+} // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD

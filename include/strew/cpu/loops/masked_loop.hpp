@@ -6,7 +6,7 @@
 #include "strew/cpu/loops/masked_mover.hpp"
 #include "strew/engine/jobs.hpp"
 
-namespace strew::detail::inline STREW_BUILD {
+namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 
 class masked_loop : public loop {
 public:
@@ -80,4 +80,4 @@ private:
   const blend_job& work_;
 };
 
-} // namespace strew::detail::inline STREW_BUILD
+} // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD

@@ -9,7 +9,7 @@
 #include "strew/cpu/loops/mask_cells.hpp"
 #include "strew/engine/kernel_keys.hpp"
 
-namespace strew::detail::inline STREW_BUILD {
+namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 
 class masked_mover {
 public:
@@ -140,4 +140,4 @@ private:
   isize cell_bytes_;
 };
 
-} // namespace strew::detail::inline STREW_BUILD
+} // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD

@@ -9,7 +9,7 @@
 
 #include <new>
 
-namespace strew::detail::inline STREW_BUILD {
+namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 
 struct tensor_reader {
   /// Reads the parameter's tensor with the layout `axes`.
@@ -88,4 +88,4 @@ private:
   alignas(64) std::byte buffers_[2 * staging::capacity];
 };
 
-} // namespace strew::detail::inline STREW_BUILD
+} // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD

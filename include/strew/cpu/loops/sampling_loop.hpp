@@ -8,7 +8,7 @@
 #include "strew/cpu/loops/split.hpp"
 #include "strew/engine/sampling.hpp"
 
-namespace strew::detail::inline STREW_BUILD {
+namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 
 class sampling_loop : public loop {
 public:
@@ -77,7 +77,8 @@ private:
         std::byte buffer[8];
         const std::byte* converted = reader.read(at, 1, buffer, nullptr);
         if (!values.contain(converted)) {
-          return refuse_parameter(op, draws_, number, reader.values.address(at), converted);
+          return refuse_parameter(op, draws_.rules[number], given, draws_.real_size,
+                                  reader.values.address(at), converted);
         }
       }
     }
@@ -87,4 +88,4 @@ private:
   const sampling_request& draws_;
 };
 
-} // namespace strew::detail::inline STREW_BUILD
+} // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD

@@ -10,7 +10,7 @@
 #include "strew/cpu/loops/walk.hpp"
 #include "strew/plan/operand.hpp"
 
-namespace strew::detail::inline STREW_BUILD {
+namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 
 /// Stack space through which strided elements pass. A few of these fit in the L1 and L2 caches.
 struct staging {
@@ -118,4 +118,4 @@ private:
   block_kernel copy_;
 };
 
-} // namespace strew::detail::inline STREW_BUILD
+} // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD

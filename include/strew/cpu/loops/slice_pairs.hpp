@@ -8,7 +8,7 @@
 #include "strew/cpu/loops/walk.hpp"
 #include "strew/engine/jobs.hpp"
 
-namespace strew::detail::inline STREW_BUILD {
+namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 
 struct slice_pairs {
   /// Apart from the indexed axis, `dst` has the shape of the job's slices.
@@ -41,4 +41,4 @@ struct slice_pairs {
   plan<2> slice;
 };
 
-} // namespace strew::detail::inline STREW_BUILD
+} // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD

@@ -5,7 +5,7 @@
 #include "strew/core/executor.hpp"
 #include "strew/platform/float_mode.hpp"
 
-namespace strew::detail::inline STREW_BUILD {
+namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 
 /// The range [0, size), cut into one task for each thread of the current executor.
 class split {
@@ -54,4 +54,4 @@ private:
   isize tasks_;
 };
 
-} // namespace strew::detail::inline STREW_BUILD
+} // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD

@@ -8,7 +8,7 @@
 #include "strew/cpu/loops/copy.hpp"
 #include "strew/plan/overlap.hpp"
 
-namespace strew::detail::inline STREW_BUILD {
+namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 
 class sum_loop : public loop {
 public:
@@ -52,4 +52,4 @@ private:
   host_buffer sums_;
 };
 
-} // namespace strew::detail::inline STREW_BUILD
+} // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD

@@ -14,7 +14,7 @@
 
 #include <algorithm>
 
-namespace strew::detail::inline STREW_BUILD {
+namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 
 template <int N>
 struct patch {
@@ -89,19 +89,4 @@ STREW_INLINE block block_at(std::byte* dst, const std::byte* src, const patch<2>
           {part.cols.extent, part.cols.steps[0], part.cols.steps[1]}};
 }
 
-/// If the source is fastest along another axis than the destination, patches get both, so that a
-/// kernel can tile them.
-inline void pair_fastest_axes(plan<2>& loops) {
-  int fastest = 0;
-  for (int a = 1; loops.rank > 2 && a < loops.rank; ++a) {
-    const isize step = loops.axes[a].steps[1];
-    if (step != 0 && magnitude(step) < magnitude(loops.axes[fastest].steps[1])) {
-      fastest = a;
-    }
-  }
-  for (; fastest > 1; --fastest) {
-    std::swap(loops.axes[fastest], loops.axes[fastest - 1]);
-  }
-}
-
-} // namespace strew::detail::inline STREW_BUILD
+} // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD

@@ -8,7 +8,7 @@
 #include "strew/cpu/loops/index_list.hpp"
 #include "strew/cpu/loops/slice_pairs.hpp"
 
-namespace strew::detail::inline STREW_BUILD {
+namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 
 class widened_add_loop : public loop {
 public:
@@ -42,4 +42,4 @@ private:
   host_buffer memory_;
 };
 
-} // namespace strew::detail::inline STREW_BUILD
+} // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD

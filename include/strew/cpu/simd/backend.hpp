@@ -11,7 +11,7 @@
   (::strew::detail::uses_simd() ? &::strew::detail::simd::__VA_ARGS__                              \
                                 : &::strew::detail::scalar::__VA_ARGS__)
 
-namespace strew::detail::inline STREW_BUILD {
+namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 
 /// `refused` stands for a STREW_BACKEND that cannot be had, which makes every op fail.
 enum class backend { scalar, avx2, neon, refused };
@@ -64,4 +64,4 @@ STREW_COLD inline bool refuse_backend() {
 
 inline const char* backend_name() { return check_backend() ? name_of(chosen_backend()) : ""; }
 
-} // namespace strew::detail::inline STREW_BUILD
+} // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD

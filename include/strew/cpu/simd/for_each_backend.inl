@@ -1,8 +1,8 @@
 // Includes the file named by STREW_KERNEL_FILE once for each backend, in that backend's namespace.
 
-namespace strew::detail::inline STREW_BUILD::scalar {
+namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD::scalar {
 #include STREW_KERNEL_FILE
-} // namespace strew::detail::inline STREW_BUILD::scalar
+} // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD::scalar
 
 #ifdef STREW_SIMD_BEGIN
 STREW_SIMD_BEGIN

@@ -4,7 +4,7 @@
 
 #include "strew/core/one_lane.hpp"
 
-namespace strew::detail::inline STREW_BUILD::scalar {
+namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD::scalar {
 
 /// Bit `i` tells whether byte `i` of the 8 at `bytes` is not 0.
 inline std::uint64_t nonzero_bits_of_eight(const void* bytes) {
@@ -35,4 +35,4 @@ struct shuffles {
   static constexpr bool available = false;
 };
 
-} // namespace strew::detail::inline STREW_BUILD::scalar
+} // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD::scalar

@@ -6,14 +6,15 @@ struct law<distribution::bernoulli> {
 
   /// In the low byte of each lane: floor(256 p), but 255 for p = 1, which the tie then settles.
   template <class Real>
-  STREW_INLINE static vec<bits_of<Real>> threshold(vec<Real> p) {
+  STREW_INLINE STREW_ANYWHERE static vec<bits_of<Real>> threshold(vec<Real> p) {
     const vec<Real> top = round_down(p * Real{256});
     return math<Real>::low_bits(top < Real{255} ? top : splat<Real>(255));
   }
 
   /// For the element at `position`, whose top byte equals its threshold. Every step is exact.
   template <class Source>
-  static bool wins_tie(const Source& source, std::uint64_t position, double p, std::uint8_t top) {
+  STREW_ANYWHERE static bool wins_tie(const Source& source, std::uint64_t position, double p,
+                                      std::uint8_t top) {
     const auto rest = static_cast<std::int64_t>(-ieee::round_down((top - p * 256) * 0x1p56));
     return static_cast<std::int64_t>(source.extra(domain::bernoulli_tie, position) >> 8) < rest;
   }

@@ -7,7 +7,8 @@ struct law<distribution::normal> {
   using standard = standard_normal<Real>;
 
   template <class Real>
-  STREW_INLINE static vec<Real> sample(vec<Real> z, vec<Real> mean, vec<Real> deviation) {
+  STREW_INLINE STREW_ANYWHERE static vec<Real> sample(vec<Real> z, vec<Real> mean,
+                                                      vec<Real> deviation) {
     return fused(deviation, z, mean);
   }
 };

@@ -11,8 +11,9 @@ struct law<distribution::uniform> {
   using standard = standard_uniform<Real>;
 
   template <class Real>
-  STREW_INLINE static vec<Real> sample(vec<Real> s, vec<Real> middle, vec<Real> half_length,
-                                       vec<Real> least, vec<Real> greatest) {
+  STREW_INLINE STREW_ANYWHERE static vec<Real> sample(vec<Real> s, vec<Real> middle,
+                                                      vec<Real> half_length, vec<Real> least,
+                                                      vec<Real> greatest) {
     vec<Real> value = fused(half_length, s, middle);
     value = value > least ? value : least;
     return value < greatest ? value : greatest;

@@ -8,6 +8,7 @@ namespace {
 template <class T, class P>
 void check_draws(trial& t, bool uses_location, bool uses_scale, const auto& op) {
   t.how = form::in_place;
+  t.may_capture = false;
   const ints shape = t.shape();
   const auto x = t.x<T>(shape);
   if (!std::is_same_v<T, P>) {
@@ -49,8 +50,9 @@ void check_draws(trial& t, bool uses_location, bool uses_scale, const auto& op) 
     return result;
   };
   strew::generator gen = start;
-  t.check<T>(x, reference, {[&](const auto& first) { op(first, location, scale, gen); }});
-  REQUIRE(gen == (t.succeeded ? after : start));
+  t.check<T>(x, reference,
+             {[&](const auto& first) { op(first, placed(location), placed(scale), gen); }});
+  REQUIRE((gen == (t.succeeded ? after : start) || (t.deferred && !valid)));
 }
 
 TEST_CASE("each Bernoulli element depends on its position and p alone") {

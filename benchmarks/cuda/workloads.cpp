@@ -1,0 +1,65 @@
+// The C interface through which compare_gpu.py calls strew on PyTorch's device tensors. The tests'
+// CMake project compiles it as CUDA.
+
+#include <strew/cuda.hpp>
+
+#include <optional>
+
+namespace {
+
+struct shared_tensor {
+  void* data;
+  std::int64_t rank;
+  std::int64_t shape[4];
+  std::int64_t strides[4];
+};
+
+template <class T>
+auto view(const shared_tensor& tensor) {
+  const auto rank = static_cast<std::size_t>(tensor.rank);
+  return strew::cuda::borrow(static_cast<T*>(tensor.data), std::span(tensor.shape, rank),
+                             std::span(tensor.strides, rank));
+}
+
+void run_once(std::string_view op, const shared_tensor* given, strew::generator& gen) {
+  using strew::bfloat16;
+  const shared_tensor& x = given[0];
+  if (op == "assign") {
+    strew::slice_scatter_(view<float>(x), view<float>(given[1]), {.axis = 0});
+  } else if (op == "fill rows") {
+    strew::index_fill_(view<float>(x), view<std::int64_t>(given[1]), 0, 3);
+  } else if (op == "copy and fill diagonal") {
+    strew::diagonal_scatter(strew::into(view<float>(x)), view<float>(given[1]), 3);
+  } else if (op == "masked_scatter_") {
+    strew::masked_scatter_(view<float>(x), view<bool>(given[1]), view<float>(given[2]));
+  } else if (op == "image tokens") {
+    strew::masked_scatter_(view<bfloat16>(x), view<bool>(given[1]), view<bfloat16>(given[2]));
+  } else if (op == "bernoulli_") {
+    strew::bernoulli_(view<bool>(x), 0.3, gen);
+  } else if (op == "normal_") {
+    strew::normal_(view<float>(x), 0, 1, gen);
+  } else if (op == "log_normal_") {
+    strew::log_normal_(view<float>(x), 0, 0.5, gen);
+  } else if (op == "step at a position") {
+    strew::slice_scatter_(view<bfloat16>(x), view<bfloat16>(given[1]),
+                          {.axis = 2, .start = 7, .stop = 8});
+  } else if (op == "step at an index") {
+    strew::index_copy_(view<bfloat16>(x), view<std::int64_t>(given[2]), 2,
+                       view<bfloat16>(given[1]));
+  } else {
+    throw std::invalid_argument("there is no such workload");
+  }
+}
+
+} // namespace
+
+/// Runs an op so many times on the default stream, and waits. An error ends the process.
+extern "C" void run(const char* op, const shared_tensor* tensors, int calls, bool defers) {
+  static strew::generator gen{1};
+  std::optional<strew::cuda::stream_scope> scope;
+  defers ? scope.emplace(nullptr, strew::cuda::deferred) : scope.emplace();
+  for (int call = 0; call < calls; ++call) {
+    run_once(op, tensors, gen);
+  }
+  scope->check();
+}

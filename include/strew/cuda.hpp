@@ -1,0 +1,9 @@
+#pragma once
+
+// strew on the GPU, over base.hpp: the same ops and view functions, on the tensors of strew::cuda.
+
+#include "strew/base.hpp"
+#include "strew/cuda/device.hpp"
+#include "strew/cuda/generator.hpp"
+#include "strew/cuda/stream_scope.hpp"
+#include "strew/cuda/tensor.hpp"

@@ -1,0 +1,107 @@
+#pragma once
+
+// The GPU as typed code sees it. Its kernel for a key is the host function that starts the threads.
+
+#include "strew/cuda/loops/loops.hpp"
+#include "strew/cuda/tensor.hpp"
+#include "strew/engine/definitions.hpp"
+
+namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
+namespace gpu {
+
+template <class T>
+inline constexpr bool has_arithmetic = sizeof(T) <= 8 || integer_type<T>;
+template <class T>
+inline constexpr bool has_arithmetic<complex_pair<T>> = has_arithmetic<T>;
+
+struct device {
+  using engine = detail::engine<loops>;
+  using buffer = device_buffer;
+
+  template <class T>
+  using view = cuda::tensor_view<T>;
+  template <class T>
+  using scalar = cuda::scalar<T>;
+
+  template <std::size_t Size>
+  static any_kernel kernel(copies<Size> /*key*/) {
+    return start_copy<Size>;
+  }
+
+  template <std::size_t Size, masked_move Move>
+  static any_kernel kernel(moves_masked<Size, Move> /*key*/) {
+    if constexpr (Move == masked_move::blend) {
+      return start_blend<Size>;
+    } else {
+      return start_masked<Size, Move>;
+    }
+  }
+
+  template <std::size_t Size, indexed_move Move>
+  static any_kernel kernel(moves_indexed<Size, Move> /*key*/) {
+    return start_indexed<indexed_kernel<Size, Move>>;
+  }
+
+  template <class T>
+    requires has_arithmetic<T>
+  static any_kernel kernel(adds_indexed<T> /*key*/) {
+    return start_indexed<add_kernel<T>>;
+  }
+
+  template <class Index>
+    requires(sizeof(Index) <= 8)
+  static any_kernel kernel(reads_indices<Index> /*key*/) {
+    return +[] { return std::is_signed_v<Index>; };
+  }
+
+  template <class T>
+    requires has_arithmetic<T>
+  static any_kernel kernel(sums<T> /*key*/) {
+    return start_sum<T>;
+  }
+
+  template <class Real, class From>
+    requires has_arithmetic<From>
+  static any_kernel kernel(converts<Real, From> /*key*/) {
+    if constexpr (sizeof(From) == 2) {
+      return +[] {
+        return std::same_as<From, binary16> ? float_kind::binary16 : float_kind::bfloat16;
+      };
+    } else {
+      return +[] { return sizeof(From) == 4 ? float_kind::binary32 : float_kind::binary64; };
+    }
+  }
+
+  template <class Real>
+  static any_kernel kernel(checks_range<Real> /*key*/) {
+    return check_parameter<Real>;
+  }
+
+  template <distribution Law, class T, class Real>
+  static any_kernel kernel(samples<Law, T, Real> /*key*/) {
+    return start_draws<Law, T, Real>;
+  }
+
+  template <distribution Law, class T, class Real>
+  static any_kernel kernel(replays<Law, T, Real> /*key*/) {
+    static_assert(never<T>, "strew: PyTorch's generators are replayed on the CPU alone; on the "
+                            "GPU, use a strew::generator");
+    return {};
+  }
+
+  template <class Key>
+  static any_kernel kernel(Key /*key*/) {
+    static_assert(never<Key>,
+                  "strew: the GPU has no floats or indices of more than 64 bits to compute with");
+    return {};
+  }
+};
+
+} // namespace gpu
+
+template <class T>
+struct home_device<cuda::tensor_view<T>> : std::type_identity<gpu::device> {};
+template <>
+struct home_device<cuda::generator> : std::type_identity<gpu::device> {};
+
+} // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD

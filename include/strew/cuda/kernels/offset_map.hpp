@@ -1,0 +1,108 @@
+#pragma once
+
+// A thread finds its place in a plan's loops from its number alone. Division is slow on a GPU, so
+// each extent comes with the multiplier that replaces it.
+
+#include "strew/plan/plan.hpp"
+#include "strew/platform/device_code.hpp"
+
+#include <algorithm>
+#include <bit>
+
+namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD::gpu {
+
+/// After Granlund and Montgomery, "Division by invariant integers using multiplication".
+class divider {
+public:
+  divider() = default;
+
+  explicit divider(isize by)
+      : by_(static_cast<std::uint64_t>(by)), shift_(static_cast<int>(std::bit_width(by_ - 1))) {
+    STREW_ASSERT(by > 0);
+    fraction_ = static_cast<std::uint64_t>((((uint128{1} << shift_) - by_) << 64) / by_);
+  }
+
+  /// Divides `number`, and returns the remainder. It and the divisor are below half of `Word`'s
+  /// range.
+  template <class Word>
+  STREW_ANYWHERE Word take_remainder(Word& number) const {
+    constexpr int bits = 8 * sizeof(Word);
+    using wider = std::conditional_t<bits == 32, std::uint64_t, uint128>;
+    const Word multiplier = static_cast<Word>(fraction_ >> (64 - bits)) + 1;
+    const Word whole = number;
+    number = (static_cast<Word>(wider{whole} * multiplier >> bits) + whole) >> shift_;
+    return whole - number * static_cast<Word>(by_);
+  }
+
+private:
+  std::uint64_t by_ = 1;
+  std::uint64_t fraction_ = 0;
+  int shift_ = 0;
+};
+
+template <int N>
+struct offsets {
+  isize of[N];
+};
+
+/// The byte offsets of N tensors at each step of a plan's loops, from loop `first` outwards.
+template <int N>
+class offset_map {
+public:
+  offset_map() = default;
+
+  explicit offset_map(const plan<N>& loops, int first = 0) {
+    isize total = 1;
+    for (int m = 0; m < N; ++m) {
+      origin_.of[m] = loops.origins[m];
+    }
+    for (int a = first; a < loops.rank; ++a) {
+      if (const isize extent = loops.axes[a].extent; extent > 1) {
+        total *= extent;
+        axes_[rank_].extent = divider(extent);
+        std::copy_n(loops.axes[a].steps, N, axes_[rank_++].steps);
+      }
+    }
+    is_narrow_ = total <= INT32_MAX;
+  }
+
+  STREW_ANYWHERE offsets<N> at(isize step) const {
+    return is_narrow_ ? find(static_cast<std::uint32_t>(step))
+                      : find(static_cast<std::uint64_t>(step));
+  }
+
+  /// Whether tensor 0 has one `step()` throughout.
+  STREW_ANYWHERE bool is_line() const { return rank_ <= 1; }
+  STREW_ANYWHERE isize step() const { return axes_[0].steps[0]; }
+
+private:
+  template <class Word>
+  STREW_ANYWHERE offsets<N> find(Word rest) const {
+    offsets<N> result = origin_;
+    STREW_KEEP_LOOP
+    for (int a = 0; a < rank_; ++a) {
+      const Word index = a + 1 == rank_ ? rest : axes_[a].extent.take_remainder(rest);
+      for (int m = 0; m < N; ++m) {
+        result.of[m] += static_cast<isize>(index) * axes_[a].steps[m];
+      }
+    }
+    return result;
+  }
+
+  struct axis {
+    divider extent;
+    isize steps[N];
+  };
+
+  int rank_ = 0;
+  bool is_narrow_ = true;
+  offsets<N> origin_ = {};
+  axis axes_[max_rank] = {};
+};
+
+/// The elements of one tensor, in logical order.
+inline offset_map<1> element_map(const layout& axes, isize item_size) {
+  return offset_map<1>(plan<1>(order::logical, {{axes, item_size}}));
+}
+
+} // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD::gpu

@@ -1,0 +1,88 @@
+#pragma once
+
+// A mask as bits, with the number of true cells before each word of them. Any thread can then tell
+// which element of the list belongs to its cell. That takes 2 bits of scratch memory for each cell.
+
+#include "strew/cuda/kernels/piece.hpp"
+#include "strew/cuda/queue.hpp"
+
+namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD::gpu {
+
+/// Both arrays have a last word with no cells.
+struct mask_words {
+  /// The 16 or more bits from `cell` on.
+  STREW_ANYWHERE unsigned bits_from(isize cell) const {
+    const std::uint64_t* word = bits + (cell >> 6);
+    const auto skip = static_cast<int>(cell & 63);
+    return static_cast<unsigned>(word[0] >> skip | (skip > 48 ? word[1] << (64 - skip) : 0));
+  }
+
+  STREW_ANYWHERE isize true_before(isize cell) const {
+    const std::uint64_t earlier = bits[cell >> 6] & ((std::uint64_t{1} << (cell & 63)) - 1);
+    return static_cast<isize>(before[cell >> 6]) + count_bits(earlier);
+  }
+
+  std::uint64_t* bits;
+  std::uint64_t* before;
+};
+
+struct pack_kernel {
+  STREW_ANYWHERE void operator()(isize word) const {
+    std::uint64_t bits = 0;
+    STREW_OVER_REGISTERS
+    for (int first = 0; first < 64; first += 16) {
+      bits |= std::uint64_t{sixteen_from(word * 64 + first)} << first;
+    }
+    words.bits[word] = bits;
+    words.before[word] = static_cast<std::uint64_t>(count_bits(bits));
+  }
+
+  STREW_ANYWHERE unsigned sixteen_from(isize cell) const {
+    auto row = static_cast<std::uint64_t>(cell);
+    if (cell < count && static_cast<isize>(by_row.take_remainder(row)) + 16 <= row_length) {
+      return true_lanes<16>(mask + cells.at(cell).of[0], cells.step(), 0xFFFF);
+    }
+    unsigned bits = 0;
+    STREW_KEEP_LOOP
+    for (int lane = 0; lane < 16 && cell + lane < count; ++lane) {
+      bits |= mask[cells.at(cell + lane).of[0]] != std::byte{} ? 1U << lane : 0U;
+    }
+    return bits;
+  }
+
+  mask_words words;
+  const std::byte* mask;
+  isize count;
+  isize row_length;
+  divider by_row;
+  offset_map<1> cells;
+};
+
+class packed_mask {
+public:
+  /// `cells` is a layout of `mask`. A template, so that only files that need it compile the scan.
+  template <class Kernel = pack_kernel>
+  [[nodiscard]] bool pack(const char* op, const std::byte* mask, const layout& cells) {
+    const plan<1> loops(order::logical, {{cells, 1}});
+    const isize row_length = loops.axes[0].extent;
+    count_ = (loops.size + 63) / 64 + 1;
+    return memory_.allocate(op, count_, 16) &&
+           launch(count_, Kernel{words(), mask, loops.size, row_length, divider(row_length),
+                                 offset_map<1>(loops)}) &&
+           runtime::exclusive_sum(op, queue().stream, words().before, count_);
+  }
+
+  bool is_packed() const { return count_ > 0; }
+  mask_words words() const {
+    return {memory_.data<std::uint64_t>(), memory_.data<std::uint64_t>() + count_};
+  }
+
+  /// The number of true cells, in device memory.
+  const std::uint64_t* total() const { return words().before + count_ - 1; }
+
+private:
+  device_buffer memory_;
+  isize count_ = 0;
+};
+
+} // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD::gpu

@@ -1,0 +1,155 @@
+#pragma once
+
+// This thread's stream, and how kernels and memory get onto it.
+
+#include "strew/cuda/runtime/runtime.hpp"
+
+#include <utility>
+
+namespace strew::inline STREW_RELEASE::detail {
+
+/// What a check on the device leaves for the host: all that its message needs. The host keeps
+/// nothing, as a graph may be replayed at any later time.
+struct fault {
+  /// Null unless the check failed.
+  void (*report)(const fault& self);
+  alignas(16) std::byte found[16];
+  alignas(16) std::byte facts[320];
+};
+
+/// In device memory, where all zeros means that nothing is wrong.
+struct device_status {
+  unsigned long long first_bad_inverted;
+  fault first;
+};
+
+struct STREW_PROCESS_WIDE stream_state {
+  CUstream_st* stream = nullptr;
+  bool is_deferred = false;
+  device_status* status = nullptr; // if deferred
+};
+
+STREW_PROCESS_WIDE inline constinit thread_local stream_state* current_stream = nullptr;
+
+/// Owns stream-ordered memory, which goes back to the stream that it came from.
+class device_buffer {
+public:
+  STREW_INLINE device_buffer() = default;
+  STREW_INLINE device_buffer(device_buffer&& other) noexcept { swap(other); }
+  STREW_INLINE device_buffer& operator=(device_buffer&& other) noexcept {
+    device_buffer(std::move(other)).swap(*this);
+    return *this;
+  }
+
+  /// A graph that is being captured may use memory that is not its own, and cannot free it. So that
+  /// memory is left to it.
+  STREW_INLINE ~device_buffer() {
+    if (data_ != nullptr && (is_captured_ || !gpu::runtime::may_be_capturing(stream_))) {
+      gpu::runtime::release(stream_, data_);
+    }
+  }
+
+  /// Makes room for `count` items, which are not initialised. Call it once.
+  [[nodiscard]] STREW_INLINE bool allocate(const char* op, isize count, isize item_size) {
+    STREW_ASSERT(data_ == nullptr);
+    isize bytes = 0;
+    stream_ = current_stream != nullptr ? current_stream->stream : nullptr;
+    is_captured_ = gpu::runtime::may_be_capturing(stream_);
+    return count == 0 ||
+           gpu::runtime::allocate(
+               op, stream_, __builtin_mul_overflow(count, item_size, &bytes) ? isize_max : bytes,
+               data_);
+  }
+
+  /// Memory that starts as a copy of `contents`, and outlives graphs.
+  template <class T>
+  [[nodiscard]] STREW_INLINE bool allocate_lasting(const char* op, CUstream_st* stream,
+                                                   const T& contents) {
+    STREW_ASSERT(data_ == nullptr);
+    stream_ = stream;
+    return gpu::runtime::allocate_lasting(op, &contents, sizeof contents, data_);
+  }
+
+  template <class T = std::byte>
+  STREW_INLINE T* data() const {
+    return static_cast<T*>(data_);
+  }
+
+private:
+  STREW_INLINE void swap(device_buffer& other) noexcept {
+    std::swap(data_, other.data_);
+    std::swap(stream_, other.stream_);
+    std::swap(is_captured_, other.is_captured_);
+  }
+
+  void* data_ = nullptr;
+  CUstream_st* stream_ = nullptr;
+  bool is_captured_ = false;
+};
+
+inline namespace STREW_BUILD {
+namespace gpu {
+
+inline stream_state queue() { return current_stream != nullptr ? *current_stream : stream_state{}; }
+
+/// After a check has failed in a deferred scope, no kernel does anything.
+template <class Kernel>
+struct unless_failed {
+  STREW_ANYWHERE void operator()(isize thread) const {
+    if (status == nullptr || status->first.report == nullptr) {
+      kernel(thread);
+    }
+  }
+
+  const device_status* status;
+  Kernel kernel;
+};
+
+template <class Kernel>
+bool launch(isize threads, const Kernel& kernel) {
+  const stream_state now = queue();
+  return !has_failed() &&
+         (threads == 0 ||
+          runtime::launch(now.stream, threads, unless_failed<Kernel>{now.status, kernel}));
+}
+
+/// Sets one object in device memory. Unlike a copy from the host, this never waits, and a graph
+/// keeps the value.
+template <class T>
+struct set_object {
+  STREW_ANYWHERE void operator()(isize /*thread*/) const { *object = value; }
+
+  T* object;
+  T value;
+};
+
+/// Refuses a wait that would break a capture.
+[[nodiscard]] inline bool check_not_capturing(const char* op, runtime::stream stream,
+                                              const char* advice) {
+  bool capturing = false;
+  return runtime::ask_capturing(stream, capturing) &&
+         (!capturing ||
+          fail(error_kind::invalid_argument, op, "the stream is being captured, {}", {advice}));
+}
+
+/// For an op that is about to wait for its stream.
+[[nodiscard]] inline bool check_may_wait(const char* op) {
+  if (queue().is_deferred) {
+    return fail(
+        error_kind::invalid_argument, op,
+        "the size of its result depends on device data, and a deferred scope cannot wait for that");
+  }
+  return check_not_capturing(op, queue().stream,
+                             "so nothing can wait for it; use a strew::cuda::deferred scope");
+}
+
+/// For a function that the user calls in order to wait.
+template <class T>
+[[nodiscard]] bool fetch(const char* op, T& value, const T* on_device) {
+  return check_not_capturing(op, queue().stream, "so nothing can wait for it") &&
+         runtime::read_back(queue().stream, &value, on_device, sizeof value);
+}
+
+} // namespace gpu
+} // namespace STREW_BUILD
+} // namespace strew::inline STREW_RELEASE::detail

@@ -1,0 +1,23 @@
+#pragma once
+
+// The only layer that depends on where kernels run. Each function that returns a bool reports its
+// own failure. All work is in the order of its stream:
+//
+//   allocate, release   device memory, aligned to 16 bytes or more
+//   allocate_lasting    the same with first contents, and outside any graph that is being captured
+//   launch              calls `kernel(thread)` for each thread, in any order
+//   wait, read_back     the only two that wait for the stream
+//   exclusive_sum       a scan, in place
+//   sort_pairs          a stable sort by the low bits of the keys
+
+#include "strew/core/error.hpp"
+
+#include <thrust/detail/config.h>
+
+#if THRUST_DEVICE_SYSTEM != THRUST_DEVICE_SYSTEM_CUDA
+#include "strew/cuda/runtime/host.hpp"
+#elif defined(__CUDACC__)
+#include "strew/cuda/runtime/card.hpp"
+#else
+#include "strew/cuda.hpp needs nvcc, or -DTHRUST_DEVICE_SYSTEM=THRUST_DEVICE_SYSTEM_CPP"
+#endif
