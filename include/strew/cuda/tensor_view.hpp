@@ -4,7 +4,14 @@
 #include "strew/cuda/queue.hpp"
 #include "strew/plan/overlap.hpp"
 
+#ifdef __cpp_exceptions // Thrust's vectors need them
 #include <thrust/device_vector.h>
+#endif
+
+THRUST_NAMESPACE_BEGIN
+template <class T, class Allocator>
+class device_vector; // NOLINT(readability-redundant-declaration)
+THRUST_NAMESPACE_END
 
 struct __half;        // NOLINT(bugprone-reserved-identifier,readability-redundant-declaration)
 struct __nv_bfloat16; // NOLINT(bugprone-reserved-identifier,readability-redundant-declaration)
@@ -56,7 +63,7 @@ struct tensor_traits<cuda::tensor_view<T>> {
 template <class T, class Allocator>
 struct tensor_traits<thrust::device_vector<T, Allocator>> {
   STREW_INLINE static auto borrow(auto& vector) {
-    auto* data = thrust::raw_pointer_cast(vector.data());
+    auto* data = vector.data().get();
     return detail::view_access::make<cuda::tensor_view<std::remove_pointer_t<decltype(data)>>>(
         data, detail::line_of(static_cast<detail::isize>(vector.size())));
   }
