@@ -1,7 +1,7 @@
 """Times strew on a GPU beside a device copy and PyTorch. Exits non-zero if a target is missed.
 
-usage: compare_gpu.py LIBRARY [cpu]. With `cpu`, and a library that was built for a host system of Thrust, it only checks
-the results, on small tensors.
+usage: compare_gpu.py LIBRARY [cpu]. With `cpu`, and a library that was built for a host system of Thrust, it only
+checks the results, on small tensors.
 """
 
 import ctypes
@@ -69,7 +69,9 @@ def copies() -> Iterator[Workload]:
 def masks() -> Iterator[Workload]:
     x, value, mask = torch.rand(SIDE, SIDE), torch.rand(SIDE, SIDE), torch.rand(SIDE, SIDE) < 0.5
     value = value.flatten()[: int(mask.sum())]
-    yield Workload("50% mask", "masked_scatter_", [x, mask, value], lambda: x.masked_scatter_(mask, value), {"PyTorch": 2})
+    yield Workload(
+        "50% mask", "masked_scatter_", [x, mask, value], lambda: x.masked_scatter_(mask, value), {"PyTorch": 2}
+    )
     batch = SIDE // 512 or 1
     embeds = torch.rand(batch, 2048, 3584, dtype=torch.bfloat16)
     features = torch.rand(batch * 1296, 3584, dtype=torch.bfloat16)
@@ -159,7 +161,8 @@ def main() -> bool:
             cells = []
             for name, other in seconds.items():
                 misses = ON_CARD and other / own < work.targets.get(name, 0)
-                cells.append(f"{name} {other / own:.2f}" + (f" (**misses {work.targets[name]:.2f}**)" if misses else ""))
+                verdict = f" (**misses {work.targets[name]:.2f}**)" if misses else ""
+                cells.append(f"{name} {other / own:.2f}{verdict}")
                 missed |= misses
             print(f"| {work.name} | {own * 1e6:.1f} | {', '.join(cells)} |")
     return missed

@@ -17,11 +17,8 @@ struct layout {
   operator=(const layout& other) { // NOLINT(bugprone-unhandled-self-assignment)
     rank = other.rank;
     for (int a = 0; a < other.rank; ++a) {
-      isize extent = other.shape[a];
-      isize stride = other.strides[a];
-      asm("" : "+r"(extent), "+r"(stride)); // or this short loop becomes two calls to memmove
-      shape[a] = extent;
-      strides[a] = stride;
+      shape[a] = unvectorised(other.shape[a]); // or this short loop becomes two calls to memmove
+      strides[a] = unvectorised(other.strides[a]);
     }
     return *this;
   }

@@ -75,6 +75,13 @@ inline constexpr isize isize_min = INT64_MIN;
 template <class T>
 inline constexpr isize size_of = static_cast<isize>(sizeof(T));
 
+/// `value`, which the compiler must now hold in a register by itself. It would otherwise fetch
+/// neighbouring numbers as one vector, and stall if they were just stored one by one.
+STREW_INLINE isize unvectorised(isize value) {
+  asm("" : "+r"(value));
+  return value;
+}
+
 /// For a static_assert that fails only when its template is used.
 template <class>
 inline constexpr bool never = false;

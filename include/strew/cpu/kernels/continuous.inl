@@ -1,9 +1,22 @@
 // Draws from any continuous law, a window at a time: random words, standard values, then samples.
 
+template <distribution Law, class T, class Real, class... Vectors>
+STREW_INLINE void draw_with_constants(std::byte* out, const Real* standards, isize count,
+                                      Vectors... parameters) {
+  for (isize i = 0; i < count; i += lanes<Real>) {
+    store_samples<T>(out + i * size_of<T>,
+                     law<Law>::template sample<Real>(load<Real>(standards + i), parameters...));
+  }
+}
+
 /// `count` is a multiple of the lanes.
 template <distribution Law, class T, class Real>
 STREW_NOINLINE void draw_vectors(std::byte* out, const Real* standards, isize count,
                                  std::same_as<parameter_span> auto... parameters) {
+  if (is_vector && (parameters.step | ...) == 0) { // scalars stay in their registers
+    draw_with_constants<Law, T>(out, standards, count, load<Real>(parameters.data)...);
+    return;
+  }
   for (isize i = 0; i < count; i += lanes<Real>) {
     store_samples<T>(out + i * size_of<T>,
                      law<Law>::template sample<Real>(load<Real>(standards + i),

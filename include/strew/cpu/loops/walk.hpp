@@ -81,12 +81,14 @@ STREW_NOINLINE void walk(const plan<N>& loops, isize begin, isize end,
   }
 }
 
+STREW_INLINE loop_axis loop_of(const plan_axis<2>& axis) {
+  return {unvectorised(axis.extent), unvectorised(axis.steps[0]), unvectorised(axis.steps[1])};
+}
+
 /// A patch of a destination and a source, as kernels take it.
 STREW_INLINE block block_at(std::byte* dst, const std::byte* src, const patch<2>& part) {
-  return {dst + part.offsets[0],
-          src + part.offsets[1],
-          {part.rows.extent, part.rows.steps[0], part.rows.steps[1]},
-          {part.cols.extent, part.cols.steps[0], part.cols.steps[1]}};
+  return {dst + unvectorised(part.offsets[0]), src + unvectorised(part.offsets[1]),
+          loop_of(part.rows), loop_of(part.cols)};
 }
 
 } // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD
