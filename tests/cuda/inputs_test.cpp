@@ -13,12 +13,13 @@ TEST_CASE("a list and a scalar from the host match the reference") {
     const ints shape = t.shape();
     const auto x = t.x<T>(shape);
     const random_listing list(t, shape);
-    t.with_indices(list.count, list.length, [&](const auto& index) {
+    t.with_indices(list.extents, list.length, [&](const auto& index) {
       const std::vector on_host = read(index).items;
       t.check<T>(
           x,
           [&] {
-            return naive::scatter_add<T>(read(x), listed(shape, index, list.axis), {{}, {300}});
+            return naive::scatter_reduce<std::int64_t>(read(x), listed(shape, index, list.axis),
+                                                       {{}, {300}}, {strew::reduction::add});
           },
           STREW_TEST_FORMS(index_add, on_host, list.axis, 300));
     });
@@ -120,8 +121,8 @@ TEST_CASE("a fresh random tensor is where its generator or its parameters are") 
   CHECK(read_result(drawn).items == expected);
   const cuda::generator moved = std::move(gen);
   CHECK(moved.state() == host);
-  CHECK_THROWS_AS(strew::normal(0, 1, {2}, gen),
-                  std::invalid_argument); // NOLINT(bugprone-use-after-move)
+  // NOLINTNEXTLINE(bugprone-use-after-move)
+  CHECK_THROWS_AS(strew::normal(0, 1, {2}, gen), std::invalid_argument);
 }
 
 TEST_CASE("a device_vector is a tensor, and a view of it must fit") {

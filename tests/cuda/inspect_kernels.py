@@ -6,7 +6,8 @@ import sys
 from pathlib import Path
 
 WIDE = r"\.global\S*\.(v4\.[ubf]32|v2\.[ubf]64)"
-MOVERS = ("copy_kernel", "blend_kernel", "masked_kernel", "indexed_kernel", "add_kernel")
+MOVERS = ("copy_kernel", "blend_kernel", "masked_kernel", "indexed_kernel", "reduce_kernel")
+INTEGER_MEAN = r"reduce_kernel<[a-z ]*(char|short|int|long), \(reduction\)5"
 SAMPLERS = ("continuous_kernel", "bernoulli_kernel")
 
 
@@ -38,7 +39,7 @@ def problems(log, listings):
                 yield f"{name}: approximate instructions {set(inexact)}"
             if re.search(r"\b(atom|red)\.\S*\.b?f\d", code):
                 yield f"{name}: a floating-point atomic"
-            if re.search(r"\b(div|rem)\.[us]\d", code):
+            if re.search(r"\b(div|rem)\.[us]\d", code) and not re.match(INTEGER_MEAN, name):
                 yield f"{name}: an integer division"
         print(f"{len(kernels)} kernels")
 

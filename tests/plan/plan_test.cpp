@@ -16,9 +16,8 @@ std::vector<block> blocks_of(const auto& dst, const auto& src, strew::detail::or
     pair_fastest_axes(loops);
   }
   std::vector<block> blocks;
-  walk(loops, 0, loops.size, [&](const strew::detail::patch<2>& part) {
-    blocks.push_back(
-        block_at(strew::detail::bytes_of(to.data()), strew::detail::bytes_of(from.data()), part));
+  for_each_step(loops, 2, [&](const std::int64_t* /*offsets*/) {
+    blocks.push_back({nullptr, nullptr, loop_of(loops.axes[1]), loop_of(loops.axes[0])});
   });
   return blocks;
 }

@@ -107,7 +107,7 @@ TEST_CASE("index_fill_grad matches the reference") {
     t.stop_aliasing();
     const ints shape = t.shape();
     const random_listing list(t, shape);
-    t.with_indices(list.count, list.length, [&](const auto& index) {
+    t.with_indices(list.extents, list.length, [&](const auto& index) {
       check_gradients(
           t, shape, {},
           [&](const auto& x, const auto& v) {

@@ -3,16 +3,29 @@
 namespace testing {
 namespace {
 
+/// `shape`, with room for index 0 on `axis`.
+ints at_least_one(ints shape, std::int64_t axis) {
+  if (length_of(shape, axis) == 0) {
+    shape[naive::wrap_axis(axis, shape)] = 1;
+  }
+  return shape;
+}
+
 TEST_CASE("index_fill matches the reference") {
   for_all_sizes([]<class T>(trial& t, T) {
     const ints shape = t.shape();
     const auto x = t.x<T>(shape);
     const random_listing list(t, shape);
     const auto value = t.tensor<T>({});
-    t.with_indices(list.count, list.length, [&](const auto& index) {
+    const strew::index_options options{t.options(false).negative};
+    t.with_indices(list.extents, list.length, [&](const auto& index) {
       t.check<T>(
-          x, [&] { return naive::scatter(read(x), listed(shape, index, list.axis), read(value)); },
-          STREW_TEST_FORMS(index_fill, index, list.axis, value));
+          x,
+          [&] {
+            return naive::scatter(read(x), listed(shape, index, list.axis, t.negative),
+                                  read(value));
+          },
+          STREW_TEST_FORMS(index_fill, index, list.axis, value, options));
     });
   });
 }
@@ -23,10 +36,15 @@ TEST_CASE("index_copy matches the reference") {
     const auto x = t.x<T>(shape);
     const random_listing list(t, shape);
     const auto value = t.tensor<T>(listed_value_shape(t, shape, list));
-    t.with_indices(list.count, list.length, [&](const auto& index) {
+    const strew::index_options options{t.options(false).negative};
+    t.with_indices(list.extents, list.length, [&](const auto& index) {
       t.check<T>(
-          x, [&] { return naive::scatter(read(x), listed(shape, index, list.axis), read(value)); },
-          STREW_TEST_FORMS(index_copy, index, list.axis, value));
+          x,
+          [&] {
+            return naive::scatter(read(x), listed(shape, index, list.axis, t.negative),
+                                  read(value));
+          },
+          STREW_TEST_FORMS(index_copy, index, list.axis, value, options));
     });
   });
 }
@@ -36,13 +54,14 @@ TEST_CASE("index_select matches the reference") {
     t.how = t.one_in(2) ? form::fresh : form::into;
     const ints shape = t.shape();
     const auto x = t.x<T>(shape);
-    const random_listing list(t, shape);
-    if (ints slices = shape.empty() ? ints{1} : shape;
-        list.axis >= -std::ssize(slices) && list.axis < std::ssize(slices)) {
-      slices[naive::wrap_axis(list.axis, slices)] = list.count;
-      t.shape_if_refused = slices;
+    random_listing list(t, shape);
+    if (list.count <= 40 && t.one_in(3)) {
+      list.extents = {t.between(1, 3), list.count};
     }
-    t.with_indices(list.count, list.length, [&](const auto& index) {
+    t.set_shape_if_refused([&] {
+      return naive::listed_slices(at_least_one(shape, list.axis), {list.extents}, list.axis);
+    });
+    t.with_indices(list.extents, list.length, [&](const auto& index) {
       t.check<T>(
           x, [&] { return naive::gather(read(x), listed(shape, index, list.axis)); },
           STREW_TEST_OUT_OF_PLACE(index_select, index, list.axis));
@@ -50,33 +69,131 @@ TEST_CASE("index_select matches the reference") {
   });
 }
 
-template <class T, class Sum>
-void check_index_add(trial& t) {
-  const ints shape = t.shape();
-  const auto x = t.x<T>(shape);
-  const random_listing list(t, shape);
-  const auto value = t.tensor<T>(listed_value_shape(t, shape, list));
-  if (!std::is_integral_v<T>) {
-    t.stop_aliasing(); // an index read as a float may be a NaN, whose payload a sum need not keep
-  }
-  t.with_indices(list.count, list.length, [&](const auto& index) {
-    t.uses_scratch = sizeof(T) == 2;
-    t.check<T>(
-        x,
-        [&] {
-          return naive::scatter_add<Sum>(read(x), listed(shape, index, list.axis), read(value));
-        },
-        STREW_TEST_FORMS(index_add, index, list.axis, value));
+TEST_CASE("slices that are reordered in place match the reference") {
+  for_all([](trial& t) {
+    using T = std::uint32_t;
+    const ints shape{t.between(1, 3), t.between(1, 9), t.between(60, t.one_in(20) ? 5000 : 90)};
+    t.how = form::in_place;
+    const auto x = t.x<T>(shape);
+    t.stop_aliasing();
+    const bool gathers = t.one_in(2);
+    const strew::index_options options{gathers ? strew::negative::wrap : t.options(false).negative};
+    t.uses_scratch = true;
+    const auto index = t.indices<std::int64_t>({shape[1]}, shape[1]);
+    t.check<T>(x,
+               [&] {
+                 const naive::region where = listed(shape, index, 1, t.negative);
+                 return gathers ? naive::gather(read(x), where)
+                                : naive::scatter(read(x), where, read(x));
+               },
+               {[&](const auto& self) {
+                 gathers ? strew::index_select(strew::into(self), self, placed(index), 1)
+                         : strew::index_copy_(self, placed(index), 1, self, options);
+               }});
   });
 }
 
-TEST_CASE("index_add matches the reference") {
+TEST_CASE("take_along_axis matches the reference") {
+  for_all_sizes([]<class T>(trial& t, T) {
+    t.how = t.one_in(2) ? form::fresh : form::into;
+    ints shape = t.shape(1);
+    const random_along along(t, shape);
+    if (const std::size_t other = naive::wrap_axis(t.between(0, std::ssize(shape) - 1), shape);
+        shape[other] != along.length && t.one_in(4)) {
+      shape[other] = 1; // the index makes x grow
+    }
+    const auto x = t.x<T>(shape);
+    t.set_shape_if_refused([&] {
+      return naive::along_axis(at_least_one(shape, along.axis), {along.extents}, along.axis, true);
+    });
+    t.with_indices(along.extents, along.length, [&](const auto& index) {
+      t.check<T>(
+          x,
+          [&] {
+            return naive::gather(read(x),
+                                 naive::along_axis(shape, read_indices(index), along.axis, true));
+          },
+          STREW_TEST_OUT_OF_PLACE(take_along_axis, index, along.axis));
+    });
+  });
+}
+
+TEST_CASE("index_get matches the reference") {
+  for_all_sizes([]<class T>(trial& t, T) {
+    t.how = t.one_in(2) ? form::fresh : form::into;
+    const ints shape = t.shape(2);
+    const auto x = t.x<T>(shape);
+    const random_pair pair(t, shape);
+    t.set_shape_if_refused([&] {
+      return naive::indexed(at_least_one(at_least_one(shape, 0), 1), 0,
+                            {{pair.first}, {pair.second}});
+    });
+    const auto rows = t.indices<std::int64_t>(pair.first, shape[0]);
+    t.stop_aliasing();
+    const auto columns = t.indices<std::int32_t>(pair.second, shape[1]);
+    t.check<T>(
+        x,
+        [&] {
+          return naive::gather(
+              read(x), naive::indexed(shape, 0, {read_indices(rows), read_indices(columns)}));
+        },
+        STREW_TEST_OUT_OF_PLACE(index_get, strew::at(placed(rows), placed(columns))));
+  });
+}
+
+TEST_CASE("tensor_scatter matches the reference") {
+  for_all_sizes([]<class T>(trial& t, T) {
+    const ints shape = t.shape(2);
+    const auto x = t.x<T>(shape);
+    const std::int64_t axis = t.spoil() ? 0 : t.between(1, std::ssize(shape) - 1);
+    ints window = shape;
+    const std::int64_t length = length_of(shape, axis);
+    window[naive::wrap_axis(axis, shape)] =
+        t.spoil() ? length + 1 : t.between(std::min<std::int64_t>(length, 1), length);
+    const auto value = t.tensor<T>(t.broadcastable(window, true));
+    const bool circular = t.one_in(2);
+    t.negative = strew::negative::refuse;
+    t.with_indices(
+        t.broadcastable({shape[0]}),
+        circular ? 3 * length : std::max<std::int64_t>(length - length_of(window, axis) + 1, 0),
+        [&](const auto& starts) {
+          t.check<T>(
+              x,
+              [&] {
+                return naive::scatter(
+                    read(x),
+                    naive::windows(shape, shape_of(value), read_indices(starts), axis, circular),
+                    read(value));
+              },
+              STREW_TEST_FORMS(tensor_scatter, value, starts, axis,
+                               circular ? strew::circular : decltype(strew::circular){}));
+        });
+  });
+}
+
+template <class Number>
+void check_nonzero(trial& t) {
+  using T = std::int64_t;
+  t.how = t.one_in(2) ? form::fresh : form::into;
+  t.may_defer = false;
+  const std::int64_t sparseness = t.between(1, 30);
+  const auto x = t.tensor_of<Number>(t.shape(), [&](Number& item) {
+    item = static_cast<Number>(static_cast<Number>(t.between(-1, 1)) *
+                               (t.one_in(sparseness) ? 64 : 0));
+  });
+  const naive::indices expected = naive::nonzero(read(x));
+  REQUIRE(strew::count_nonzero(placed(x)) == expected.shape[0]);
+  t.check<T>({}, [&] { return naive::indices(expected); },
+             {forms<T>::lacking, [&](const auto& /*none*/) { return strew::nonzero(placed(x)); },
+              [&](const auto& out, const auto& /*none*/) { strew::nonzero(out, placed(x)); }});
+}
+
+TEST_CASE("nonzero matches the reference") {
   for_all([](trial& t) {
-    switch (t.between(0, 3)) {
-    case 0: return check_index_add<std::uint8_t, std::uint8_t>(t);
-    case 1: return check_index_add<bfloat16, float>(t);
-    case 2: return check_index_add<float, float>(t);
-    default: return check_index_add<double, double>(t);
+    switch (t.between(0, 2)) {
+    case 0: return check_nonzero<std::int8_t>(t);
+    case 1: return check_nonzero<float>(t);
+    default: return check_nonzero<std::int64_t>(t);
     }
   });
 }

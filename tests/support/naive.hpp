@@ -96,7 +96,17 @@ inline void require_value_fits(ints value, const ints& target) {
 struct region {
   ints shape;
   std::function<ints(ints)> locate;
+  std::function<bool(const ints&)> skips = [](const ints& /*index*/) { return false; };
 };
+
+/// Visits the indices of a region that are not skipped, in row-major order.
+inline void for_each_kept(const region& where, const std::function<void(const ints&)>& visit) {
+  for_each_index(where.shape, [&](const ints& index) {
+    if (!where.skips(index)) {
+      visit(index);
+    }
+  });
+}
 
 struct range {
   std::int64_t axis;
@@ -190,23 +200,10 @@ inline region diagonal(const ints& shape, std::int64_t offset, std::int64_t axis
           }};
 }
 
-inline region listed_slices(ints shape, ints list, std::int64_t given_axis) {
-  shape = shape.empty() ? ints{1} : shape;
-  const std::size_t axis = wrap_axis(given_axis, shape);
-  for (std::int64_t& index : list) {
-    index = wrap(index, shape[axis]);
-  }
-  shape[axis] = std::ssize(list);
-  return {shape, [=](ints index) {
-            index[axis] = list[static_cast<std::size_t>(index[axis])];
-            return index;
-          }};
-}
-
 template <class T>
 tensor<T> scatter(tensor<T> x, const region& where, const tensor<T>& value) {
   require_value_fits(value.shape, where.shape);
-  for_each_index(where.shape, [&](const ints& index) { x[where.locate(index)] = value[index]; });
+  for_each_kept(where, [&](const ints& index) { x[where.locate(index)] = value[index]; });
   return x;
 }
 
@@ -220,20 +217,6 @@ tensor<T> gather(const tensor<T>& x, const region& where) {
 template <class T>
 tensor<T> broadcast(const tensor<T>& x, const ints& shape) {
   return gather(x, {shape, std::identity()});
-}
-
-/// Sums in `Sum`, and rounds to `T` at the end.
-template <class Sum, class T>
-tensor<T> scatter_add(tensor<T> x, const region& where, const tensor<T>& value) {
-  require_value_fits(value.shape, where.shape);
-  tensor<Sum> sums{x.shape, {x.items.begin(), x.items.end()}};
-  for_each_index(where.shape, [&](const ints& index) {
-    Sum& sum = sums[where.locate(index)];
-    sum = static_cast<Sum>(sum + static_cast<Sum>(value[index]));
-  });
-  std::transform(sums.items.begin(), sums.items.end(), x.items.begin(),
-                 [](Sum sum) { return static_cast<T>(sum); });
-  return x;
 }
 
 /// The selected elements of a mask broadcast to `shape`, as a region of rank 1.

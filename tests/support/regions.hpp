@@ -2,6 +2,7 @@
 
 // Random arguments for the ops that write a region, and for their gradients.
 
+#include "support/naive_indexed.hpp"
 #include "support/trial.hpp"
 
 namespace testing {
@@ -63,24 +64,61 @@ struct random_listing {
         count(t.between(0, t.one_in(20) && naive::count(shape) < 8 * length
                                ? 5000
                                : std::min<std::int64_t>(length + 3, 40))) {
+    extents = count == 1 && t.one_in(2) ? ints{} : ints{count};
     if (length == 0 && count > 0) { // every index is out of range
       t.stop_spoiling();
     }
   }
 
   std::int64_t axis, length, count;
+  ints extents;
 };
 
 template <class I>
-naive::region listed(const ints& shape, const strew::tensor_view<I>& index, std::int64_t axis) {
-  const std::vector<I> list = read(index).items;
-  return naive::listed_slices(shape, {list.begin(), list.end()}, axis);
+naive::indices read_indices(const strew::tensor_view<I>& index) {
+  const naive::tensor<I> given = read(index);
+  return {given.shape, {given.items.begin(), given.items.end()}};
+}
+
+naive::region listed(const ints& shape, const auto& index, std::int64_t axis,
+                     strew::negative rule = strew::negative::wrap) {
+  return naive::listed_slices(shape, read_indices(index), axis, rule);
 }
 
 inline ints listed_value_shape(trial& t, const ints& shape, const random_listing& list) {
-  return value_shape(t, [&] {
-    return naive::listed_slices(shape, ints(static_cast<std::size_t>(list.count), 0), list.axis);
-  });
+  return value_shape(t, [&] { return naive::listed_slices(shape, {list.extents}, list.axis); });
 }
+
+/// An axis, and the shape of an index for each element.
+struct random_along : random_listing {
+  random_along(trial& t, const ints& shape) : random_listing(t, shape) {
+    extents = shape;
+    for (std::int64_t& extent : extents) {
+      extent = t.one_in(3) ? 1 : extent;
+    }
+    if (axis >= -std::ssize(shape) && axis < std::ssize(shape)) {
+      extents[naive::wrap_axis(axis, shape)] = count;
+    }
+    if (t.spoil()) {
+      extents.push_back(1);
+    }
+  }
+};
+
+/// Two indices for the leading axes, which broadcast together.
+struct random_pair {
+  random_pair(trial& t, const ints& shape) {
+    if (shape[0] == 0 || shape[1] == 0) { // every index is out of range
+      t.stop_spoiling();
+    }
+    const std::int64_t most = naive::count(shape) > 50 * shape[0] * shape[1] ? 4 : 60;
+    const ints list = t.one_in(2) ? ints{t.between(0, most * most)}
+                                  : ints{t.between(1, most), t.between(1, most)};
+    first = t.broadcastable(list);
+    second = t.broadcastable(list);
+  }
+
+  ints first, second;
+};
 
 } // namespace testing

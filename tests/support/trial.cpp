@@ -145,6 +145,12 @@ std::int64_t trial::around(std::int64_t length) {
   return between(-length - 2, length + 2);
 }
 
+strew::scatter_options trial::options(bool reduces) {
+  negative = static_cast<strew::negative>(one_in(2) ? 0 : between(1, 2));
+  uses_scratch = reduces;
+  return {static_cast<strew::reduction>(reduces ? between(0, 5) : 0), one_in(2), negative};
+}
+
 strew::tensor_view<std::uint8_t> trial::mask(const ints& extents) {
   const std::int64_t percent =
       std::array{0, 1, 10, 50, 50, 90, 99, 100}.at(static_cast<std::size_t>(between(0, 7)));

@@ -88,13 +88,33 @@ public:
 
   /// Calls `use` with a tensor of indices of a random type. Carve it last, so that nothing
   /// overwrites them.
-  void with_indices(std::int64_t count, std::int64_t length, const auto& use) {
+  void with_indices(const ints& extents, std::int64_t length, const auto& use) {
     if (one_in(2)) {
-      use(indices<std::int32_t>(count, length));
+      use(indices<std::int32_t>(extents, length));
     } else {
-      use(indices<std::int64_t>(count, length));
+      use(indices<std::int64_t>(extents, length));
     }
   }
+
+  template <class I>
+  strew::tensor_view<I> indices(const ints& extents, std::int64_t length) {
+    const std::int64_t count = naive::count(extents);
+    const std::int64_t wrong = count > 0 && spoil() ? between(0, count - 1) : -1;
+    const std::int64_t wrong_index = negative == strew::negative::refuse && one_in(2) ? -1 : length;
+    std::int64_t least = negative == strew::negative::skip ? -length - 3 : -length;
+    least = negative == strew::negative::refuse || one_in(2)
+                ? 0
+                : least; // int64_t is then read in place
+    const std::int64_t greatest = one_in(4) ? std::min<std::int64_t>(length - 1, 2) : length - 1;
+    std::int64_t next = 0;
+    return tensor_of<I>(extents, [&](I& index) {
+      index =
+          static_cast<I>(next++ == wrong || length == 0 ? wrong_index : between(least, greatest));
+    });
+  }
+
+  /// Random options for an indexed write, which later indices respect.
+  strew::scatter_options options(bool reduces);
 
   /// Keeps later tensors out of the earlier ones' memory.
   void stop_aliasing() { aliasing_ = false; }
@@ -103,7 +123,7 @@ public:
   template <class T>
   [[gnu::noinline]] void check(const strew::tensor_view<T>& first,
                                callback<naive::tensor<T>()> reference, forms<T> op) {
-    naive::tensor<T> expected{shape_if_refused.value_or(shape_of(first))};
+    naive::tensor<T> expected{shape_if_refused_.value_or(shape_of(first))};
     std::string error = catch_outcome([&] { expected = reference(); }).kind;
     const strew::tensor_view<T> out = how == form::into ? carve<T>(expected.shape, false) : first;
     if (how == form::in_place && expected.shape != shape_of(first)) {
@@ -136,9 +156,14 @@ public:
     }
   }
 
+  /// Gives `out` this region's shape, if it has one, in a call that the reference refuses.
+  void set_shape_if_refused(callback<naive::region()> region) {
+    catch_outcome([&] { shape_if_refused_ = region().shape; });
+  }
+
   form how;
-  /// The shape of `out` in a call that the reference refuses, if it is not that of `x`.
-  std::optional<ints> shape_if_refused;
+  strew::negative negative = strew::negative::wrap;
+
   /// Set for an op that may allocate although nothing aliases.
   bool uses_scratch = false;
   /// Cleared for a call that a GPU cannot defer, or cannot capture in a graph.
@@ -154,17 +179,6 @@ private:
     std::byte* begin;
     std::vector<std::byte> predicted;
   };
-
-  template <class I>
-  strew::tensor_view<I> indices(std::int64_t count, std::int64_t length) {
-    const std::int64_t wrong = count > 0 && spoil() ? between(0, count - 1) : -1;
-    const std::int64_t least =
-        one_in(2) ? 0 : -length; // with none to wrap, int64_t is read in place
-    std::int64_t next = 0;
-    return tensor_of<I>(count == 1 && one_in(2) ? ints{} : ints{count}, [&](I& index) {
-      index = static_cast<I>(next++ == wrong || length == 0 ? length : between(least, length - 1));
-    });
-  }
 
   template <class T>
   void randomize(T& item) {
@@ -191,6 +205,7 @@ private:
            const std::function<void()>& op);
 
   std::mt19937_64 random_;
+  std::optional<ints> shape_if_refused_;
   bool aliasing_;
   bool aliased_ = false;
   bool at_end_;

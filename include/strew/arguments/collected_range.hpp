@@ -11,9 +11,9 @@ namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 class collected_range : public input {
 public:
   template <class R>
-  collected_range(const char* op, R& range, any_kernel kernel)
+  collected_range(const char* op, R& range, any_kernel kernel, const conversion* converted)
       : input{{nullptr, size_of<std::ranges::range_value_t<std::remove_const_t<R>>>, kernel,
-               line_of(0)}} {
+               line_of(0), converted}} {
     using plain = std::remove_const_t<R>;
     // Some ranges, such as `views::filter`, change as they are read, and so cannot be read as
     // const.

@@ -16,7 +16,7 @@ struct into_target {
 } // namespace no_adl
 
 /// How a device's fresh results are held: their `type`, and `resize`, which returns whether it
-/// could. For the CPU, interop/xtensor_ops.hpp says so.
+/// could. For the CPU, interop/xtensor_results.hpp says so.
 template <class T, class View>
 struct fresh_tensor {
   static_assert(never<T>, "strew: this form returns an xt::xarray, so include <strew/strew.hpp>; "
@@ -39,6 +39,7 @@ template <class T, class Device, class Held = input>
 class form : protected call_tensors<Held>, public call {
 public:
   using element = T;
+  using source = T; // the element type of x
   using device = Device;
   using view = typename Device::template view<T>;
 
@@ -57,6 +58,12 @@ public:
   view result() const {
     return is_done ? view_access::make<view>(reinterpret_cast<T*>(out.data), out.axes) : view();
   }
+};
+
+template <class T, class Device, class Held, class From>
+struct reading_form : form<T, Device, Held> {
+  using source = From;
+  using form<T, Device, Held>::form;
 };
 
 STREW_NOINLINE inline void start_dense(call& request) {
@@ -128,6 +135,42 @@ auto out_of_place(const char* op, const into_target<View>& target, const X& x) {
   static_assert(tensor_of<const X, T>, "strew: into(out) must have the element type of x");
   const auto make_x = [&] { return detail::as_input<Device>(op, x); };
   return form<T, Device, decltype(make_x())>(op, make_x, detail::as_input<Device>(op, target.out));
+}
+
+/// The call of an op that only reads `x`, which converts to the type of `out`.
+template <class View, class X>
+auto reading(const char* op, const into_target<View>& target, const X& x) {
+  using T = element_of<View>;
+  using Device = device_of<View>;
+  constexpr bool is_allowed = converts_to<element_of<const X>, T>;
+  static_assert(is_allowed, "strew: into(out) must be of the kind of x, as integers, floats and "
+                            "complex numbers do not mix; convert x first, as with xt::cast");
+  using From = std::conditional_t<is_allowed, element_of<const X>, T>;
+  const auto make_x = [&] {
+    return detail::as_input<Device>(op, x, conversion_to<Device, T, From>());
+  };
+  return reading_form<T, Device, decltype(make_x()), From>(
+      op, make_x, detail::as_input<Device>(op, target.out));
+}
+
+/// Calls `read(call, kernel)` for an op that only reads `x`, with the kernel `Key<size>`, and
+/// returns the result.
+template <template <std::size_t> class Key, class Form>
+auto read_elements(Form& request, const auto& read) {
+  using T = typename Form::element;
+  using From = typename Form::source;
+  using Device = typename Form::device;
+  if constexpr (narrows_to<From, T>) { // only what is picked must fit, so it is picked first
+    const conversion* converts = std::exchange(request.x.converts, nullptr);
+    scratch_form<From, Device> picked(request.op, request.x);
+    if (read(picked, Device::kernel(Key<sizeof(From)>()))) {
+      picked.out.converts = converts;
+      Device::engine::assign_result(request, input{picked.out});
+    }
+  } else {
+    read(request, kernel_reading<Device, T, From>(Key<sizeof(T)>()));
+  }
+  return request.result();
 }
 
 /// The call of an op that makes a tensor from a shape alone.

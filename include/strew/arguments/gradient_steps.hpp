@@ -72,9 +72,7 @@ public:
   auto of_index(I& given_index, integer axis) {
     auto index = detail::as_indices<Device>(op_, given_index);
     auto x = fresh_from(grad_);
-    const bool filled =
-        engine::fill_indexed(x, index, axis, constant(T{}),
-                             Device::kernel(moves_indexed<sizeof(T), indexed_move::scatter>()));
+    const bool filled = fill_slices(x, index, axis, T{});
     if constexpr (std::same_as<Device, cpu>) {
       const T value = filled && grad_.axes.size() != 0 ? sum_of_listed(index, axis) : T{};
       return gradients<T, T, tensor>{x.result(), value};
@@ -101,6 +99,14 @@ private:
     return {value, copy_kernel<Device, U>()};
   }
 
+  template <class U>
+  static bool fill_slices(call& request, const index_input& index, integer axis, const U& value) {
+    indexing how({&index, 1}, index_mode::wrap);
+    return engine::index_slices(request, axis, false, how) &&
+           engine::scatter(request, how, constant(value),
+                           Device::kernel(moves_indexed<sizeof(U), indexed_move::scatter>()));
+  }
+
   /// The engine takes nothing from an input, and leaves it as it was if the result is fresh.
   static input&& again(input& held) { return std::move(held); }
 
@@ -116,8 +122,7 @@ private:
       others.axes.push(a == wrapped_axis(axis, grad_.axes.rank) ? grad_.axes.shape[a] : 1, 0);
     }
     scratch_form<bool, Device> mask(op_, others);
-    engine::fill_indexed(mask, index, axis, constant(listed),
-                         Device::kernel(moves_indexed<1, indexed_move::scatter>()));
+    fill_slices(mask, index, axis, listed);
     return use(input{mask.out});
   }
 

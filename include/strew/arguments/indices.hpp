@@ -51,7 +51,7 @@ concept host_list = std::ranges::input_range<std::remove_const_t<I>> && !xtensor
 
 template <class Device, class I, bool IsHostList = host_list<I>>
 auto as_indices(const char* op, I& index) {
-  if constexpr (integer_type<I>) {
+  if constexpr (integer_type<std::remove_const_t<I>>) {
     auto alone = view_access::rank_zero(&index);
     return detail::as_indices<Device, decltype(alone), true>(op, alone);
   } else if constexpr (requires {
@@ -62,7 +62,7 @@ auto as_indices(const char* op, I& index) {
     using T = std::conditional_t<integer_type<element_of<I>>, element_of<I>, integer>;
     if constexpr (std::same_as<Device, cpu>) {
       return held_indices<decltype(detail::to_input(op, index, {}))>{
-          detail::to_input(op, index, cpu::kernel(copies_slowly())),
+          detail::to_input(op, index, cpu::kernel(copies_slowly<sizeof(T)>())),
           cpu::kernel(reads_indices<T>()), index_as_given<T>};
     } else if constexpr (IsHostList) {
       return held_indices<decltype(detail::to_input(op, index, {})), true>{

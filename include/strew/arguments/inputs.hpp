@@ -5,6 +5,7 @@
 // functions go on with a stand-in, so that a mistake gives one error.
 
 #include "strew/arguments/collected_range.hpp"
+#include "strew/arguments/conversions.hpp"
 #include "strew/core/scalar.hpp"
 #include "strew/core/tensor_traits.hpp"
 #include "strew/cpu/device.hpp"
@@ -14,7 +15,7 @@ namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 /// Anything that an op takes as a tensor. What one op needs beyond that, a static_assert explains.
 template <class X>
 concept tensor_like =
-    has_memory<X> || xtensor_like<X> || std::ranges::input_range<std::remove_cvref_t<X>>;
+    has_memory<X> || expression_like<X> || std::ranges::input_range<std::remove_cvref_t<X>>;
 
 template <class X>
 using view_of = std::remove_cvref_t<decltype(traits_of<X>::borrow(std::declval<X&>()))>;
@@ -33,6 +34,13 @@ template <class X>
   requires(xtensor_like<X> && !has_memory<X>)
 struct tensor_info<X> {
   using element = typename std::remove_cvref_t<X>::value_type;
+  using device = cpu;
+};
+
+template <class X>
+  requires(!xtensor_like<X> && !has_memory<X> && expression_like<X>)
+struct tensor_info<X> {
+  using element = typename traits_of<X>::element;
   using device = cpu;
 };
 
@@ -72,14 +80,20 @@ any_kernel copy_kernel() {
 
 inline input empty_input() { return {{nullptr, 1, {}, line_of(0)}}; }
 
-/// An expression, which the driver evaluates. interop/xtensor_ops.hpp defines it.
+/// An expression, which the driver evaluates. The header for its library defines it.
 template <class X>
 class expression_input;
+
+/// Has the static `source`, for an expression that only converts a tensor to `T`, as a write would.
+template <class X, class T>
+struct plain_cast {};
 
 template <class T>
 struct scalar_input : input {
   scalar_input(const T& given, any_kernel kernel)
-      : input{{detail::bytes_of(&value), size_of<T>, kernel, layout(), true}, nullptr, true},
+      : input{{detail::bytes_of(&value), size_of<T>, kernel, layout(), nullptr, true},
+              nullptr,
+              true},
         value(given) {}
   scalar_input(const scalar_input&) = delete;
   scalar_input& operator=(const scalar_input&) = delete;
@@ -87,30 +101,36 @@ struct scalar_input : input {
   T value;
 };
 
-/// Any tensor, with `copy` as the kernel that copies it.
+/// A tensor that has memory, with `copy` as the kernel that copies it.
 template <class X>
-auto to_input(const char* op, X& x, any_kernel copy) {
+input memory_input(const char* op, X& x, any_kernel copy, const conversion* converts = nullptr) {
+  if constexpr (xtensor_like<X>) { // `borrow` would refuse it too, but not in the op's name
+    static_cast<void>(check_rank(op, static_cast<isize>(x.dimension())));
+  }
+  const auto& view = traits_of<X>::borrow(x);
+  return {{detail::bytes_of(view.data()), size_of<element_of<X>>, copy, view_access::axes(view),
+           converts}};
+}
+
+/// Any tensor.
+template <class X>
+auto to_input(const char* op, X& x, any_kernel copy, const conversion* converts = nullptr) {
   if constexpr (lacks_xtensor_header<X>) {
     static_assert(never<X>, "strew: for xtensor's types, include <strew/strew.hpp>");
     return empty_input();
+  } else if constexpr (expression_like<X>) {
+    return expression_input<std::remove_const_t<X>>(op, x, copy, converts);
   } else if constexpr (has_memory<X>) {
-    if constexpr (xtensor_like<X>) { // `borrow` would refuse it too, but not in the op's name
-      static_cast<void>(check_rank(op, static_cast<isize>(x.dimension())));
-    }
-    const auto& view = traits_of<X>::borrow(x);
-    return input{
-        {detail::bytes_of(view.data()), size_of<element_of<X>>, copy, view_access::axes(view)}};
-  } else if constexpr (xtensor_like<X>) {
-    return expression_input<std::remove_const_t<X>>(op, x, copy);
+    return detail::memory_input(op, x, copy, converts);
   } else {
-    return collected_range(op, x, copy);
+    return collected_range(op, x, copy, converts);
   }
 }
 
 template <class Device, class X>
-auto as_input(const char* op, X& x) {
+auto as_input(const char* op, X& x, const conversion* converts = nullptr) {
   require_same_device<std::same_as<device_of<X>, Device>>();
-  return detail::to_input(op, x, copy_kernel<Device, element_of<X>>());
+  return detail::to_input(op, x, copy_kernel<Device, element_of<X>>(), converts);
 }
 
 /// `X` is the argument's deduced type: a reference unless it is a temporary.
@@ -124,35 +144,62 @@ input as_destination(const char* op, std::remove_reference_t<X>& x) {
                   "strew: the destination is a temporary that owns its data, so the write "
                   "would be lost; store it in a variable first");
   }
-  if constexpr (has_memory<X> || lacks_xtensor_header<X>) {
-    return detail::as_input<device_of<X>>(op, x);
+  if constexpr (has_memory<X>) {
+    return detail::memory_input(op, x, copy_kernel<device_of<X>, element_of<X>>());
+  } else if constexpr (lacks_xtensor_header<X>) {
+    return detail::to_input(op, x, {});
   } else {
     static_assert(never<X>, "strew: the destination has no strided memory of its own; pass a "
-                            "container, an adaptor or a strided view");
+                            "container or a view of one at fixed strides, as strew::slice gives");
     return empty_input();
+  }
+}
+
+/// Numbers, read as whether they are not 0.
+template <class Device, class X>
+auto as_truth(const char* op, X& x) {
+  using From = element_of<X>;
+  if constexpr (sizeof(From) == 1) {
+    return detail::as_input<Device>(op, x);
+  } else {
+    return detail::as_input<Device>(
+        op, x, conversion_to<Device, bool, canonical<From>, converted_for::arithmetic>());
   }
 }
 
 template <class Device, class M>
 auto as_mask(const char* op, const M& mask) {
-  if constexpr (tensor_of<const M, bool> || tensor_of<const M, std::uint8_t>) {
-    return detail::as_input<Device>(op, mask);
+  if constexpr (integer_element<element_of<const M>>) {
+    return detail::as_truth<Device>(op, mask);
   } else {
     static_assert(
         never<M>,
-        "strew: a mask must be a tensor of bool or uint8_t; compare it first, as in mask > 0");
+        "strew: a mask must be a tensor of bool or integers; compare it first, as in mask > 0");
     return empty_input();
   }
 }
 
 template <class Device, class T, class V>
 auto as_tensor_of(const char* op, const V& value) {
-  if constexpr (tensor_of<const V, T>) {
-    return detail::as_input<Device>(op, value);
+  if constexpr (requires { plain_cast<V, T>::source(value); }) {
+    return detail::as_tensor_of<Device, T>(op, plain_cast<V, T>::source(value));
+  } else if constexpr (requires { requires converts_to<element_of<const V>, T>; }) {
+    return detail::as_input<Device>(op, value, conversion_to<Device, T, element_of<const V>>());
   } else {
-    static_assert(never<V>, "strew: value must be a tensor with the destination's element type; "
-                            "convert it first, as with xt::cast");
+    static_assert(never<V>,
+                  "strew: value must be a tensor of the destination's kind, as integers, floats "
+                  "and complex numbers do not mix; convert it first, as with xt::cast");
     return empty_input();
+  }
+}
+
+/// The kernel for `key`, which writes `T` from a value of type `V`.
+template <class Device, class T, class V, class Key>
+any_kernel kernel_for_value(Key key) {
+  if constexpr (tensor_like<const V> && !scalar_for<V, T>) {
+    return kernel_reading<Device, T, element_of<const V>>(key);
+  } else {
+    return Device::kernel(key);
   }
 }
 

@@ -72,18 +72,17 @@ struct tensor_parameter {
 template <class Device, class Real, class P>
 auto as_parameter(const char* op, const char* name, const P& given) {
   if constexpr (real_type<P>) {
-    parameter erased{nullptr, {}, {}, {}, number_as_given<P>, detail::bytes_of(&given)};
+    parameter erased{nullptr, {}, {}, number_as_given<P>, detail::bytes_of(&given)};
     store_element(erased.scalar, detail::checked_scalar<Real>(op, name, given));
     return erased;
   } else if constexpr (floating_type<element_of<const P>>) {
     using From = canonical<element_of<const P>>;
-    parameter erased{nullptr, {}, Device::kernel(checks_range<Real>()), {}, number_as_given<From>,
-                     nullptr};
-    if constexpr (!std::same_as<From, Real>) {
-      erased.convert = Device::kernel(converts<Real, From>());
-    }
+    const parameter erased{
+        nullptr, Device::kernel(checks_range<Real>()), {}, number_as_given<From>, nullptr};
     return tensor_parameter<decltype(detail::as_input<Device>(op, given))>{
-        detail::as_input<Device>(op, given), erased};
+        detail::as_input<Device>(op, given,
+                                 conversion_to<Device, Real, From, converted_for::arithmetic>()),
+        erased};
   } else {
     static_assert(
         never<P>,

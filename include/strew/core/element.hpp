@@ -92,6 +92,12 @@ auto canonical_value() {
 template <number_type T>
 using canonical = decltype(canonical_value<T>());
 
+/// The same, but a signed integer stays one.
+template <number_type T>
+using signed_canonical = typename std::conditional_t<integer_element<T> && std::is_signed_v<T>,
+                                                     std::make_signed<canonical<T>>,
+                                                     std::type_identity<canonical<T>>>::type;
+
 // Elements are read and written through memcpy: a cast pointer would break the aliasing rules.
 
 template <class T>

@@ -44,7 +44,7 @@ STREW_ANYWHERE constexpr std::uint16_t encode(float value) {
   const std::uint32_t size = bits & 0x7FFFFFFFU;
   std::uint32_t code = 0;
   if constexpr (Format == float16_format::bfloat16) {
-    code = size > 0x7F800000U ? 0x7FC0U : STREW_BFLOAT16_CODE(size);
+    code = STREW_BFLOAT16_CODE(static_cast<std::int32_t>(size) > 0x7F800000 ? 0x7FC00000U : size);
   } else if (size >= 0x47800000U) { // 2^16
     code = size > 0x7F800000U ? 0x7E00U : 0x7C00U;
   } else if (size >= 0x38800000U) { // 2^-14, the smallest normal
@@ -62,11 +62,13 @@ STREW_ANYWHERE constexpr float decode(std::uint16_t code) {
     return __builtin_bit_cast(float, wide << 16);
   } else {
     const std::uint32_t size = wide & 0x7FFFU;
-    std::uint32_t bits = (size << 13) + (size >= 0x7C00U ? 0x70000000U : 0x38000000U);
-    if (size < 0x400U) { // exact, and never a subnormal float
-      bits = __builtin_bit_cast(std::uint32_t, static_cast<float>(size) * 0x1p-24F);
-    }
-    return __builtin_bit_cast(float, bits | (wide & 0x8000U) << 16);
+    const std::uint32_t normal = (size << 13) + (size >= 0x7C00U ? 0x70000000U : 0x38000000U);
+    // Exact, and never a subnormal float. There is no branch, so that a loop of these vectorises.
+    const auto small = __builtin_bit_cast(
+        std::uint32_t, static_cast<float>(static_cast<std::int32_t>(size)) * 0x1p-24F);
+    const std::uint32_t is_small = 0 - ((size - 0x400U) >> 31);
+    return __builtin_bit_cast(float,
+                              (small & is_small) | (normal & ~is_small) | (wide & 0x8000U) << 16);
   }
 }
 
@@ -84,6 +86,12 @@ STREW_ANYWHERE constexpr float round_to_odd(From value) {
       scale *= 2;
     }
     return static_cast<float>(static_cast<std::int32_t>(size)) * scale;
+  } else if constexpr (sizeof(From) == 8) {
+    // 13 digits are two more than a half has, and few enough to be exact in a subnormal float.
+    constexpr std::uint64_t dropped = (std::uint64_t{1} << 40) - 1;
+    const auto bits = __builtin_bit_cast(std::uint64_t, value);
+    return static_cast<float>(
+        __builtin_bit_cast(double, (bits | ((bits & dropped) + dropped)) & ~dropped));
   } else {
     const auto bits = __builtin_bit_cast(std::uint32_t, static_cast<float>(value));
     const auto rounded = static_cast<From>(__builtin_bit_cast(float, bits));

@@ -108,6 +108,22 @@ STREW_NOINLINE inline layout dense(const layout& axes) {
   return result;
 }
 
+/// The same shape with no gaps, and its axes in the same order in memory.
+STREW_NOINLINE inline layout dense_like(const layout& axes) {
+  layout result;
+  for (int a = 0; a < axes.rank; ++a) {
+    isize stride = 1;
+    for (int b = 0; b < axes.rank; ++b) {
+      const isize lead = axes.shape[a] > 1 && axes.shape[b] > 1
+                             ? magnitude(axes.strides[a]) - magnitude(axes.strides[b])
+                             : 0;
+      stride *= lead > 0 || (lead == 0 && b > a) ? axes.shape[b] : 1;
+    }
+    result.push(axes.shape[a], stride);
+  }
+  return result;
+}
+
 /// The layout of `length` elements in a row.
 STREW_INLINE layout line_of(isize length) {
   layout axes;

@@ -7,10 +7,6 @@
 
 namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 
-/// Whether `index_add` sums in float what goes to one element, and rounds it once.
-template <class T>
-inline constexpr bool is_summed_wider = sizeof(widened_type<T>) > sizeof(T);
-
 template <class T>
 struct gradient_sum : std::type_identity<T> {};
 template <floating_type T>

@@ -68,9 +68,13 @@ template <class X>
 concept lacks_xtensor_header =
     xtensor_like<X> && !has_memory<X> && !requires { traits_of<X>::knows_xtensor; };
 
+/// Whether `X` may lack the memory that `borrow` needs, and as an input is then evaluated.
+template <class X>
+concept expression_like = (xtensor_like<X> && !has_memory<X>) || traits_of<X>::is_expression;
+
 /// What the view functions accept. One with a shape but no memory then gets an error that explains.
 template <class X>
-concept viewable = has_memory<X> || requires(X& x) { x.shape(); };
+concept viewable = has_memory<X> || expression_like<X> || requires(X& x) { x.shape(); };
 
 /// Whether the elements outlive the expression that passes an `X&&`.
 template <class X>
@@ -98,9 +102,9 @@ auto borrow(X&& x) {
     static_assert(detail::never<X>, "strew: for xtensor's types, include <strew/strew.hpp>");
     return tensor_view<const bool>();
   } else {
-    static_assert(detail::has_memory<X>, "strew: this has no strided memory to view; store an "
-                                         "expression in an xt::xarray first, and specialise "
-                                         "strew::tensor_traits for a type of your own");
+    static_assert(detail::has_memory<X>,
+                  "strew: this has no strided memory to view; store an expression in a container "
+                  "first, and specialise strew::tensor_traits for a type of your own");
     return tensor_view<const bool>();
   }
 }

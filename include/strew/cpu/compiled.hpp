@@ -15,16 +15,25 @@
   KEY(moves_indexed<size, indexed_move::gather>)                                                   \
   KEY(moves_indexed<size, indexed_move::scatter>)
 
+#define STREW_TALLY_KEYS(KEY, T)                                                                   \
+  KEY(reduces<T, reduction::min>) KEY(reduces<T, reduction::max>)                                  \
+  KEY(tallies<T, reduction::min>) KEY(tallies<T, reduction::max>) KEY(tallies<T, reduction::mean>) \
+  KEY(tallies<canonical<T>, reduction::add>) KEY(tallies<canonical<T>, reduction::mul>)
+
+#define STREW_IN_PLACE_KEYS(KEY, T) KEY(reduces<T, reduction::add>) KEY(reduces<T, reduction::mul>)
+
 #define STREW_NUMBER_KEYS(KEY, T)                                                                  \
-  KEY(adds_indexed<T>)                                                                             \
   KEY(sums<T>)                                                                                     \
   KEY(samples<distribution::bernoulli, T, float>)                                                  \
   KEY(samples<distribution::bernoulli, T, double>)
 
+#define STREW_INTEGER_KEYS(KEY, T)                                                                 \
+  STREW_NUMBER_KEYS(KEY, T) STREW_IN_PLACE_KEYS(KEY, T) KEY(converts<bool, T>)
+
 #define STREW_FLOAT_KEYS(KEY, T)                                                                   \
-  STREW_NUMBER_KEYS(KEY, T)                                                                        \
-  KEY(converts<float, T>)                                                                          \
-  KEY(converts<double, T>)                                                                         \
+  STREW_NUMBER_KEYS(KEY, T) STREW_TALLY_KEYS(KEY, T) KEY(converts<bool, T>)                        \
+  KEY(converts<binary16, T>) KEY(converts<bfloat16, T>)                                            \
+  KEY(converts<float, T>) KEY(converts<double, T>)                                                 \
   KEY(samples<distribution::normal, T, real_of<T>>)                                                \
   KEY(samples<distribution::log_normal, T, real_of<T>>)                                            \
   KEY(samples<distribution::uniform, T, real_of<T>>)
@@ -32,15 +41,21 @@
 #define STREW_COMPILED_KEYS(KEY)                                                                   \
   STREW_MOVE_KEYS(KEY, 1) STREW_MOVE_KEYS(KEY, 2) STREW_MOVE_KEYS(KEY, 4)                          \
   STREW_MOVE_KEYS(KEY, 8) STREW_MOVE_KEYS(KEY, 16)                                                 \
-  STREW_NUMBER_KEYS(KEY, bool)                                                                     \
-  STREW_NUMBER_KEYS(KEY, std::uint8_t) STREW_NUMBER_KEYS(KEY, std::uint16_t)                       \
-  STREW_NUMBER_KEYS(KEY, std::uint32_t) STREW_NUMBER_KEYS(KEY, std::uint64_t)                      \
+  STREW_INTEGER_KEYS(KEY, bool)                                                                    \
+  STREW_INTEGER_KEYS(KEY, std::uint8_t) STREW_INTEGER_KEYS(KEY, std::uint16_t)                     \
+  STREW_INTEGER_KEYS(KEY, std::uint32_t) STREW_INTEGER_KEYS(KEY, std::uint64_t)                    \
+  STREW_TALLY_KEYS(KEY, std::int32_t) STREW_TALLY_KEYS(KEY, std::int64_t)                          \
   STREW_FLOAT_KEYS(KEY, binary16) STREW_FLOAT_KEYS(KEY, bfloat16)                                  \
   STREW_FLOAT_KEYS(KEY, float) STREW_FLOAT_KEYS(KEY, double)                                       \
-  KEY(adds_indexed<complex_pair<float>>) KEY(adds_indexed<complex_pair<double>>)                   \
-  KEY(checks_range<float>) KEY(checks_range<double>) KEY(copies_slowly)                            \
+  STREW_IN_PLACE_KEYS(KEY, float) STREW_IN_PLACE_KEYS(KEY, double)                                 \
+  STREW_IN_PLACE_KEYS(KEY, complex_pair<float>) STREW_IN_PLACE_KEYS(KEY, complex_pair<double>)     \
+  KEY(converts<std::uint32_t, std::int64_t>) KEY(checks_fit<std::int32_t, std::int64_t>)           \
+  KEY(converts<std::uint64_t, std::int32_t>) KEY(lists_nonzero)                                    \
+  KEY(checks_range<float>) KEY(checks_range<double>)                                               \
+  KEY(copies_slowly<4>) KEY(copies_slowly<8>) KEY(copies_slowly<sizeof(integer)>)                  \
   KEY(reads_indices<std::int32_t>) KEY(reads_indices<std::int64_t>)                                \
   KEY(reads_indices<std::uint32_t>) KEY(reads_indices<std::uint64_t>) KEY(reads_indices<integer>)
+
 // clang-format on
 
 namespace strew::inline STREW_RELEASE::detail {

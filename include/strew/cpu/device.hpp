@@ -36,6 +36,21 @@ struct cpu {
     return detail::choose_kernel(key);
   }
 
+  static bool has_wide_vectors() { return std::string_view(active_backend()).starts_with("avx"); }
+
+  /// The loops convert through a buffer. A gather does so after the kernel has run.
+  template <class Key, class To, class From>
+  static any_kernel kernel(converting<Key, To, From> /*key*/) {
+    constexpr bool gathers = std::same_as<Key, moves_indexed<sizeof(To), indexed_move::gather>>;
+    return kernel(
+        std::conditional_t<gathers, moves_indexed<sizeof(From), indexed_move::gather>, Key>());
+  }
+
+  template <class To, class From>
+  static any_kernel kernel(interprets<To, From> /*key*/) {
+    return kernel(converts<To, From>());
+  }
+
   using buffer = host_buffer;
 
   template <class T>

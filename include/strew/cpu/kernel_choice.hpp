@@ -14,7 +14,25 @@ any_kernel choose_kernel(copies<Size> /*key*/) {
   return STREW_KERNEL(copy_block<Size>);
 }
 
-inline any_kernel choose_kernel(copies_slowly /*key*/) { return copy_to_dense; }
+template <std::size_t Size>
+any_kernel choose_kernel(copies_slowly<Size> /*key*/) {
+  return copy_slowly<Size>;
+}
+
+template <class To, class From>
+any_kernel choose_kernel(converts<To, From> /*key*/) {
+  return STREW_KERNEL(convert_block<To, From>);
+}
+
+template <class To, class From>
+any_kernel choose_kernel(checks_fit<To, From> /*key*/) {
+  return STREW_KERNEL(count_fitting<To, From>);
+}
+
+template <class Position = isize>
+any_kernel choose_kernel(lists_nonzero /*key*/) {
+  return STREW_KERNEL(list_true<Position>);
+}
 
 template <std::size_t Size, masked_move Move>
 any_kernel choose_kernel(moves_masked<Size, Move> /*key*/) {
@@ -26,13 +44,21 @@ any_kernel choose_kernel(moves_indexed<Size, Move> /*key*/) {
   return STREW_KERNEL(copy_indexed<Size, Move>);
 }
 
-template <class T>
-any_kernel choose_kernel(adds_indexed<T> /*key*/) {
-  if constexpr (is_summed_wider<T>) {
-    return STREW_KERNEL(add_grouped<T>);
-  } else {
-    return STREW_KERNEL(add_indexed<T>);
-  }
+template <class T, reduction Reduce>
+any_kernel choose_kernel(reduces<T, Reduce> /*key*/) {
+  return STREW_KERNEL(combine_indexed<T, T, Reduce>);
+}
+
+template <class T, reduction Reduce>
+any_kernel choose_kernel(tallies<T, Reduce> /*key*/) {
+  return +[] {
+    using tally = typename reducer<T, Reduce>::tally;
+    constexpr reduction step =
+        Reduce == reduction::mean && !std::integral<T> ? reduction::add : Reduce;
+    return tally_kernels{size_of<tally>, STREW_KERNEL(open_tallies<T, step>),
+                         STREW_KERNEL(combine_indexed<tally, T, step>),
+                         STREW_KERNEL(close_tallies<T, Reduce>)};
+  };
 }
 
 template <class Index>
@@ -44,13 +70,8 @@ template <class T>
 any_kernel choose_kernel(sums<T> /*key*/) {
   return +[] {
     return sum_kernels{size_of<sum_of<T>>, STREW_KERNEL(accumulate_block<T>),
-                       STREW_KERNEL(convert_elements<T, sum_of<T>>)};
+                       STREW_KERNEL(convert_block<T, sum_of<T>>)};
   };
-}
-
-template <class Real, class From>
-any_kernel choose_kernel(converts<Real, From> /*key*/) {
-  return STREW_KERNEL(convert_elements<Real, From>);
 }
 
 template <class Real>

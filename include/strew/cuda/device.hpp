@@ -14,6 +14,9 @@ inline constexpr bool has_arithmetic = sizeof(T) <= 8 || integer_type<T>;
 template <class T>
 inline constexpr bool has_arithmetic<complex_pair<T>> = has_arithmetic<T>;
 
+template <class Source, std::size_t Size>
+using source_or = std::conditional_t<std::is_void_v<Source>, source<Size>, Source>;
+
 struct device {
   using engine = detail::engine<loops>;
   using buffer = device_buffer;
@@ -25,27 +28,59 @@ struct device {
 
   template <std::size_t Size>
   static any_kernel kernel(copies<Size> /*key*/) {
-    return start_copy<Size>;
+    return start_copy<source<Size>>;
   }
 
-  template <std::size_t Size, masked_move Move>
+  template <class To, class From>
+    requires has_arithmetic<To> && has_arithmetic<From>
+  static any_kernel kernel(converts<To, From> /*key*/) {
+    return start_copy<converting_source<To, From>>;
+  }
+
+  template <class To, class From>
+    requires has_arithmetic<From>
+  static any_kernel kernel(interprets<To, From> /*key*/) {
+    return {};
+  }
+
+  template <class To, class From>
+  static any_kernel kernel(checks_fit<To, From> /*key*/) {
+    return start_fit_check<To, From>;
+  }
+
+  /// The key `converts` refuses a pair of types that the GPU lacks.
+  template <class Key, class To, class From>
+  static any_kernel kernel(converting<Key, To, From> /*key*/) {
+    return kernel<std::conditional_t<has_arithmetic<To> && has_arithmetic<From>,
+                                     converting_source<To, From>, source<sizeof(To)>>>(Key());
+  }
+
+  template <class Source = void, std::size_t Size, masked_move Move>
   static any_kernel kernel(moves_masked<Size, Move> /*key*/) {
     if constexpr (Move == masked_move::blend) {
-      return start_blend<Size>;
+      return start_blend<source_or<Source, Size>>;
     } else {
-      return start_masked<Size, Move>;
+      return start_masked<source_or<Source, Size>, Move>;
     }
   }
 
-  template <std::size_t Size, indexed_move Move>
+  static any_kernel kernel(lists_nonzero /*key*/) { return {}; }
+
+  template <class Source = void, std::size_t Size, indexed_move Move>
   static any_kernel kernel(moves_indexed<Size, Move> /*key*/) {
-    return start_indexed<indexed_kernel<Size, Move>>;
+    return start_indexed<indexed_kernel<source_or<Source, Size>, Move>, source_or<Source, Size>>;
   }
 
-  template <class T>
+  template <class Source = void, class T, reduction Reduce>
     requires has_arithmetic<T>
-  static any_kernel kernel(adds_indexed<T> /*key*/) {
-    return start_indexed<add_kernel<T>>;
+  static any_kernel kernel(tallies<T, Reduce> /*key*/) {
+    return start_indexed<reduce_kernel<T, Reduce, source_or<Source, sizeof(T)>>,
+                         source_or<Source, sizeof(T)>>;
+  }
+
+  template <class Source = void, class T, reduction Reduce>
+  static any_kernel kernel(reduces<T, Reduce> /*key*/) {
+    return kernel<Source>(tallies<T, Reduce>());
   }
 
   template <class Index>
@@ -58,18 +93,6 @@ struct device {
     requires has_arithmetic<T>
   static any_kernel kernel(sums<T> /*key*/) {
     return start_sum<T>;
-  }
-
-  template <class Real, class From>
-    requires has_arithmetic<From>
-  static any_kernel kernel(converts<Real, From> /*key*/) {
-    if constexpr (sizeof(From) == 2) {
-      return +[] {
-        return std::same_as<From, binary16> ? float_kind::binary16 : float_kind::bfloat16;
-      };
-    } else {
-      return +[] { return sizeof(From) == 4 ? float_kind::binary32 : float_kind::binary64; };
-    }
   }
 
   template <class Real>
@@ -89,7 +112,7 @@ struct device {
     return {};
   }
 
-  template <class Key>
+  template <class Source = void, class Key>
   static any_kernel kernel(Key /*key*/) {
     static_assert(never<Key>,
                   "strew: the GPU has no floats or indices of more than 64 bits to compute with");

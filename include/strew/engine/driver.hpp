@@ -37,23 +37,35 @@ namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 template <class Loops>
 [[nodiscard]] STREW_NOINLINE bool move_to_scratch(const char* op, operand& tensor,
                                                   typename Loops::buffer& memory) {
-  const operand distinct = tensor.with(without_repeats(tensor.axes));
-  operand copy = tensor.with(dense(distinct.axes));
+  operand distinct = tensor.with(without_repeats(tensor.axes));
+  distinct.converts = nullptr;
+  operand copy = distinct.with(dense(distinct.axes));
   if (!memory.allocate(op, copy.axes.size(), copy.item_size)) {
     return false;
   }
   copy.data = memory.data();
   Loops::copy(copy, distinct);
-  tensor = copy.with(broadcast(copy.axes, tensor.axes));
+  tensor.data = copy.data;
+  tensor.axes = broadcast(copy.axes, tensor.axes);
   return true;
 }
 
-/// Makes `tensor` safe to read while `written` is written, for as long as `memory` lives.
+inline bool may_be_overwritten(const call& request, const input& tensor, const operand& written) {
+  return !tensor.is_private && !request.is_fresh() && may_meet(tensor, written);
+}
+
+/// Has the loop write to scratch memory, and copies the result from there.
 template <class Loops>
-[[nodiscard]] bool detach(const call& request, input& tensor, const operand& written,
-                          typename Loops::buffer& memory) {
-  return tensor.is_private || request.is_fresh() || !may_meet(tensor, written) ||
-         move_to_scratch<Loops>(request.op, tensor, memory);
+STREW_COLD bool write_through_scratch(call& request, function_ref<void(const operand&)> write) {
+  typename Loops::buffer memory;
+  operand result = request.out.with(dense(request.out.axes));
+  if (!memory.allocate(request.op, result.axes.size(), result.item_size)) {
+    return false;
+  }
+  result.data = memory.data();
+  write(result);
+  Loops::copy(request.out, result);
+  return request.is_done = Loops::is_sound();
 }
 
 /// Readies the result of a call that is not in place. It clears `copies_x` if `out` is `x` itself.
@@ -64,7 +76,8 @@ template <class Loops>
     return false;
   }
   copies_x = copies_x && !same_elements(request.out, request.x);
-  return !copies_x || detach<Loops>(request, request.x, request.out, memory);
+  return !copies_x || !may_be_overwritten(request, request.x, request.out) ||
+         move_to_scratch<Loops>(request.op, request.x, memory);
 }
 
 template <class Loops, class Job>
@@ -108,10 +121,21 @@ template <class Loops, class Job>
     is_its_own_value = !copies_x && same_elements(*target, work.value);
   }
 
-  // 4. Move aside what would be overwritten before it is read.
+  // 4. Move aside what would be overwritten before it is read, or else a smaller result.
   for (input* tensor : work.inputs) {
-    if (tensor != nullptr && !is_its_own_value &&
-        !detach<Loops>(request, *tensor, copies_x ? out : *target, *++memory)) {
+    if (tensor == nullptr || is_its_own_value ||
+        !may_be_overwritten(request, *tensor, copies_x ? out : *target) ||
+        (!copies_x && steps.takes_overlap(*tensor, *target))) {
+      continue;
+    }
+    if constexpr (requires { work.reads_some; }) {
+      if (!work.starts_from_x && distinct_size(tensor->axes) > out.axes.size()) {
+        return steps.reserve(op) &&
+               write_through_scratch<Loops>(request,
+                                            [&](const operand& result) { steps.write(result); });
+      }
+    }
+    if (!move_to_scratch<Loops>(op, *tensor, *++memory)) {
       return false;
     }
   }

@@ -4,6 +4,7 @@
 // sees of it, and so the line behind which strew::compiled has everything compiled once.
 
 #include "strew/engine/call.hpp"
+#include "strew/engine/index_rule.hpp"
 
 #include "strew/core/function_ref.hpp"
 #include "strew/core/slicing.hpp"
@@ -14,6 +15,7 @@ namespace strew::inline STREW_RELEASE::detail {
 
 namespace no_adl {
 enum class value_count { at_least, exact };
+enum class cache_end { refuse, circular };
 } // namespace no_adl
 
 /// A part of a tensor, whose origin is `origin` elements from the tensor's.
@@ -34,10 +36,35 @@ struct index_input {
   integer (*as_given)(const std::byte* element);
 };
 
+/// How an indexed op pairs elements of `x` with those of a listed tensor, the value or the result.
+/// Its shape is that of `x`, with the axes of the list in place of the indexed ones: rows (2, 3) of
+/// an `x` of shape (9, 8) are (2, 3, 8).
+struct indexing {
+  // As an aggregate, GCC would first zero all of it.
+  STREW_INLINE indexing(std::span<const index_input> given, index_mode how)
+      : indices(given), mode(how) {}
+
+  /// One for each axis of `x` from `axis` on.
+  std::span<const index_input> indices;
+  index_mode mode;
+  reduction reduce = reduction::assign;
+  layout shape;
+  int axis = 0;
+  /// The list has the axes of `shape` from `axis` to before this one.
+  int list_end = 0;
+  /// The indices broadcast to the axes of `shape` before this one.
+  int index_end = 0;
+};
+
+/// The same for the loops that take several indices, or a circular one.
+struct joint_indexing : indexing {
+  using indexing::indexing;
+};
+
 /// One parameter of a distribution, which is read in the working type: float or double.
 struct parameter {
-  input* tensor;      // null for a scalar
-  any_kernel convert; // null if the tensor holds the working type
+  input* tensor; // null for a scalar
+
   any_kernel check;
   std::byte scalar[8]; // a float leaves the rest 0
   /// An element, or `given` for a scalar, as the user wrote it.
@@ -58,6 +85,20 @@ struct sampling_request {
   void* own_state;
 };
 
+/// The tensors at the ends of an expression, a run at a time.
+struct leaf_runs {
+  static constexpr int max_leaves = 16;
+  static constexpr isize max_item_size = 16;
+  /// The elements in a run. A loop of a fixed length is one that compilers vectorise.
+  static constexpr isize length = 64;
+
+  const std::byte* data[max_leaves];
+  isize steps[max_leaves]; // from one run to the next, or 0 where a leaf is broadcast
+};
+
+/// Writes `count` contiguous values of an expression.
+using leaf_function = function_ref<void(std::byte* out, const leaf_runs& leaves, isize count)>;
+
 /// Each function checks shapes, describes a job and hands it to the driver. It returns false after
 /// an error. `Loops` is a device's set of loops.
 template <class Loops>
@@ -73,6 +114,8 @@ struct engine {
                      region& part);
   static bool assign_region(call& request, const char* name, input&& value, narrowing choose);
 
+  static bool assign_result(call& request, input&& result);
+
   // masked.hpp
   static bool scatter_masked(call& request, input&& mask, input&& value, value_count rule,
                              any_kernel kernel);
@@ -81,15 +124,27 @@ struct engine {
   static bool select_masked_gradient(call& request, const layout& x_shape, input&& mask,
                                      const layout& value_shape, any_kernel kernel);
 
+  static bool list_nonzero(call& request, any_kernel kernel);
+  static isize count_nonzero(const char* op, input&& x);
+
+  // indexing.hpp. Each checks its op's shapes, and completes `how`.
+  static bool index_slices(const call& request, integer axis, bool reads, indexing& how);
+  static bool index_along(const call& request, integer axis, bool reads, indexing& how);
+  static bool index_leading(const call& request, indexing& how);
+  static bool index_windows(const call& request, integer axis, const layout& value, indexing& how);
+
   // indexed.hpp
-  static bool scatter_indexed(call& request, const index_input& index, integer axis, input&& value,
-                              indexed_move move, any_kernel kernel);
-  static bool fill_indexed(call& request, const index_input& index, integer axis, input&& value,
-                           any_kernel kernel);
-  static bool add_widened(call& request, const index_input& index, integer axis, input&& value,
-                          any_kernel kernel);
-  static bool gather_indexed(call& request, const index_input& index, integer axis,
-                             any_kernel kernel);
+  static bool gather(call& request, const indexing& how, any_kernel kernel);
+  static bool gather(call& request, const joint_indexing& how, any_kernel kernel);
+  static bool scatter(call& request, const indexing& how, input&& value, any_kernel kernel);
+  static bool scatter(call& request, const joint_indexing& how, input&& value, any_kernel kernel);
+  static bool tally(call& request, const indexing& how, input&& value, bool include_self,
+                    any_kernel kernel);
+  static bool tally(call& request, const joint_indexing& how, input&& value, bool include_self,
+                    any_kernel kernel);
+
+  // expressions.hpp
+  static void compute(const operand& out, std::span<const operand> leaves, leaf_function function);
 
   // sums.hpp
   static bool sum_region(call& request, const char* name, const layout& shape, narrowing choose,

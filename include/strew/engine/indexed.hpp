@@ -1,92 +1,80 @@
 #pragma once
 
-// The ops that take a list of indices along one axis.
+// The indexed ops, once indexing.hpp has checked their shapes.
 
 #include "strew/engine/driver.hpp"
 
 namespace strew::inline STREW_RELEASE::detail {
 inline namespace STREW_BUILD {
 
-/// The slices of `x` that an index lists.
-struct listed_slices {
-  [[nodiscard]] STREW_NOINLINE bool check(const call& request, const layout& index,
-                                          integer given_axis) {
-    const layout& x = request.x.axes;
-    shape = x.rank == 0 ? line_of(1) : broadcast(layout(), x); // rank 0 counts as length 1
-    if (!check_axis(request.op, given_axis, shape.rank)) {
-      return false;
-    }
-    if (index.rank > 1) {
-      return fail(error_kind::invalid_argument, request.op,
-                  "index must have rank 0 or 1, but its shape is {}", {index.extents()});
-    }
-    axis = wrapped_axis(given_axis, shape.rank);
-    length = std::exchange(shape.shape[axis], index.size());
-    return index.size() <= length || check_limits(request.op, shape, request.x.item_size);
+template <int Most>
+indexed_job<Most> describe_indexed(const call& request, const indexing& how, indexed_move move,
+                                   input& other, any_kernel kernel) {
+  const bool gathers = move == indexed_move::gather;
+  indexed_job<Most> work{{gathers ? &how.shape : &request.x.axes, !gathers, {&other}},
+                         move,
+                         how,
+                         request.x.axes,
+                         gathers ? other : request.out,
+                         other,
+                         kernel};
+  for (std::size_t k = 0; k < how.indices.size(); ++k) {
+    work.inputs[k + 1] = &how.indices[k].tensor;
   }
+  return work;
+}
 
-  layout shape;
-  int axis = 0;
-  isize length = 0; // of that axis in x
-};
-
-template <class Loops, class Job>
-bool scatter_slices(call& request, const index_input& index, integer axis, input& value,
-                    indexed_move move, any_kernel kernel) {
-  listed_slices slices;
-  return slices.check(request, index.tensor.axes, axis) &&
-         check_broadcast(request.op, "value", value.axes, slices.shape, surplus_axes::drop) &&
-         drive<Loops>(request, Job{indexed_job{{&request.x.axes, true, {&index.tensor, &value}},
-                                               move,
-                                               index,
-                                               value,
-                                               kernel,
-                                               slices.axis,
-                                               slices.length,
-                                               slices.shape}});
+[[nodiscard]] inline bool check_value(const call& request, const indexing& how,
+                                      const input& value) {
+  return check_broadcast(request.op, "value", value.axes, how.shape, surplus_axes::drop);
 }
 
 } // namespace STREW_BUILD
 
 template <class Loops>
-bool engine<Loops>::scatter_indexed(call& request, const index_input& index, integer axis,
-                                    input&& value, indexed_move move, any_kernel kernel) {
-  return scatter_slices<Loops, indexed_job>(request, index, axis, value, move, kernel);
+bool engine<Loops>::gather(call& request, const indexing& how, any_kernel kernel) {
+  return drive<Loops>(request,
+                      describe_indexed<1>(request, how, indexed_move::gather, request.x, kernel));
 }
 
 template <class Loops>
-bool engine<Loops>::fill_indexed(call& request, const index_input& index, integer axis,
-                                 input&& value, any_kernel kernel) {
-  if (value.axes.rank != 0) {
-    return fail(
-        error_kind::invalid_argument, request.op,
-        "value must be a scalar or have rank 0, but its shape is {}; index_copy writes tensors",
-        {value.axes.extents()});
-  }
-  return scatter_slices<Loops, indexed_job>(request, index, axis, value, indexed_move::scatter,
-                                            kernel);
+bool engine<Loops>::scatter(call& request, const indexing& how, input&& value, any_kernel kernel) {
+  return check_value(request, how, value) &&
+         drive<Loops>(request,
+                      describe_indexed<1>(request, how, indexed_move::scatter, value, kernel));
 }
 
 template <class Loops>
-bool engine<Loops>::add_widened(call& request, const index_input& index, integer axis,
-                                input&& value, any_kernel kernel) {
-  return scatter_slices<Loops, widened_add_job>(request, index, axis, value, indexed_move::add,
-                                                kernel);
+bool engine<Loops>::tally(call& request, const indexing& how, input&& value, bool include_self,
+                          any_kernel kernel) {
+  return check_value(request, how, value) &&
+         drive<Loops>(request, tally_job<1>{describe_indexed<1>(request, how, indexed_move::scatter,
+                                                                value, kernel),
+                                            include_self});
 }
 
 template <class Loops>
-bool engine<Loops>::gather_indexed(call& request, const index_input& index, integer axis,
-                                   any_kernel kernel) {
-  listed_slices slices;
-  return slices.check(request, index.tensor.axes, axis) &&
-         drive<Loops>(request, indexed_job{{&slices.shape, false, {&index.tensor, &request.x}},
-                                           indexed_move::gather,
-                                           index,
-                                           request.x,
-                                           kernel,
-                                           slices.axis,
-                                           slices.length,
-                                           slices.shape});
+bool engine<Loops>::gather(call& request, const joint_indexing& how, any_kernel kernel) {
+  return drive<Loops>(
+      request, describe_indexed<max_rank>(request, how, indexed_move::gather, request.x, kernel));
+}
+
+template <class Loops>
+bool engine<Loops>::scatter(call& request, const joint_indexing& how, input&& value,
+                            any_kernel kernel) {
+  return check_value(request, how, value) &&
+         drive<Loops>(request, describe_indexed<max_rank>(request, how, indexed_move::scatter,
+                                                          value, kernel));
+}
+
+template <class Loops>
+bool engine<Loops>::tally(call& request, const joint_indexing& how, input&& value,
+                          bool include_self, any_kernel kernel) {
+  return check_value(request, how, value) &&
+         drive<Loops>(request,
+                      tally_job<max_rank>{describe_indexed<max_rank>(
+                                              request, how, indexed_move::scatter, value, kernel),
+                                          include_self});
 }
 
 } // namespace strew::inline STREW_RELEASE::detail

@@ -3,6 +3,7 @@
 // Typed code asks a device for a kernel by one of these keys: `Device::kernel(copies<4>())`. So a
 // file compiles only the kernels that it uses. Number types in keys are `canonical`.
 
+#include "strew/core/options.hpp"
 #include "strew/random/distribution.hpp"
 
 namespace strew::inline STREW_RELEASE::detail {
@@ -14,37 +15,61 @@ enum class masked_move {
   compress, // element k of the list takes the k-th selected element
 };
 
-/// What is done with slice `index[i]` of a tensor and slice i of a second one.
+/// Which side of an indexed op the indices address.
 enum class indexed_move {
-  gather,  // the second takes the first
-  scatter, // the first takes the second
-  add,     // the second is added to the first
+  gather,  // the source
+  scatter, // the destination
 };
 
 template <std::size_t Size>
 struct copies {};
 
-/// Serves any size, for a list that is seldom copied, and only to dense memory.
+/// For an index, which is seldom copied.
+template <std::size_t Size>
 struct copies_slowly {};
+
+/// To bool, this tests for nonzero.
+template <class To, class From>
+struct converts {};
+
+/// The same for a mask or a parameter, which a GPU's kernels read as it is.
+template <class To, class From>
+struct interprets {};
+
+template <class To, class From>
+struct checks_fit {};
+
+/// `Key`, for a source that converts. A device may need a kernel of its own for that.
+template <class Key, class To, class From>
+struct converting {};
 
 template <std::size_t Size, masked_move Move>
 struct moves_masked {};
 
+template <std::size_t Size>
+using compresses_masked = moves_masked<Size, masked_move::compress>;
+
+struct lists_nonzero {};
+
 template <std::size_t Size, indexed_move Move>
 struct moves_indexed {};
 
-template <class T>
-struct adds_indexed {};
+template <std::size_t Size>
+using gathers_indexed = moves_indexed<Size, indexed_move::gather>;
+
+/// Combines each term into its element.
+template <class T, reduction Reduce>
+struct reduces {};
+
+/// Combines all the terms of an element first, and then writes it.
+template <class T, reduction Reduce>
+struct tallies {};
 
 template <class Index>
 struct reads_indices {};
 
 template <class T>
 struct sums {};
-
-/// Converts a tensor parameter to the working type.
-template <class Real, class From>
-struct converts {};
 
 template <class Real>
 struct checks_range {};

@@ -77,4 +77,17 @@ bool engine<Loops>::select_masked_gradient(call& request, const layout& x_shape,
                                           &value_shape});
 }
 
+template <class Loops>
+bool engine<Loops>::list_nonzero(call& request, any_kernel kernel) {
+  return drive<Loops>(request, nonzero_job{{nullptr, false, {&request.x}}, request.x, kernel});
+}
+
+template <class Loops>
+isize engine<Loops>::count_nonzero(const char* op, input&& x) {
+  operand nothing{nullptr, size_of<isize>, {}, line_of(0)};
+  call request{op, x, nothing};
+  nonzero_job work{{&nothing.axes, false, {&x}}, x, {}};
+  return drive<Loops>(request, work) ? work.count : 0;
+}
+
 } // namespace strew::inline STREW_RELEASE::detail

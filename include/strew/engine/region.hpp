@@ -93,4 +93,11 @@ bool engine<Loops>::assign_region(call& request, const char* name, input&& value
   return drive<Loops>(request, copy_job{{&x, leaves_some, {&value}}, value, part});
 }
 
+/// Hands over what an earlier step has made as the result.
+template <class Loops>
+bool engine<Loops>::assign_result(call& request, input&& result) {
+  region whole{request.out};
+  return drive<Loops>(request, copy_job{{&result.axes, false, {&result}}, result, whole});
+}
+
 } // namespace strew::inline STREW_RELEASE::detail

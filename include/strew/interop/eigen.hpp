@@ -12,6 +12,7 @@
 
 #include <Eigen/Core>
 
+#include "strew/arguments/inputs.hpp"
 #include "strew/core/float16.hpp"
 #include "strew/core/tensor_traits.hpp"
 #include "strew/interop/eigen_placement.hpp"
@@ -19,6 +20,11 @@
 // The Tensor module is slow to compile, so its header is left to those who use it.
 // NOLINTBEGIN(readability-redundant-declaration)
 namespace Eigen {
+struct DefaultDevice;
+template <class>
+struct MakePointer;
+template <class, class>
+struct TensorEvaluator;
 template <class, int>
 class TensorBase;
 template <class, int, int, class>
@@ -115,43 +121,87 @@ auto borrow_eigen_tensor(E& e) {
 } // namespace STREW_BUILD
 } // namespace detail
 
-// After a static_assert fails, these go on with a stand-in, so that a mistake gives one error.
-
 template <detail::eigen_dense E>
 struct tensor_traits<E> {
+  using element = std::remove_const_t<typename E::Scalar>;
   static constexpr bool is_view = !detail::eigen_may_own<detail::eigen_dense_t<E>>;
+  static constexpr bool is_expression = !detail::eigen_dense_in_memory<detail::eigen_dense_t<E>>();
 
   template <class MaybeConst>
+    requires(!is_expression)
   STREW_INLINE static auto borrow(MaybeConst& e) {
-    constexpr bool in_memory = detail::eigen_dense_in_memory<detail::eigen_dense_t<E>>();
-    static_assert(in_memory,
-                  "strew: this Eigen expression has no strided memory; to read it, call .eval() on "
-                  "it; to write to it, write to a Matrix and then assign that to the expression");
-    if constexpr (in_memory) {
-      return detail::borrow_eigen_dense(e.derived());
-    } else {
-      return tensor_view<typename E::Scalar>();
-    }
+    return detail::borrow_eigen_dense(e.derived());
   }
 };
 
 template <detail::eigen_tensor E>
 struct tensor_traits<E> {
+  using element =
+      std::remove_const_t<typename Eigen::internal::traits<detail::eigen_tensor_t<E>>::Scalar>;
   static constexpr bool is_view = !detail::eigen_may_own<detail::eigen_tensor_t<E>>;
+  static constexpr bool is_expression = !detail::eigen_tensor_in_memory<detail::eigen_tensor_t<E>>;
 
   template <class MaybeConst>
+    requires(!is_expression)
   STREW_INLINE static auto borrow(MaybeConst& e) {
-    constexpr bool in_memory = detail::eigen_tensor_in_memory<detail::eigen_tensor_t<E>>;
-    static_assert(
-        in_memory,
-        "strew: this Eigen tensor expression has no strided memory; to read it, assign it to a "
-        "Tensor; to write to part of a Tensor, take that part with strew::slice or select");
-    if constexpr (in_memory) {
-      return detail::borrow_eigen_tensor(e);
-    } else {
-      return tensor_view<std::remove_const_t<typename E::Scalar>>();
-    }
+    return detail::borrow_eigen_tensor(e);
   }
 };
 
+namespace detail::inline STREW_BUILD {
+
+/// A map of this memory with the shape of `e`, for Eigen to evaluate `e` into.
+template <eigen_dense E, class T>
+auto eigen_map_like(const E& e, T* data) {
+  return Eigen::Map<typename E::PlainObject>(data, e.rows(), e.cols());
+}
+
+template <eigen_tensor E, class T, class Device = Eigen::DefaultDevice>
+auto eigen_map_like(const E& e, T* data) {
+  using evaluator = Eigen::TensorEvaluator<const eigen_tensor_t<E>, Device>;
+  constexpr int rank = Eigen::internal::traits<eigen_tensor_t<E>>::NumDimensions;
+  using plain = Eigen::Tensor<T, rank, evaluator::Layout,
+                              typename Eigen::internal::traits<eigen_tensor_t<E>>::Index>;
+  const Device device;
+  const evaluator shaped(e, device);
+  typename plain::Dimensions extents;
+  for (std::size_t a = 0; a != rank; ++a) {
+    extents[a] = shaped.dimensions()[static_cast<unsigned short>(a)];
+  }
+  return Eigen::TensorMap<plain, 0, Eigen::MakePointer>(data, extents);
+}
+
+template <class E>
+  requires eigen_dense<E> || eigen_tensor<E>
+class expression_input<E> : public input {
+  using T = typename tensor_traits<E>::element;
+
+public:
+  expression_input(const char* op, const E& expression, any_kernel kernel,
+                   const conversion* converted)
+      : input{{nullptr, size_of<T>, kernel, line_of(0), converted}, evaluate_once}, op_(op),
+        expression_(expression) {
+    T stand_in{}; // only the layout is wanted yet
+    const auto map = detail::eigen_map_like(expression, &stand_in);
+    const auto view = strew::borrow(map);
+    axes = view_access::axes(view);
+  }
+
+private:
+  static bool evaluate_once(input& self) {
+    auto& held = static_cast<expression_input&>(self);
+    if (!held.memory_.allocate(held.op_, held.axes.size(), held.item_size)) {
+      return false;
+    }
+    held.data = held.memory_.data();
+    detail::eigen_map_like(held.expression_, reinterpret_cast<T*>(held.data)) = held.expression_;
+    return true;
+  }
+
+  const char* op_;
+  const E& expression_;
+  host_buffer memory_;
+};
+
+} // namespace detail::inline STREW_BUILD
 } // namespace strew::inline STREW_RELEASE

@@ -24,25 +24,6 @@ struct element_traits<half_float::half> {
 
 namespace detail {
 
-template <class E>
-concept declares_memory = xt::has_data_interface<E>::value && xt::has_strides<E>::value;
-
-/// Whether the elements lie at fixed strides from `data()`. Declaring it and `strides()` is not
-/// enough: `flatten` of a strided view does, over storage that is only an iterator.
-template <class E>
-inline constexpr bool in_memory = requires(E& e) {
-  requires declares_memory<E> && xtensor_container<E>;
-  requires std::is_pointer_v<decltype(e.storage().data())>;
-};
-
-template <class CT, class... S>
-inline constexpr bool in_memory<xt::xview<CT, S...>> =
-    declares_memory<xt::xview<CT, S...>> && in_memory<std::remove_cvref_t<CT>>;
-
-template <class CT, class S, xt::layout_type L, class Storage>
-inline constexpr bool in_memory<xt::xstrided_view<CT, S, L, Storage>> =
-    declares_memory<xt::xstrided_view<CT, S, L, Storage>> && in_memory<std::remove_cvref_t<CT>>;
-
 /// Whether the elements outlive an `E`. Views and adaptors hold what they were made from by
 /// reference, unless that was a temporary.
 template <class E>
@@ -54,6 +35,15 @@ template <class CT, class... S>
 inline constexpr bool refers_elsewhere<xt::xview<CT, S...>> = refers_elsewhere<CT>;
 template <class CT, class S, xt::layout_type L, class Storage>
 inline constexpr bool refers_elsewhere<xt::xstrided_view<CT, S, L, Storage>> = refers_elsewhere<CT>;
+template <class CT, class S, xt::layout_type L, class Storage>
+inline constexpr bool refers_elsewhere<xt::xdynamic_view<CT, S, L, Storage>> = refers_elsewhere<CT>;
+
+template <class F, class CT>
+inline constexpr bool refers_elsewhere<xt::xfunctor_view<F, CT>> = refers_elsewhere<CT>;
+
+template <class CT, class I>
+inline constexpr bool refers_elsewhere<xt::xindex_view<CT, I>> = refers_elsewhere<CT>;
+
 template <class EC, xt::layout_type L, class S, class Tag>
 inline constexpr bool refers_elsewhere<xt::xarray_adaptor<EC, L, S, Tag>> = refers_elsewhere<EC>;
 template <class EC, std::size_t N, xt::layout_type L, class Tag>
@@ -75,10 +65,10 @@ inline namespace STREW_BUILD {
 
 template <class E>
 STREW_NOINLINE auto borrow_xtensor(E& e) {
-  auto view = view_access::rank_zero(e.data());
+  auto view = view_access::rank_zero(detail::base_of(e));
   layout& axes = view_access::axes(view);
   isize offset = 0;
-  if constexpr (!xtensor_container<std::remove_const_t<E>>) {
+  if constexpr (!stored_container<std::remove_const_t<E>>) {
     offset = detail::unpack(detail::placement_of(e), axes);
   } else if (check_rank("borrow", static_cast<isize>(e.dimension()))) {
     detail::push_container_axes(e, axes);
@@ -100,9 +90,10 @@ template <detail::xtensor_like E>
 struct tensor_traits<E> {
   static constexpr bool is_view = detail::refers_elsewhere<E>;
   static constexpr bool knows_xtensor = true;
+  static constexpr bool is_expression = !detail::in_memory<E>;
 
   template <class MaybeConst>
-    requires detail::in_memory<E>
+    requires detail::may_be_strided<E>
   STREW_INLINE static auto borrow(MaybeConst& e) {
     return detail::borrow_xtensor(e);
   }

@@ -9,9 +9,11 @@
 #include <cstdint>
 #include <initializer_list>
 #include <tuple>
+#include <vector>
 
 #include "strew/core/layout.hpp"
 #include "strew/interop/xtensor_headers.hpp"
+#include "strew/interop/xtensor_kinds.hpp"
 #include "strew/interop/xtensor_python.hpp"
 
 namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
@@ -69,6 +71,21 @@ isize range_length(I reported) {
   return std::max<isize>(static_cast<std::ptrdiff_t>(reported), 0);
 }
 
+STREW_COLD inline void refuse_unstrided() {
+  fail(error_kind::invalid_argument, "borrow",
+       "the elements of this xtensor view do not lie at fixed strides; for listed slices, use "
+       "strew::index_copy or index_fill");
+}
+
+template <class S>
+inline constexpr bool is_listed_slice = false;
+
+template <class T>
+inline constexpr bool is_listed_slice<xt::xkeep_slice<T>> = true;
+
+template <class T>
+inline constexpr bool is_listed_slice<xt::xdrop_slice<T>> = true;
+
 /// One argument of `xt::view`.
 struct view_slice {
   enum { new_axis, index, range } kind;
@@ -83,9 +100,17 @@ view_slice erase_slice(const S& slice) {
     return {view_slice::new_axis, 0, 1, 0};
   } else {
     const isize length = detail::range_length(slice.size());
-    const auto start = static_cast<isize>(slice(0));
-    return {view_slice::range, start, length,
-            length > 1 ? static_cast<isize>(slice(1)) - start : 0};
+    const auto at = [&](isize i) {
+      return static_cast<isize>(slice(static_cast<typename S::size_type>(i)));
+    };
+    const isize start = length > 0 ? at(0) : 0;
+    const isize step = length > 1 ? at(1) - start : 0;
+    for (isize i = 2; is_listed_slice<S> && i < length && !has_failed(); ++i) {
+      if (at(i) - at(i - 1) != step) {
+        refuse_unstrided();
+      }
+    }
+    return {view_slice::range, start, length, step};
   }
 }
 
@@ -170,16 +195,8 @@ STREW_NOINLINE inline void settle_strided_view(placement& place, const placement
 }
 
 template <class E>
-inline constexpr bool is_xview = false;
-template <class CT, class... S>
-inline constexpr bool is_xview<xt::xview<CT, S...>> = true;
-
-template <class E>
-concept xtensor_container = std::is_base_of_v<xt::xcontainer<E>, E>;
-
-template <class E>
 const auto& container_under(const E& e) {
-  if constexpr (xtensor_container<E>) {
+  if constexpr (stored_container<E>) {
     return e;
   } else {
     return detail::container_under(e.expression());
@@ -187,7 +204,7 @@ const auto& container_under(const E& e) {
 }
 
 /// Appends the axes of a container to a `layout` or a `placement`.
-template <xtensor_container E, class Axes>
+template <stored_container E, class Axes>
 STREW_INLINE void push_container_axes(const E& e, Axes& axes) {
   constexpr bool has_any_strides = E::static_layout == xt::layout_type::dynamic;
   if constexpr (has_any_strides) {
@@ -229,16 +246,113 @@ template <class E>
 placement placement_of(const E& e);
 
 /// An adaptor with strides of its own may reach beyond the size that its storage reports.
-template <xtensor_container E>
+template <stored_container E>
 position_range storage_of(const E& container) {
   const placement place = detail::placement_of(container);
   const position_range reach = place.empty() ? position_range{0, -1} : reach_of(place);
   return {reach.lowest, std::max<isize>(reach.highest, integer(container.storage().size()) - 1)};
 }
 
+/// The address that the placement of `e` counts from.
+template <class E>
+STREW_INLINE auto* base_of(E& e) {
+  using plain = std::remove_const_t<E>;
+  if constexpr (in_memory<plain>) {
+    return e.data();
+  } else {
+    using T = typename plain::value_type;
+    const T* base = nullptr;
+    if constexpr (built_on_parent<plain>) {
+      base = detail::base_of(std::as_const(e).expression());
+    } else if (e.size() != 0) {
+      const std::vector<std::size_t> origin(e.dimension());
+      base = std::addressof(std::as_const(e).element(origin.begin(), origin.end()));
+    }
+    return const_cast<
+        std::conditional_t<has_writable_elements<plain> && !std::is_const_v<E>, T, const T>*>(base);
+  }
+}
+
+/// For a view that only its own element access can place. It checks every element, or if that is
+/// enough, one line along each axis.
+template <class E>
+STREW_NOINLINE placement probed_placement(const E& e) {
+  constexpr isize item_size = size_of<typename E::value_type>;
+  const auto base = reinterpret_cast<std::uintptr_t>(detail::base_of(e));
+  std::vector<std::size_t> index(e.dimension());
+  const auto bytes_to_element = [&] {
+    return static_cast<isize>(static_cast<std::intptr_t>(
+        reinterpret_cast<std::uintptr_t>(std::addressof(e.element(index.cbegin(), index.cend()))) -
+        base));
+  };
+  placement place;
+  for (const auto extent : e.shape()) {
+    place.push(detail::range_length(extent), 0);
+  }
+  if (place.empty() || has_failed()) {
+    return place;
+  }
+  place.offset = bytes_to_element() / item_size;
+  const auto is_in_place = [&] {
+    isize position = place.offset;
+    for (std::size_t a = 0; a < index.size(); ++a) {
+      position = wrapping_product(static_cast<isize>(index[a]), place.strides[a], position);
+    }
+    return bytes_to_element() == wrapping_product(position, item_size);
+  };
+  bool is_strided = true;
+  for (std::size_t a = 0; a < index.size(); index[a++] = 0) {
+    while (is_strided && static_cast<isize>(++index[a]) < place.shape[a]) {
+      place.strides[a] =
+          index[a] == 1 ? bytes_to_element() / item_size - place.offset : place.strides[a];
+      is_strided = is_in_place();
+    }
+  }
+  for (std::size_t a = index.size(); !has_separate_axes<E> && is_strided && a > 0;) {
+    for (a = index.size(); a > 0 && static_cast<isize>(++index[a - 1]) == place.shape[a - 1];) {
+      index[--a] = 0;
+    }
+    is_strided = is_in_place();
+  }
+  if (!is_strided) {
+    refuse_unstrided();
+  }
+  return place;
+}
+
+/// `place` counts through the elements of `parent`. Makes it count through memory, and returns
+/// whether it could: if those elements are one line.
+STREW_NOINLINE inline bool settle_flat_view(placement& place, const placement& parent,
+                                            bool is_row_major) {
+  isize size = 1;
+  isize step = 0;
+  bool is_line = true;
+  for (int k = 0; k < parent.rank; ++k) {
+    const int a = is_row_major ? parent.rank - 1 - k : k;
+    step = size == 1 ? parent.strides[a] : step;
+    is_line =
+        is_line && (parent.shape[a] == 1 || parent.strides[a] == wrapping_product(size, step));
+    size = wrapping_product(size, parent.shape[a]);
+  }
+  if (place.empty() || has_failed()) {
+    return true;
+  }
+  if (const position_range reach = reach_of(place); reach.lowest < 0 || reach.highest >= size) {
+    fail(error_kind::out_of_range, "borrow",
+         "the view reaches elements {} to {} of a tensor that has {}",
+         {reach.lowest, reach.highest, size});
+    return true;
+  }
+  for (int a = 0; a < place.rank; ++a) {
+    place.strides[a] = wrapping_product(place.strides[a], step);
+  }
+  place.offset = wrapping_product(place.offset, step, parent.offset);
+  return is_line;
+}
+
 template <class E>
 placement placement_of(const E& e) {
-  if constexpr (xtensor_container<E>) {
+  if constexpr (stored_container<E>) {
     placement place;
     place.offset = static_cast<isize>(e.data_offset());
     detail::push_container_axes(e, place);
@@ -250,13 +364,21 @@ placement placement_of(const E& e) {
                                   {detail::erase_slice(slices)...});
     };
     return std::apply(apply, e.slices());
+  } else if constexpr (built_on_parent<E>) {
+    placement place = detail::reported_placement(e);
+    return detail::settle_flat_view(place, detail::placement_of(e.expression()),
+                                    flat_order<E> == xt::layout_type::row_major)
+               ? place
+               : detail::probed_placement(e);
+  } else if constexpr (!in_memory<E>) {
+    return detail::probed_placement(e);
   } else {
     constexpr bool may_be_squeeze =
         std::same_as<typename E::shape_type, xt::dynamic_shape<std::size_t>>;
     const placement parent = detail::placement_of(e.expression());
     const position_range storage = detail::storage_of(detail::container_under(e));
     placement place = detail::reported_placement(e);
-    if constexpr (xtensor_container<typename E::xexpression_type>) {
+    if constexpr (stored_container<typename E::xexpression_type>) {
       detail::settle_strided_view(place, parent, parent, false, storage);
     } else {
       detail::settle_strided_view(place, parent, detail::reported_placement(e.expression()),

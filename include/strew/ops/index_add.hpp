@@ -1,31 +1,17 @@
 #pragma once
 
-#include "strew/arguments/forms.hpp"
-#include "strew/arguments/indices.hpp"
+#include "strew/arguments/indexed_steps.hpp"
 #include "strew/arguments/usage.hpp"
-#include "strew/core/sum.hpp"
 
 namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 
 template <class Form, class I, class V>
-auto index_add(Form&& request, I& index, integer axis, const V& value) {
-  using T = element_in<Form>;
-  using Device = device_in<Form>;
-  if constexpr (number_type<T>) {
-    auto indices = detail::as_indices<Device>(request.op, index);
-    auto addends = detail::as_value<Device, T>(request.op, value);
-    const any_kernel kernel = Device::kernel(adds_indexed<canonical<T>>());
-    if constexpr (is_summed_wider<canonical<T>>) {
-      Device::engine::add_widened(request, indices, axis, std::move(addends), kernel);
-    } else {
-      Device::engine::scatter_indexed(request, indices, axis, std::move(addends), indexed_move::add,
-                                      kernel);
-    }
-  } else {
-    static_assert(never<T>, "strew: index_add needs a numeric element type; for a 16-bit float of "
-                            "your own, specialise strew::element_traits");
-  }
-  return request.result();
+auto index_add(Form&& request, I& index, integer axis, const V& value, index_options options) {
+  static_assert(number_type<element_in<Form>>,
+                "strew: index_add needs a numeric element type; for a 16-bit float of your own, "
+                "specialise strew::element_traits");
+  return detail::scatter_slices(request, index, axis, value,
+                                fixed_options<reduction::add>{options.negative});
 }
 
 } // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD
@@ -36,16 +22,19 @@ namespace strew::inline STREW_RELEASE::inline STREW_BUILD {
 ///
 ///     strew::index_add_(hidden, tokens, 0, expert_output);
 template <detail::tensor_like X, detail::index_like I = detail::brace_list, class V>
-auto index_add_(X&& x, I&& index, detail::integer axis, const V& value) {
-  return detail::index_add(detail::in_place("index_add_", std::forward<X>(x)), index, axis, value);
+auto index_add_(X&& x, I&& index, detail::integer axis, const V& value,
+                index_options options = {}) {
+  return detail::index_add(detail::in_place("index_add_", std::forward<X>(x)), index, axis, value,
+                           options);
 }
 
 /// `index_add_` on a copy of `x`, which it returns.
 ///
 ///     auto result = strew::index_add(hidden, tokens, 0, expert_output);
 template <detail::tensor_like X, detail::index_like I = detail::brace_list, class V>
-auto index_add(const X& x, I&& index, detail::integer axis, const V& value) {
-  return detail::index_add(detail::out_of_place("index_add", x), index, axis, value);
+auto index_add(const X& x, I&& index, detail::integer axis, const V& value,
+               index_options options = {}) {
+  return detail::index_add(detail::out_of_place("index_add", x), index, axis, value, options);
 }
 
 /// `index_add` with its result written to `out`.
@@ -53,11 +42,12 @@ auto index_add(const X& x, I&& index, detail::integer axis, const V& value) {
 ///     strew::index_add(strew::into(out), hidden, tokens, 0, expert_output);
 template <class Out, detail::tensor_like X, detail::index_like I = detail::brace_list, class V>
 auto index_add(const detail::into_target<Out>& out, const X& x, I&& index, detail::integer axis,
-               const V& value) {
-  return detail::index_add(detail::out_of_place("index_add", out, x), index, axis, value);
+               const V& value, index_options options = {}) {
+  return detail::index_add(detail::out_of_place("index_add", out, x), index, axis, value, options);
 }
 
-STREW_USAGE(index_add_, "(x, index, axis, value), with the index before the axis")
-STREW_USAGE(index_add, "([into(out),] x, index, axis, value), with the index before the axis")
+STREW_USAGE(index_add_, "(x, index, axis, value[, options]), with the index before the axis")
+STREW_USAGE(index_add,
+            "([into(out),] x, index, axis, value[, options]), with the index before the axis")
 
 } // namespace strew::inline STREW_RELEASE::inline STREW_BUILD

@@ -1,25 +1,26 @@
 #pragma once
 
-#include "strew/arguments/forms.hpp"
-#include "strew/arguments/indices.hpp"
+#include "strew/arguments/indexed_steps.hpp"
 #include "strew/arguments/usage.hpp"
 
 namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 
 template <class Form, class I>
 auto index_select(Form&& request, I& index, integer axis) {
-  using T = element_in<Form>;
   using Device = device_in<Form>;
-  Device::engine::gather_indexed(request, detail::as_indices<Device>(request.op, index), axis,
-                                 Device::kernel(moves_indexed<sizeof(T), indexed_move::gather>()));
-  return request.result();
+  auto held = detail::as_indices<Device>(request.op, index);
+  const index_input indices[] = {held};
+  return detail::gather_elements<indexing>(request, indices, [&](const call& step, indexing& how) {
+    return Device::engine::index_slices(step, axis, true, how);
+  });
 }
 
 } // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD
 
 namespace strew::inline STREW_RELEASE::inline STREW_BUILD {
 
-/// Returns the slices of `x` that `index` lists along `axis`.
+/// Returns the slices of `x` that `index` lists along `axis`. The axes of `index` take the place of
+/// that one.
 ///
 ///     auto embeds = strew::index_select(table, token_ids);
 template <detail::tensor_like X, detail::index_like I = detail::brace_list>
@@ -27,13 +28,13 @@ auto index_select(const X& x, I&& index, detail::integer axis = 0) {
   return detail::index_select(detail::out_of_place("index_select", x), index, axis);
 }
 
-/// `index_select` with its result written to `out`.
+/// `index_select` with its result written to `out`, which may have another type of the same kind.
 ///
 ///     strew::index_select(strew::into(out), table, token_ids);
 template <class Out, detail::tensor_like X, detail::index_like I = detail::brace_list>
 auto index_select(const detail::into_target<Out>& out, const X& x, I&& index,
                   detail::integer axis = 0) {
-  return detail::index_select(detail::out_of_place("index_select", out, x), index, axis);
+  return detail::index_select(detail::reading("index_select", out, x), index, axis);
 }
 
 STREW_USAGE(index_select, "([into(out),] x, index[, axis]), with the index before the axis")

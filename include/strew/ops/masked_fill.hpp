@@ -9,9 +9,10 @@ template <class Form, class M, class V>
 auto masked_fill(Form&& request, const M& mask, const V& value) {
   using T = element_in<Form>;
   using Device = device_in<Form>;
-  Device::engine::fill_masked(request, detail::as_mask<Device>(request.op, mask),
-                              detail::as_value<Device, T>(request.op, value),
-                              Device::kernel(moves_masked<sizeof(T), masked_move::blend>()));
+  Device::engine::fill_masked(
+      request, detail::as_mask<Device>(request.op, mask),
+      detail::as_value<Device, T>(request.op, value),
+      kernel_for_value<Device, T, V>(moves_masked<sizeof(T), masked_move::blend>()));
   return request.result();
 }
 

@@ -9,9 +9,10 @@ template <class Form, class M, class V>
 auto masked_scatter(Form&& request, const M& mask, const V& value, value_count rule) {
   using T = element_in<Form>;
   using Device = device_in<Form>;
-  Device::engine::scatter_masked(request, detail::as_mask<Device>(request.op, mask),
-                                 detail::as_tensor_of<Device, T>(request.op, value), rule,
-                                 Device::kernel(moves_masked<sizeof(T), masked_move::expand>()));
+  Device::engine::scatter_masked(
+      request, detail::as_mask<Device>(request.op, mask),
+      detail::as_tensor_of<Device, T>(request.op, value), rule,
+      kernel_for_value<Device, T, V>(moves_masked<sizeof(T), masked_move::expand>()));
   return request.result();
 }
 

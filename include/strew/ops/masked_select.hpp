@@ -7,11 +7,10 @@ namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 
 template <class Form, class M>
 auto masked_select(Form&& request, const M& mask) {
-  using T = element_in<Form>;
   using Device = device_in<Form>;
-  Device::engine::select_masked(request, detail::as_mask<Device>(request.op, mask),
-                                Device::kernel(moves_masked<sizeof(T), masked_move::compress>()));
-  return request.result();
+  return detail::read_elements<compresses_masked>(request, [&](call& step, any_kernel kernel) {
+    return Device::engine::select_masked(step, detail::as_mask<Device>(step.op, mask), kernel);
+  });
 }
 
 } // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD
@@ -26,12 +25,12 @@ auto masked_select(const X& x, const M& mask) {
   return detail::masked_select(detail::out_of_place("masked_select", x), mask);
 }
 
-/// `masked_select` with its result written to `out`.
+/// `masked_select` with its result written to `out`, which may have another type of the same kind.
 ///
 ///     strew::masked_select(strew::into(out), scores, scores > 0);
 template <class Out, detail::tensor_like X, detail::tensor_like M>
 auto masked_select(const detail::into_target<Out>& out, const X& x, const M& mask) {
-  return detail::masked_select(detail::out_of_place("masked_select", out, x), mask);
+  return detail::masked_select(detail::reading("masked_select", out, x), mask);
 }
 
 STREW_USAGE(masked_select, "([into(out),] x, mask), with tensors")

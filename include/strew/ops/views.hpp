@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "strew/core/reshaping.hpp"
 #include "strew/core/slicing.hpp"
 #include "strew/core/tensor_traits.hpp"
 #include "strew/plan/broadcast.hpp"
@@ -106,6 +107,20 @@ auto unsqueeze(X&& x, detail::integer axis) {
                                }
                                return true;
                              });
+}
+
+/// Views the elements of `x`, in row-major order, in another shape. One extent may be -1. It throws
+/// if that would need a copy.
+///
+///     auto rows = strew::reshape(embeds, {-1, hidden});
+template <detail::viewable X>
+auto reshape(X&& x, const detail::axis_list& shape) {
+  using view = decltype(strew::borrow(std::forward<X>(x)));
+  return detail::derive_view(
+      std::forward<X>(x), [&](detail::layout& axes, detail::isize& /*origin*/) {
+        return detail::reshape_axes("reshape", axes, shape,
+                                    detail::size_of<typename view::element_type>);
+      });
 }
 
 /// Views `x` repeated to fill `shape`. If that repeats any element, the view can only be an input.

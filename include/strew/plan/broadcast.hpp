@@ -71,6 +71,16 @@ STREW_NOINLINE inline layout without_repeats(layout axes) {
   return axes;
 }
 
+/// Cuts `axes` down to fewer than twice `count` elements, which start with the same `count`.
+inline void keep_first(layout& axes, isize count) {
+  isize inner = axes.size();
+  for (int a = 0; a < axes.rank && count < inner; ++a) {
+    inner /= axes.shape[a];
+    axes.shape[a] = (count + inner - 1) / inner;
+    inner = count == 0 ? 0 : inner;
+  }
+}
+
 // A mask that is broadcast along the inner axes is never expanded: each of its bytes selects a
 // whole cell of elements. Over a tensor of shape (2, 3, 4), a mask of shape (3, 1) is 6 cells of 4.
 

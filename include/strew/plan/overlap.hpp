@@ -152,14 +152,18 @@ STREW_NOINLINE inline bool may_meet(const operand& left, const operand& right) {
   return l.first <= r.last && r.first <= l.last && may_interleave(left, right, r.last - l.first);
 }
 
-/// Whether `src`, broadcast to `dst`, is `dst` itself.
-inline bool same_elements(const operand& dst, const operand& src) {
-  bool same = dst.data == src.data;
+/// Whether `src`, broadcast to `dst`, is `dst` moved to another address.
+inline bool same_steps(const operand& dst, const operand& src) {
+  bool same = src.converts == nullptr;
   for (int a = 0; same && a < dst.axes.rank; ++a) {
     same = dst.axes.shape[a] == 1 ||
            dst.axes.strides[a] == broadcast_stride(src.axes, a, dst.axes.rank);
   }
   return same;
+}
+
+inline bool same_elements(const operand& dst, const operand& src) {
+  return dst.data == src.data && same_steps(dst, src);
 }
 
 } // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD

@@ -34,15 +34,17 @@ struct plan_member {
 
 template <int N>
 struct plan {
-  /// The axis `left_out` gets no loop. There are always two loops or more.
-  STREW_NOINLINE plan(order visit, const plan_member (&members)[N], int left_out = -1) {
+  plan() = default;
+
+  /// There are always two loops or more.
+  STREW_NOINLINE plan(order visit, const plan_member (&members)[N]) {
     const layout& first = members[0].axes;
     int loops = 0;
     isize total = 1;
     bool ascending = true; // the usual case, which needs no sorting
     for (int a = first.rank - 1; a >= 0; --a) {
       plan_axis<N> axis;
-      axis.extent = a == left_out ? 1 : first.shape[a];
+      axis.extent = first.shape[a];
       total *= axis.extent;
       if (axis.extent > 1) {
         axis.steps[0] = first.strides[a] * members[0].item_size;
@@ -65,6 +67,29 @@ struct plan {
       for (int m = 0; m < N; ++m) {
         axes[rank].steps[m] = members[m].item_size;
       }
+    }
+  }
+
+  /// Makes this a plan of one step, at these offsets, for `push` to add loops to.
+  void restart_at(const isize (&offsets)[N]) {
+    rank = 0;
+    size = 1;
+    for (int m = 0; m < N; ++m) {
+      origins[m] = offsets[m];
+    }
+    axes[0] = axes[1] = {1, {}};
+  }
+
+  /// Adds a loop around the others. With fewer than two, the missing ones have the extent 1.
+  void push(const plan_axis<N>& axis) {
+    axes[rank++] = axis;
+    size *= axis.extent;
+  }
+
+  /// Moves loop `from` to the place `to`, and keeps the order of the others.
+  STREW_NOINLINE void move_loop(int from, int to) {
+    for (const int step = to > from ? 1 : -1; from != to; from += step) {
+      std::swap(axes[from], axes[from + step]);
     }
   }
 
@@ -142,8 +167,8 @@ inline void pair_fastest_axes(plan<2>& loops) {
       fastest = a;
     }
   }
-  for (; fastest > 1; --fastest) {
-    std::swap(loops.axes[fastest], loops.axes[fastest - 1]);
+  if (fastest > 1) {
+    loops.move_loop(fastest, 1);
   }
 }
 

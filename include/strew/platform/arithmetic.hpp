@@ -99,6 +99,15 @@ STREW_INLINE STREW_ANYWHERE Real round_down(Real a) {
 #endif
 }
 
+/// A product that the compiler must not fuse with the sum that it goes into.
+template <class Real>
+STREW_INLINE STREW_ANYWHERE Real unfused(Real product) {
+#ifndef __CUDA_ARCH__
+  asm("" : "+m"(product));
+#endif
+  return product;
+}
+
 /// Converts an integer or a wider float.
 template <class Real, class From>
 STREW_INLINE STREW_ANYWHERE Real convert(From value) {

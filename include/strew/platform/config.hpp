@@ -42,6 +42,14 @@
 #define STREW_UNROLL(times) STREW_PRAGMA(GCC unroll times)
 #endif
 
+// Before a loop of fixed length whose turns do not touch each other's memory. At -O2, GCC
+// vectorises no other.
+#if defined(__clang__) || defined(__NVCC__)
+#define STREW_INDEPENDENT_TURNS
+#else
+#define STREW_INDEPENDENT_TURNS STREW_PRAGMA(GCC ivdep)
+#endif
+
 // One copy for the whole process, even among libraries built with -fvisibility=hidden. Windows has
 // no such thing: each DLL keeps its own.
 #ifdef _WIN32

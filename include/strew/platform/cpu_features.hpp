@@ -46,6 +46,14 @@
 #define STREW_TARGET_POP
 #endif
 
+// For a function that calls a user's own. It leaves out FMA, with which a compiler would fuse that
+// function's a * b + c, and so change its values.
+#if defined(__x86_64__) && !defined(__NVCC__)
+#define STREW_WIDE_UNFUSED __attribute__((target("avx2")))
+#else
+#define STREW_WIDE_UNFUSED
+#endif
+
 // Around the vector backend's code. The pragmas come last: from GCC 14 on, whatever follows them in
 // a macro is lost.
 // clang-format off

@@ -22,24 +22,58 @@ struct block {
 
 using block_kernel = void (*)(const block&);
 
-/// A block with a third loop between its rows and its columns, over `positions`.
+/// Returns how many integers fit another type before the first that does not.
+using fit_kernel = isize (*)(const std::byte* first, isize step, isize count);
+
+struct listed_axis {
+  isize extent;
+  isize dst_step;
+  isize src_step;
+  isize position_step;
+};
+
+/// Two loops over lines. For each line, one side moves on by its position times `scale`.
 struct indexed_block {
-  block rest;
-  loop_axis indexed;
-  const std::byte* positions; // one isize for each step of `indexed`
+  std::byte* dst;
+  const std::byte* src;
+  const std::byte* positions; // of isize
+  isize scale;
+  /// Whether a position may be negative, which leaves its line out.
+  bool has_skips;
+  listed_axis outer;
+  listed_axis inner;
+  loop_axis cols;
 };
 
 using indexed_kernel = void (*)(const indexed_block&);
-using index_reader = bool (*)(const std::byte* indices, isize step, isize count, isize length,
-                              isize* positions);
 
-/// Slice `source` of a value is added to slice `position` of the destination.
-struct addend {
-  isize position;
-  isize source;
+/// Reads indices, and adds `wrap` to the negative ones. Returns whether all then lie in [0,
+/// `limit`).
+using index_reader = bool (*)(const std::byte* indices, isize step, isize count, isize wrap,
+                              isize limit, isize* positions);
+
+/// Lines of a tensor, `offsets` bytes from `tensor`, beside their tallies and their numbers of
+/// terms. In `cols`, the tensor is the destination.
+struct tally_block {
+  std::byte* tensor;
+  std::byte* tallies;
+  isize tally_step;
+  const isize* offsets;
+  const isize* terms;
+  isize count;
+  loop_axis cols;
+  bool include_self;
 };
 
-using grouped_add_kernel = void (*)(const block& rest, loop_axis indexed, const addend* addends);
+struct tally_kernels {
+  isize tally_size;
+  void (*open)(const tally_block&);
+  indexed_kernel take;
+  void (*close)(const tally_block&);
+};
+
+using listing_kernel = isize (*)(const std::byte* mask, isize length, isize first,
+                                 isize* positions);
 
 /// A line of cells, one for each byte of `mask`, of which `selected` are true; and the list's line.
 struct masked_cells {
@@ -57,7 +91,7 @@ using masked_kernel = void (*)(const masked_cells&);
 struct sum_kernels {
   isize sum_size;
   block_kernel accumulate;
-  void (*round)(std::byte* to, const std::byte* sums, isize count);
+  block_kernel round;
 };
 
 } // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD

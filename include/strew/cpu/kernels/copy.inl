@@ -25,6 +25,8 @@ STREW_INLINE void copy_bytes(std::byte* dst, const std::byte* src, isize bytes) 
     copy_two_vectors(dst + bytes - 2 * vector_bytes, src + bytes - 2 * vector_bytes, vector_bytes);
   } else if (bytes >= vector_bytes) {
     copy_two_vectors(dst, src, bytes - vector_bytes);
+  } else if (vector_bytes > 32 && bytes >= 32) {
+    copy_ends<32>(dst, src, bytes);
   } else if (bytes >= 16) {
     copy_ends<16>(dst, src, bytes);
   } else {
@@ -88,7 +90,29 @@ STREW_NOINLINE void apply_strided(std::byte* dst, const std::byte* src, isize co
   apply_short<Operation>(dst, src, {count, dst_step, src_step});
 }
 
-/// Assignment, as an operation for `apply_indexed` and `copy_rows`.
+/// Applies `Operation::one` to a line whose elements have these sizes. Where it is contiguous,
+/// loops of a fixed length let the compiler vectorise it.
+template <class Operation, isize DstSize, isize SrcSize>
+STREW_INLINE void apply_line(std::byte* dst, const std::byte* src, loop_axis cols) {
+  constexpr isize run = std::max<isize>(vector_bytes / std::min(DstSize, SrcSize), 1);
+  isize done = 0;
+  if (is_vector && cols.dst_step == DstSize && cols.src_step == SrcSize) {
+    for (; done + run <= cols.extent; done += run) {
+      std::byte* to = dst + done * DstSize;
+      const std::byte* from = src + done * SrcSize;
+      STREW_INDEPENDENT_TURNS
+      for (isize i = 0; i < run; ++i) {
+        Operation::one(to + i * DstSize, from + i * SrcSize);
+      }
+    }
+  }
+  if (done < cols.extent) {
+    apply_strided<Operation>(dst + done * cols.dst_step, src + done * cols.src_step,
+                             cols.extent - done, cols.dst_step, cols.src_step);
+  }
+}
+
+/// Assignment, as an operation for `apply_indexed` and `apply_rows`.
 template <std::size_t Size>
 struct copier {
   static constexpr auto size = static_cast<isize>(Size);
@@ -112,17 +136,18 @@ struct copier {
   }
 };
 
-template <std::size_t Size>
-STREW_NOINLINE void copy_rows(const block& whole) {
+/// Applies `Operation` to each row. It has `one` for an element, and `line` for any row.
+template <class Operation>
+STREW_NOINLINE void apply_rows(const block& whole) {
   const auto [dst, src, rows, cols] = whole;
   if (cols.extent <= short_line) {
     for (isize r = 0; r < rows.extent; ++r) {
-      apply_short<copier<Size>>(dst + r * rows.dst_step, src + r * rows.src_step, cols);
+      apply_short<Operation>(dst + r * rows.dst_step, src + r * rows.src_step, cols);
     }
     return;
   }
   for (isize r = 0; r < rows.extent; ++r) {
-    copier<Size>::line(dst + r * rows.dst_step, src + r * rows.src_step, cols);
+    Operation::line(dst + r * rows.dst_step, src + r * rows.src_step, cols);
   }
 }
 
@@ -149,7 +174,7 @@ void copy_tile(const block& tile) {
       return;
     }
   }
-  copy_rows<Size>(with_best_inner_loop(tile));
+  apply_rows<copier<Size>>(with_best_inner_loop(tile));
 }
 
 template <std::size_t Size>
@@ -157,6 +182,6 @@ void copy_block(const block& whole) {
   if (needs_tiles(whole)) {
     for_each_tile(whole, copier<Size>::size, copy_tile<Size>);
   } else {
-    copy_rows<Size>(whole);
+    apply_rows<copier<Size>>(whole);
   }
 }

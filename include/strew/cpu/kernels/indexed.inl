@@ -1,86 +1,142 @@
-// Kernels that go through a list of positions on one axis.
+// Kernels that go through a list of positions.
 
-/// Reads `count` indices that lie `step` bytes apart, and wraps the negative ones by `length`.
-/// Returns whether all of them then lie in [0, length).
+/// An `index_reader`. The top bit of `signs` is set once a position is below 0 or above the last.
 template <class Index>
-bool read_positions(const std::byte* indices, isize step, isize count, isize length,
+bool read_positions(const std::byte* indices, isize step, isize count, isize wrap, isize limit,
                     isize* positions) {
-  std::uint64_t largest = 0;
-  for (isize i = 0; i < count; ++i) {
-    const isize index = integer(load_element<Index>(indices + i * step));
-    positions[i] = wrapped_index(index, length);
-    largest = std::max(largest, static_cast<std::uint64_t>(positions[i]));
+  constexpr isize run = 32;
+  const auto last = static_cast<std::uint64_t>(limit - 1);
+  std::uint64_t signs = 0;
+  const auto read = [&](isize i, isize bytes) {
+    const isize index = integer(load_element<Index>(indices + i * bytes));
+    positions[i] = index + (index < 0 ? wrap : 0);
+    signs |= static_cast<std::uint64_t>(positions[i]) |
+             (last - static_cast<std::uint64_t>(positions[i]));
+  };
+  isize done = 0;
+  for (; is_vector && sizeof(Index) <= 8 && step == size_of<Index> && done + run <= count;
+       done += run) {
+    STREW_INDEPENDENT_TURNS
+    for (isize i = 0; i < run; ++i) {
+      read(done + i, size_of<Index>);
+    }
   }
-  return largest < static_cast<std::uint64_t>(length);
+  for (; done < count; ++done) {
+    read(done, step);
+  }
+  return signs >> 63 == 0;
 }
 
-/// Whether contiguous 64-bit indices all lie in [0, length), and so are positions as they stand.
-inline bool all_are_positions(const std::byte* indices, isize count, isize length) {
-  const auto last = static_cast<std::uint64_t>(length - 1);
+/// Whether 64-bit indices all lie in [0, `limit`), and so are positions as they stand.
+inline bool all_are_positions(const std::byte* indices, isize step, isize count, isize limit) {
+  const auto last = static_cast<std::uint64_t>(limit - 1);
   vec<std::uint64_t> signs{};
   isize i = 0;
-  for (; i + lanes<std::uint64_t> <= count; i += lanes<std::uint64_t>) {
+  for (; is_vector && step == 8 && i + lanes<std::uint64_t> <= count; i += lanes<std::uint64_t>) {
     const vec<std::uint64_t> index = load<std::uint64_t>(indices + 8 * i);
     signs |= index | (last - index);
   }
-  for (; is_vector && i < count; ++i) {
-    const auto index = load_element<std::uint64_t>(indices + 8 * i);
-    signs |= index | (last - index);
+  std::uint64_t rest = 0;
+  for (; i < count; ++i) {
+    const auto index = load_element<std::uint64_t>(indices + step * i);
+    rest |= index | (last - index);
   }
-  return !any(signs >> 63 != 0);
+  return !any((signs | rest) >> 63 != 0);
 }
 
-/// Applies `Operation` (a `copier` or an `adder`) to each listed slice of a block, in list order.
+/// One run of an `indexed_block`'s inner loop.
+template <class Operation, indexed_move Move>
+struct listed_lines {
+  static constexpr bool gathers = Move == indexed_move::gather;
+
+  STREW_INLINE isize position() const { return load_element<isize>(positions); }
+  STREW_INLINE std::byte* to(isize at) const { return gathers ? dst : dst + at * scale; }
+  STREW_INLINE const std::byte* from(isize at) const { return gathers ? src + at * scale : src; }
+
+  STREW_INLINE void advance() {
+    dst += inner.dst_step;
+    src += inner.src_step;
+    positions += inner.position_step;
+  }
+
+  /// With single elements, the loop itself is most of the cost.
+  STREW_INLINE void apply_to_elements() {
+    STREW_UNROLL(4)
+    for (isize left = inner.extent; left > 0; --left, advance()) {
+      const isize at = position();
+      Operation::one(to(at), from(at));
+    }
+  }
+
+  STREW_INLINE void apply_to_short_lines(loop_axis cols) {
+    for (isize left = inner.extent; left > 0; --left, advance()) {
+      if (const isize at = position(); at >= 0) {
+        apply_short<Operation>(to(at), from(at), cols);
+      }
+    }
+  }
+
+  /// Lists the lines first, with no branch, so that it can fetch them ahead of their turn.
+  STREW_INLINE void apply_to_lines(loop_axis cols, bool has_skips) {
+    constexpr isize batch = 256;
+    constexpr isize ahead = 8;
+    std::byte* targets[batch];
+    const std::byte* sources[batch];
+    const bool fetches = is_vector && inner.position_step != 0 && inner.extent > 2 * ahead;
+    const isize dst_bytes = gathers ? 0 : std::min<isize>(cols.extent * cols.dst_step, 256);
+    const isize src_bytes =
+        gathers || has_skips ? std::min<isize>(cols.extent * cols.src_step, 256) : 0;
+    for (isize left = inner.extent; left > 0;) {
+      isize count = 0;
+      for (; left > 0 && count < batch; --left, advance()) {
+        const isize at = position();
+        targets[count] = to(std::max<isize>(at, 0));
+        sources[count] = from(at);
+        count += at >= 0 ? 1 : 0;
+      }
+      for (isize i = 0; i < count; ++i) {
+        if (fetches && i + ahead < count) {
+          prefetch_bytes(targets[i + ahead], dst_bytes);
+          prefetch_bytes(sources[i + ahead], src_bytes);
+        }
+        Operation::line(targets[i], sources[i], cols);
+      }
+    }
+  }
+
+  STREW_INLINE static void prefetch_bytes(const std::byte* first, isize bytes) {
+    for (isize at = 0; at < bytes; at += 64) {
+      __builtin_prefetch(first + at);
+    }
+  }
+
+  std::byte* dst;
+  const std::byte* src;
+  const std::byte* positions;
+  isize scale;
+  listed_axis inner;
+};
+
+/// Applies `Operation` to each listed line of a block, in order.
 template <class Operation, indexed_move Move>
 STREW_INLINE void apply_indexed(const indexed_block& work) {
-  const auto [first_dst, first_src, rows, cols] = work.rest;
-  const loop_axis axis = work.indexed;
-  const std::byte* positions = work.positions;
-  constexpr bool scatters = Move != indexed_move::gather;
-  for (isize r = 0; r < rows.extent; ++r) {
-    std::byte* dst = first_dst + r * rows.dst_step;
-    const std::byte* src = first_src + r * rows.src_step;
-    const auto slice = [&](isize i, auto apply) {
-      const auto position = load_element<isize>(positions + 8 * i);
-      apply(dst + (scatters ? position : i) * axis.dst_step,
-            src + (scatters ? i : position) * axis.src_step);
-    };
-    const loop_axis line = cols;
-    isize i = 0;
-    // With single elements, the loop itself is most of the cost.
-    for (; is_vector && line.extent == 1 && i + 4 <= axis.extent; i += 4) {
-      const auto one = [](std::byte* to, const std::byte* from) { Operation::one(to, from); };
-      slice(i, one);
-      slice(i + 1, one);
-      slice(i + 2, one);
-      slice(i + 3, one);
-    }
-    for (; line.extent <= short_line && i < axis.extent; ++i) {
-      slice(i,
-            [&](std::byte* to, const std::byte* from) { apply_short<Operation>(to, from, line); });
-    }
-    for (; i < axis.extent; ++i) {
-      slice(i, [&](std::byte* to, const std::byte* from) { Operation::line(to, from, line); });
+  const listed_axis outer = work.outer;
+  const loop_axis cols = work.cols;
+  for (isize o = 0; o < outer.extent; ++o) {
+    listed_lines<Operation, Move> lines{
+        work.dst + o * outer.dst_step, work.src + o * outer.src_step,
+        work.positions + o * outer.position_step, work.scale, work.inner};
+    if (cols.extent > short_line) {
+      lines.apply_to_lines(cols, work.has_skips);
+    } else if (is_vector && cols.extent == 1 && !work.has_skips) {
+      lines.apply_to_elements();
+    } else {
+      lines.apply_to_short_lines(cols);
     }
   }
 }
 
 template <std::size_t Size, indexed_move Move>
 void copy_indexed(const indexed_block& work) {
-  if constexpr (is_vector && Move == indexed_move::scatter && Size <= 16) {
-    // A fill of single elements keeps its value in a register.
-    const auto [rest, axis, positions] = work;
-    if (axis.src_step == 0 && rest.cols.extent == 1) {
-      for (isize r = 0; r < rest.rows.extent; ++r) {
-        std::byte* dst = rest.dst + r * rest.rows.dst_step;
-        const auto item =
-            load_element<std::array<std::byte, Size>>(rest.src + r * rest.rows.src_step);
-        for (isize i = 0; i < axis.extent; ++i) {
-          store_element(dst + load_element<isize>(positions + 8 * i) * axis.dst_step, item);
-        }
-      }
-      return;
-    }
-  }
   apply_indexed<copier<Size>, Move>(work);
 }

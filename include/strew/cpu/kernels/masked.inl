@@ -35,6 +35,41 @@ inline void visit_runs(const std::byte* mask, isize length,
   }
 }
 
+/// Writes `first` + i for each true byte i, and returns how many. It may touch 8 more.
+template <class Position = isize>
+isize list_true(const std::byte* mask, isize length, isize first, Position* positions) {
+  static constexpr auto places = [] {
+    std::array<std::array<std::uint8_t, 8>, 256> table{};
+    for (unsigned pattern = 0; pattern < 256; ++pattern) {
+      for (unsigned bits = pattern, rank = 0; bits != 0; bits &= bits - 1) {
+        table[pattern][rank++] = static_cast<std::uint8_t>(std::countr_zero(bits));
+      }
+    }
+    return table;
+  }();
+  Position* next = positions;
+  for (isize at = 0; at < length; at += mask_word) {
+    std::uint64_t bits = mask_bits(mask + at, length - at);
+    if (is_vector && std::popcount(bits) > 6) {
+      vec<std::uint64_t> start = splat(static_cast<std::uint64_t>(first + at));
+      STREW_UNROLL(8)
+      for (int byte = 0; byte < 8; ++byte, bits >>= 8, start += 8) {
+        STREW_UNROLL(4)
+        for (isize lane = 0; lane < 8; lane += lanes<std::uint64_t>) {
+          store(next + lane,
+                load_widened<std::uint64_t, std::uint8_t>(places[bits & 255].data() + lane) +
+                    start);
+        }
+        next += std::popcount(bits & 255);
+      }
+    }
+    for (; bits != 0; bits &= bits - 1) {
+      *next++ = first + at + std::countr_zero(bits);
+    }
+  }
+  return next - positions;
+}
+
 /// For each pattern of mask bits, the `order` that makes one lookup carry out the move.
 template <std::size_t Size, masked_move Move>
 struct lookup_table {
@@ -115,7 +150,7 @@ void move_masked(const masked_cells& work) {
       const loop_axis line = cell_bytes == size
                                  ? loop_axis{mask_word, cells.dst_step, cells.src_step}
                                  : loop_axis{mask_word * cell_bytes / size, size, size};
-      copy_rows<Size>({dst, src, {1, 0, 0}, line});
+      apply_rows<copier<Size>>({dst, src, {1, 0, 0}, line});
     } else if (cell_bytes == size) {
       move_by_bit<Size, Move>(dst, src, bits, cells, size);
     } else {

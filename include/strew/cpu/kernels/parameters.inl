@@ -1,4 +1,4 @@
-// Reading, converting and checking the parameters of a distribution.
+// Reading and checking the parameters of a distribution.
 
 /// A full vector of parameters of which only `left` exist; the last of them repeats.
 template <class Real>
@@ -10,14 +10,6 @@ STREW_NOINLINE parameter_span padded_to_vector(parameter_span values, isize left
     padded[lane] = load_element<Real>(values.from(std::min(lane, left - 1)).data);
   }
   return {reinterpret_cast<const std::byte*>(padded), size_of<Real>};
-}
-
-template <class To, class From>
-void convert_elements(std::byte* to, const std::byte* from, isize count) {
-  for (isize i = 0; i < count; ++i) {
-    store_element(to + i * size_of<To>,
-                  rounded_to<To>(load_element<From>(from + i * size_of<From>)));
-  }
 }
 
 /// Whether all values lie between the two with these bits.

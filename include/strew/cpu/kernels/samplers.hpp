@@ -29,7 +29,7 @@ struct sample_batch {
 };
 
 using sample_kernel = void (*)(const sample_batch&);
-using convert_kernel = void (*)(std::byte* to, const std::byte* from, isize count);
+
 using range_kernel = bool (*)(const std::byte* values, isize count, std::uint64_t least,
                               std::uint64_t greatest);
 

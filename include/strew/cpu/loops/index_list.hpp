@@ -1,63 +1,86 @@
 #pragma once
 
-// Indices of any integer type and stride, read a chunk at a time as positions on one axis: on an
-// axis of length 5, the indices {3, -1} are the positions {3, 4}. Contiguous 64-bit indices with
-// none to wrap are used where they lie.
+// An index of any integer type and layout, checked once, and then read a line at a time as
+// positions: on an axis of length 5, the indices {3, -1} are the positions {3, 4}. 64-bit indices
+// with none to wrap are used where they lie.
 
 #include "strew/cpu/kernels/moves.hpp"
+#include "strew/cpu/loops/walk.hpp"
 #include "strew/engine/engine.hpp"
 
 namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 
-class index_list {
-public:
+struct index_list {
   static constexpr isize chunk = 2048;
 
-  /// `indices` has rank 0 or 1, and may be pointed at a copy of itself later.
-  index_list(const index_input& indices, isize length)
-      : indices_(indices), tensor_(indices.tensor), size_(tensor_.axes.size()), length_(length) {}
+  /// `index` may be pointed at a copy of itself later.
+  [[nodiscard]] STREW_NOINLINE bool check(const char* op, const index_input& given,
+                                          const index_rule& own_rule) {
+    index = &given;
+    rule = own_rule;
+    const operand& tensor = given.tensor;
+    are_positions = tensor.item_size == 8 && rule.mode != index_mode::circular;
+    has_skips = false;
+    bool is_fine = true;
+    if (tensor.axes.rank == 1 && tensor.axes.strides[0] == 1) { // the short way, for tiny calls
+      is_fine = check_line(tensor.data, tensor.item_size, tensor.axes.shape[0]);
+    } else {
+      for_each_line(tensor, [&](const std::byte* first, isize step, isize count) {
+        is_fine = is_fine && check_line(first, step, count);
+      });
+    }
+    return is_fine || refuse_first(op);
+  }
 
-  isize size() const { return size_; }
+  /// Reads `chunk` indices or fewer. One that is skipped stays negative.
+  bool read(const std::byte* first, isize step, isize count, isize* positions) const {
+    STREW_ASSERT(count <= chunk);
+    const index_reader reader = index != nullptr ? index->read.as<index_reader>() : copy_positions;
+    return reader(first, step, count, rule.wrap(), rule.limit(), positions);
+  }
 
-  [[nodiscard]] STREW_NOINLINE bool check(const char* op, int axis) {
-    are_positions_ = tensor_.item_size == 8 && step() == 8 &&
-                     STREW_KERNEL(all_are_positions)(tensor_.data, size_, length_);
-    isize buffer[chunk];
-    const isize distinct = step() == 0 ? 1 : size_;
-    for (isize first = 0; !are_positions_ && first < distinct; first += chunk) {
-      if (!convert(first, std::min(chunk, distinct - first), buffer)) {
-        while (check_index(op, indices_.as_given(tensor_.data + first * step()), axis, length_)) {
-          ++first;
+  const index_input* index; // null for positions that a loop has made
+  index_rule rule;
+  bool are_positions;
+  bool has_skips;
+
+private:
+  static bool copy_positions(const std::byte* first, isize step, isize count, isize /*wrap*/,
+                             isize /*limit*/, isize* positions) {
+    for (isize i = 0; i < count; ++i) {
+      positions[i] = load_element<isize>(first + i * step);
+    }
+    return true;
+  }
+
+  STREW_NOINLINE bool check_line(const std::byte* first, isize step, isize count) {
+    are_positions =
+        are_positions && STREW_KERNEL(all_are_positions)(first, step, count, rule.limit());
+    isize positions[chunk];
+    for (isize done = 0; !are_positions && done < count; done += chunk) {
+      const isize part = std::min(chunk, count - done);
+      if (!read(first + done * step, step, part, positions)) {
+        has_skips = true;
+        if (rule.mode != index_mode::skip ||
+            *std::max_element(positions, positions + part) >= rule.limit()) {
+          return false;
         }
-        return false;
       }
     }
     return true;
   }
 
-  /// `count` checked positions from `first` on, as isize. They may lie in `buffer`.
-  const std::byte* read(isize first, isize count, isize* buffer) const {
-    if (are_positions_) {
-      return tensor_.data + first * size_of<isize>;
+  /// Reports the first bad index in row-major order.
+  STREW_COLD bool refuse_first(const char* op) const {
+    const operand& tensor = index->tensor;
+    const plan<1> elements(order::logical, {{without_repeats(tensor.axes), tensor.item_size}});
+    for (isize at = 0;; ++at) {
+      if (const integer given = index->as_given(tensor.data + elements.offset(0, at));
+          !rule.accepts(given)) {
+        return rule.refuse(op, given);
+      }
     }
-    convert(first, count, buffer);
-    return reinterpret_cast<const std::byte*>(buffer);
   }
-
-private:
-  isize step() const { return (size_ > 1 ? tensor_.axes.strides[0] : 1) * tensor_.item_size; }
-
-  bool convert(isize first, isize count, isize* positions) const {
-    STREW_ASSERT(count <= chunk);
-    return indices_.read.as<index_reader>()(tensor_.data + first * step(), step(), count, length_,
-                                            positions);
-  }
-
-  const index_input& indices_;
-  const operand& tensor_;
-  isize size_;
-  isize length_;
-  bool are_positions_ = false;
 };
 
 } // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD

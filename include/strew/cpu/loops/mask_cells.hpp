@@ -16,8 +16,13 @@ class mask_cells {
 public:
   /// `mask` broadcasts to `shape`, whose elements have `item_size` bytes.
   STREW_NOINLINE mask_cells(const operand& mask, const layout& shape, isize item_size)
-      : mask_(mask, cell_axes(mask.axes, shape)), cell_size_(elements_per_cell(mask.axes, shape)),
-        tasks_(shape.size() == 0 ? 0 : mask_.size(), cell_size_ * item_size),
+      : mask_cells(mask, cell_axes(mask.axes, shape), elements_per_cell(mask.axes, shape),
+                   item_size) {}
+
+  /// The same with the mask's layout `cells`, each of `cell_size` elements.
+  mask_cells(const operand& mask, const layout& cells, isize cell_size, isize item_size)
+      : mask_(mask, cells), cell_size_(cell_size),
+        pieces_(cell_size == 0 ? 0 : mask_.size(), cell_size * item_size),
         section_((mask_.size() / max_sections / staging::capacity + 1) * staging::capacity) {}
 
   /// Reads the same values from another place.
@@ -34,20 +39,20 @@ public:
   /// Returns the number of selected elements.
   STREW_NOINLINE isize count() {
     before_[0] = before_[1] = 0;
-    tasks_.run([&](isize task, isize begin, isize end) {
-      before_[task + 1] = 0;
-      for (isize* slot = counts_ + first_slot(task, begin); begin < end; begin += section_) {
+    pieces_.run([&](isize piece, isize begin, isize end) {
+      before_[piece + 1] = 0;
+      for (isize* slot = counts_ + first_slot(piece, begin); begin < end; begin += section_) {
         *slot = 0;
         read(begin, std::min(end, begin + section_),
              [&](const std::byte* mask, isize /*first*/, isize n) { *slot += count_(mask, n); });
-        before_[task + 1] += *slot++;
+        before_[piece + 1] += *slot++;
       }
     });
-    for (isize task = 1; task < tasks_.count(); ++task) {
-      before_[task + 1] += before_[task];
+    for (isize piece = 1; piece < pieces_.count(); ++piece) {
+      before_[piece + 1] += before_[piece];
     }
     is_counted_ = true;
-    return before_[tasks_.count()] * cell_size_;
+    return before_[pieces_.count()] * cell_size_;
   }
 
   /// Cells [first, first + count), of which `selected` are so, after `listed` earlier ones. Until
@@ -62,9 +67,9 @@ public:
   /// Shares the sections out among the threads.
   template <class Visit>
   void for_each_section(const Visit& visit) const {
-    tasks_.run([&](isize task, isize begin, isize end) {
-      isize listed = is_counted_ ? before_[task] : -1;
-      for (isize slot = first_slot(task, begin); begin < end; begin += section_, ++slot) {
+    pieces_.run([&](isize piece, isize begin, isize end) {
+      isize listed = is_counted_ ? before_[piece] : -1;
+      for (isize slot = first_slot(piece, begin); begin < end; begin += section_, ++slot) {
         const isize selected = is_counted_ ? counts_[slot] : -1;
         visit(section{begin, std::min(end - begin, section_), listed, selected});
         listed += is_counted_ ? selected : 0;
@@ -85,19 +90,19 @@ public:
 private:
   static constexpr isize max_sections = 256;
 
-  /// Each task starts a section of its own.
-  isize first_slot(isize task, isize begin) const {
-    return task == 0 ? 0 : task + begin / section_;
+  /// Each piece starts a section of its own.
+  isize first_slot(isize piece, isize begin) const {
+    return piece == 0 ? 0 : piece + begin / section_;
   }
 
   isize (*count_)(const std::byte* mask, isize length) = STREW_KERNEL(count_mask);
   sequence mask_; // one byte for each cell
   isize cell_size_;
-  split tasks_;
+  split pieces_;
   isize section_; // cells in one
   bool is_counted_ = false;
-  isize counts_[max_sections + split::max_tasks + 1]; // selected cells in each section
-  isize before_[split::max_tasks + 1];                // selected cells before each task's
+  isize counts_[max_sections + split::max_pieces + 1]; // selected cells in each section
+  isize before_[split::max_pieces + 1];                // selected cells before each piece's
 };
 
 } // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD

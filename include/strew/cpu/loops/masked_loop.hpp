@@ -3,6 +3,7 @@
 // masked_scatter and masked_select count their mask, and then move in logical order. masked_fill
 // needs neither the count nor that order, so it follows the destination's memory.
 
+#include "strew/cpu/loops/fit.hpp"
 #include "strew/cpu/loops/masked_mover.hpp"
 #include "strew/engine/jobs.hpp"
 
@@ -23,7 +24,10 @@ public:
       const operand once = mask.with(without_repeats(mask.axes));
       selected_ = mask_cells(once, once.axes, 1).count() * (work_.masked.size() / distinct);
     }
-    return work_.accept_count(op, selected_);
+    const bool scatters = work_.move == masked_move::expand;
+    return work_.accept_count(op, selected_) &&
+           (!scatters || !work_.other.may_not_fit() ||
+            check_fit(op, work_.other, work_.other.axes, [&](isize at) { return at < selected_; }));
   }
 
   STREW_NOINLINE void write(const operand& out) {
@@ -58,6 +62,10 @@ class blend_loop : public loop {
 public:
   explicit blend_loop(const blend_job& work) : work_(work) {}
 
+  bool check_data(const char* op) const {
+    return !work_.value.may_not_fit() || check_selected_fit(op);
+  }
+
   STREW_NOINLINE void write(const operand& out) {
     const plan<3> loops(order::memory,
                         {{out.axes, 1}, {work_.mask.axes, 1}, {work_.value.axes, 1}});
@@ -77,6 +85,14 @@ public:
   }
 
 private:
+  STREW_COLD bool check_selected_fit(const char* op) const {
+    const sequence mask(work_.mask, broadcast(work_.mask.axes, *work_.shape));
+    return check_fit(op, work_.value, *work_.shape, [&](isize at) {
+      std::byte selected{};
+      return *mask.read(at, 1, &selected) != std::byte{};
+    });
+  }
+
   const blend_job& work_;
 };
 

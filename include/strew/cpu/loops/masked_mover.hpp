@@ -17,7 +17,7 @@ public:
   masked_mover(masked_move move, masked_kernel kernel, const mask_cells& mask,
                const operand& tensor, const operand& list)
       : move_(move), kernel_(kernel), mask_(mask), tensor_(tensor), list_(list),
-        cell_(mask.cell_size()), cell_bytes_(cell_ * tensor.item_size) {}
+        cell_(mask.cell_size()), cell_bytes_(cell_ * tensor.value_size()) {}
 
   STREW_NOINLINE void run() const {
     STREW_ASSERT(mask_.is_counted() == (move_ != masked_move::blend));

@@ -29,8 +29,8 @@ public:
     const bool is_sequential = draws_.own_state != nullptr;
     const stream_point start =
         is_sequential ? stream_point{} : take_positions(draws_, result.size());
-    const split tasks(result.size(), is_sequential ? 0 : draws_.cost);
-    tasks.run([&](isize /*task*/, isize begin, isize end) {
+    const split pieces(result.size(), is_sequential ? 0 : draws_.cost);
+    pieces.run([&](isize /*piece*/, isize begin, isize end) {
       staging samples;
       parameter_set parameters(draws_, out.axes);
       const isize most = parameters.capacity(out.item_size);
@@ -42,7 +42,7 @@ public:
         batch.count = result.trim(begin, std::min(end - begin, most));
         batch.out = result.place_for(begin, batch.count, samples.bytes);
         batch.start.position = start.position + static_cast<std::uint64_t>(begin);
-        parameters.read(begin, batch, samples.bytes);
+        parameters.read(begin, batch);
         draws_.kernel.as<sample_kernel>()(batch);
         result.commit(begin, batch.count, batch.out, samples.bytes);
       }
@@ -55,30 +55,30 @@ private:
     const traps_off quiet;
     const parameter& given = draws_.parameters[number];
     const allowed_values values(draws_.rules[number].values, draws_.real_size);
-    const tensor_reader reader(given, without_repeats(given.tensor->axes));
-    const isize most = staging::capacity / std::max(draws_.real_size, given.tensor->item_size);
-    const split tasks(reader.values.size(), draws_.real_size);
-    isize first_bad[split::max_tasks];
+    const sequence reader(*given.tensor, without_repeats(given.tensor->axes));
+    const isize most = staging::capacity / draws_.real_size;
+    const split pieces(reader.size(), draws_.real_size);
+    isize first_bad[split::max_pieces];
     first_bad[0] = -1;
-    tasks.run([&](isize task, isize begin, isize end) {
+    pieces.run([&](isize piece, isize begin, isize end) {
       staging buffer;
-      staging spare;
+
       for (; begin < end; begin += most) {
         const isize count = std::min(end - begin, most);
-        const std::byte* converted = reader.read(begin, count, buffer.bytes, spare.bytes);
+        const std::byte* converted = reader.read(begin, count, buffer.bytes);
         if (!given.check.as<range_kernel>()(converted, count, values.least, values.greatest)) {
           break;
         }
       }
-      first_bad[task] = begin < end ? begin : -1;
+      first_bad[piece] = begin < end ? begin : -1;
     });
-    for (isize task = 0; task < tasks.count(); ++task) {
-      for (isize at = first_bad[task]; at >= 0; ++at) {
+    for (isize piece = 0; piece < pieces.count(); ++piece) {
+      for (isize at = first_bad[piece]; at >= 0; ++at) {
         std::byte buffer[8];
-        const std::byte* converted = reader.read(at, 1, buffer, nullptr);
+        const std::byte* converted = reader.read(at, 1, buffer);
         if (!values.contain(converted)) {
           return refuse_parameter(op, draws_.rules[number], given, draws_.real_size,
-                                  reader.values.address(at), converted);
+                                  reader.address(at), converted);
         }
       }
     }

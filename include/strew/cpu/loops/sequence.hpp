@@ -1,7 +1,8 @@
 #pragma once
 
 // A tensor as one list in logical order, any part of which can be had as contiguous memory: its own
-// where that is contiguous, and a buffer where not. So only the copy kernel needs to know strides.
+// where that is contiguous, and a buffer where not. So only the copy kernel needs to know strides,
+// or to convert.
 //
 //     std::byte* place = tensor.read(begin, count, buffer.bytes);
 //     change(place, count);
@@ -25,7 +26,8 @@ public:
   /// The memory of `tensor` with another layout.
   sequence(const operand& tensor, const layout& axes)
       : loops_(order::logical, {{axes, tensor.item_size}}), data_(tensor.data),
-        item_size_(tensor.item_size), copy_(tensor.copy.as<block_kernel>()) {}
+        item_size_(tensor.value_size()), copy_(tensor.reading_kernel().as<block_kernel>()),
+        converts_(tensor.converts != nullptr) {}
 
   isize size() const { return loops_.size; }
 
@@ -39,15 +41,15 @@ public:
     return long_rows ? std::min(count, left_in_row(begin)) : count;
   }
 
-  /// Whether these elements lie `step()` bytes apart.
-  bool is_line(isize begin, isize count) const { return count <= left_in_row(begin); }
+  /// Whether these elements lie `step()` bytes apart, and need no conversion.
+  bool is_line(isize begin, isize count) const { return !converts_ && count <= left_in_row(begin); }
   isize step() const { return loops_.axes[0].steps[0]; }
   std::byte* address(isize position) const {
     return position == 0 ? data_ : data_ + loops_.offset(0, position);
   }
 
   bool is_contiguous(isize begin, isize count) const {
-    return count == 1 || (step() == item_size_ && is_line(begin, count));
+    return (count == 1 || step() == item_size_) && is_line(begin, count);
   }
 
   /// Where to put elements [begin, begin + count) before `commit`: in the tensor, or in `buffer`.
@@ -88,34 +90,48 @@ public:
     }
   }
 
+  /// Moves on to a tensor of the same layout.
+  void move_to(std::byte* data) { data_ = data; }
+
+  /// Copies elements [begin, begin + count) to `packed` if `reading`, or else from it.
+  STREW_NOINLINE void exchange(isize begin, isize count, std::byte* packed, bool reading) const {
+    const plan_axis<1>& line = loops_.axes[0];
+    if (count <= left_in_row(begin)) {
+      copy_(reading ? block{packed, address(begin), {1, 0, 0}, {count, item_size_, line.steps[0]}}
+                    : block{address(begin), packed, {1, 0, 0}, {count, line.steps[0], item_size_}});
+      return;
+    }
+    for_each_box(loops_, begin, begin + count, count, [&](const plan<1>& box) {
+      plan<2> pair;
+      pair.restart_at({0, 0});
+      for (int a = 0; a < box.rank; ++a) {
+        const isize own = box.axes[a].steps[0];
+        const isize dense = pair.size * item_size_;
+        pair.push({box.axes[a].extent, {reading ? dense : own, reading ? own : dense}});
+      }
+      std::byte* first = data_ + box.origins[0];
+      copy_box(pair, reading ? packed : first, reading ? first : packed, copy_);
+      packed += box.size * item_size_;
+    });
+  }
+
 private:
   isize left_in_row(isize begin) const {
     const isize length = loops_.axes[0].extent;
     return length - (begin < length ? begin : begin % length);
   }
 
-  /// Copies a range of the list to `packed` if `reading`, or else from it.
-  STREW_NOINLINE void exchange(isize begin, isize count, std::byte* packed, bool reading) const {
-    walk(loops_, begin, begin + count, [&](const patch<1>& part) {
-      const auto& [offsets, rows, cols] = part;
-      std::byte* own = data_ + offsets[0];
-      const isize row_bytes = cols.extent * item_size_;
-      copy_(reading ? block{packed,
-                            own,
-                            {rows.extent, row_bytes, rows.steps[0]},
-                            {cols.extent, item_size_, cols.steps[0]}}
-                    : block{own,
-                            packed,
-                            {rows.extent, rows.steps[0], row_bytes},
-                            {cols.extent, cols.steps[0], item_size_}});
-      packed += rows.extent * row_bytes;
-    });
-  }
-
   plan<1> loops_;
   std::byte* data_;
   isize item_size_;
   block_kernel copy_;
+  bool converts_;
+};
+
+/// Room for a sequence, which costs nothing until one is made in it.
+union sequence_slot {
+  sequence_slot() {} // NOLINT(modernize-use-equals-default)
+  sequence reader;
 };
 
 } // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD

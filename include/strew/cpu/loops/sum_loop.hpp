@@ -38,10 +38,13 @@ public:
     const layout repeated_sums = broadcast(out.axes, dense_terms_.axes);
     const plan<2> loops(order::logical,
                         {{repeated_sums, kernels_.sum_size}, {dense_terms_.axes, out.item_size}});
-    walk(loops, 0, loops.size, [&](const patch<2>& part) {
-      kernels_.accumulate(block_at(sums_.data(), dense_terms_.data, part));
-    });
-    kernels_.round(out.data, sums_.data(), count);
+    if (loops.size > 0) {
+      for_each_block(loops, sums_.data(), dense_terms_.data, kernels_.accumulate);
+    }
+    if (count > 0) {
+      kernels_.round(
+          {out.data, sums_.data(), {1, 0, 0}, {count, out.item_size, kernels_.sum_size}});
+    }
   }
 
 private:

@@ -1,83 +1,101 @@
 #pragma once
 
-// Runs any range of a plan's steps as a few patches of its two innermost loops. Steps 2 to 12 of
-// loops with the extents 3 and 5 are three patches:
+// Any range of a plan's steps is a few boxes, each a plan of its own. Steps 2 to 12 of loops with
+// the extents 3 and 5 are three:
 //
 //     . . a
 //     b b b
 //     b b b
 //     b b b
 //     c . .
+//
+// Kernels take the two innermost loops of a box, a patch, at a time. If those are short, as in a
+// batch of 2 by 2 matrices, the boxes are cut to fit the cache, and each runs its longest loops
+// innermost.
 
 #include "strew/cpu/kernels/block.hpp"
+#include "strew/plan/operand.hpp"
 #include "strew/plan/plan.hpp"
 
 #include <algorithm>
 
 namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 
+/// Covers steps [begin, end), in order, with boxes of `most` steps or fewer.
 template <int N>
-struct patch {
-  isize offsets[N];
-  plan_axis<N> rows;
-  plan_axis<N> cols;
-};
-
-template <int N>
-bool is_one_patch(const plan<N>& loops) {
-  return loops.rank == 2 && loops.size > 0;
-}
-
-template <int N>
-STREW_INLINE patch<N> first_patch(const plan<N>& loops) {
-  patch<N> first{{}, loops.axes[1], loops.axes[0]};
-  for (int m = 0; m < N; ++m) {
-    first.offsets[m] = loops.origins[m];
-  }
-  return first;
-}
-
-/// Covers steps [begin, end) of the loops, in order.
-template <int N>
-STREW_NOINLINE void walk(const plan<N>& loops, isize begin, isize end,
-                         std::type_identity_t<function_ref<void(const patch<N>&)>> visit) {
-  STREW_ASSERT(0 <= begin && begin <= end && end <= loops.size);
-  if (is_one_patch(loops) && end - begin == loops.size) {
-    visit(first_patch(loops));
-    return;
-  }
-  const plan_axis<N>* axes = loops.axes;
-  const isize columns = axes[0].extent;
-  isize index[max_rank + 1];
-  for (isize a = 0, rest = begin; a < loops.rank; ++a) {
-    const bool carries = rest >= axes[a].extent; // division is slow
-    index[a] = carries ? rest % axes[a].extent : rest;
-    rest = carries ? rest / axes[a].extent : 0;
-  }
-  for (isize left = end - begin; left > 0;) {
-    patch<N> next = first_patch(loops);
-    for (int a = 0; a < loops.rank; ++a) {
+STREW_NOINLINE void for_each_box(const plan<N>& loops, isize begin, isize end, isize most,
+                                 std::type_identity_t<function_ref<void(plan<N>&)>> visit) {
+  STREW_ASSERT(0 <= begin && begin <= end && end <= loops.size && most > 0);
+  plan<N> box;
+  while (begin < end) {
+    const isize limit = std::min(most, end - begin);
+    box.restart_at(loops.origins);
+    bool grows = true;
+    for (isize a = 0, rest = begin; a < loops.rank && (grows || rest != 0); ++a) {
+      plan_axis<N> axis = loops.axes[a];
+      const isize extent = axis.extent;
+      const bool carries = rest >= extent; // division is slow
+      const isize index = carries ? rest % extent : rest;
+      rest = carries ? rest / extent : 0;
       for (int m = 0; m < N; ++m) {
-        next.offsets[m] += index[a] * axes[a].steps[m];
+        box.origins[m] += index * axis.steps[m];
+      }
+      if (grows) {
+        axis.extent = (extent - index) * box.size <= limit ? extent - index : limit / box.size;
+        box.push(axis);
+        grows = axis.extent == extent && 2 * box.size <= limit;
       }
     }
-    if (index[0] != 0 || left <= columns) {
-      next.rows.extent = 1;
-      next.cols.extent = std::min(columns - index[0], left);
-    } else {
-      next.rows.extent -= index[1];
-      if (next.rows.extent * columns > left) {
-        next.rows.extent = left / columns;
+    begin += box.size;
+    visit(box);
+  }
+}
+
+/// Calls `visit(offsets)` for each step of the loops from `first` outwards, in order.
+template <int N, class Visit>
+STREW_INLINE void for_each_step(const plan<N>& loops, int first, const Visit& visit) {
+  isize offsets[N];
+  for (int m = 0; m < N; ++m) {
+    offsets[m] = loops.origins[m];
+  }
+  isize index[max_rank + 1];
+  for (int a = first; a < loops.rank; ++a) {
+    index[a] = unvectorised(0);
+  }
+  for (int a = -1; a < loops.rank;) {
+    visit(offsets);
+    for (a = first; a < loops.rank; ++a) {
+      const plan_axis<N>& axis = loops.axes[a];
+      const bool carries = ++index[a] == axis.extent;
+      for (int m = 0; m < N; ++m) {
+        offsets[m] += carries ? (1 - axis.extent) * axis.steps[m] : axis.steps[m];
       }
-    }
-    visit(next);
-    left -= next.rows.extent * next.cols.extent;
-    index[0] = 0;
-    index[1] += next.rows.extent;
-    for (int a = 1; a + 1 < loops.rank && index[a] == axes[a].extent; ++a) {
+      if (!carries) {
+        break;
+      }
       index[a] = 0;
-      ++index[a + 1];
     }
+  }
+}
+
+/// A box of this many steps stays in the cache, in whatever order it is visited.
+inline constexpr isize cached_steps = 2048;
+
+/// Whether a call of a kernel for each patch would cost more than its work.
+template <int N>
+bool has_small_patches(const plan<N>& loops) {
+  return loops.rank > 2 && loops.axes[0].extent * loops.axes[1].extent < 64;
+}
+
+/// Moves the two longest loops from `first` outwards to that place, the longer one innermost.
+template <int N>
+STREW_NOINLINE void put_longest_first(plan<N>& loops, int first = 0) {
+  for (int to = first; to < first + 2 && to < loops.rank; ++to) {
+    int longest = to;
+    for (int a = to + 1; a < loops.rank; ++a) {
+      longest = loops.axes[a].extent > loops.axes[longest].extent ? a : longest;
+    }
+    loops.move_loop(longest, to);
   }
 }
 
@@ -85,10 +103,48 @@ STREW_INLINE loop_axis loop_of(const plan_axis<2>& axis) {
   return {unvectorised(axis.extent), unvectorised(axis.steps[0]), unvectorised(axis.steps[1])};
 }
 
-/// A patch of a destination and a source, as kernels take it.
-STREW_INLINE block block_at(std::byte* dst, const std::byte* src, const patch<2>& part) {
-  return {dst + unvectorised(part.offsets[0]), src + unvectorised(part.offsets[1]),
-          loop_of(part.rows), loop_of(part.cols)};
+/// Calls `kernel` for each patch of a destination and a source, in order. They must not be empty.
+STREW_NOINLINE inline void for_each_block(const plan<2>& loops, std::byte* dst,
+                                          const std::byte* src, block_kernel kernel) {
+  block next{dst, src, loop_of(loops.axes[1]), loop_of(loops.axes[0])};
+  for_each_step(loops, 2, [&](const isize* offsets) {
+    next.dst = dst + offsets[0];
+    next.src = src + offsets[1];
+    kernel(next);
+  });
+}
+
+/// The same in the fastest order, which it leaves `loops` in.
+STREW_NOINLINE inline void copy_box(plan<2>& loops, std::byte* dst, const std::byte* src,
+                                    block_kernel kernel) {
+  if (!has_small_patches(loops)) {
+    pair_fastest_axes(loops);
+  }
+  if (!has_small_patches(loops)) {
+    for_each_block(loops, dst, src, kernel);
+    return;
+  }
+  for_each_box(loops, 0, loops.size, cached_steps, [&](plan<2>& box) {
+    put_longest_first(box);
+    for_each_block(box, dst, src, kernel);
+  });
+}
+
+/// Calls `visit(first, step, count)` for lines that cover the distinct elements of a tensor, in any
+/// order.
+STREW_NOINLINE inline void for_each_line(const operand& tensor,
+                                         function_ref<void(const std::byte*, isize, isize)> visit) {
+  const layout distinct = without_repeats(tensor.axes);
+  const plan<2> loops(order::memory, {{distinct, tensor.item_size}, {distinct, 0}});
+  const bool is_short = loops.axes[0].extent < 32;
+  for_each_box(loops, 0, loops.size, is_short ? cached_steps : isize_max, [&](plan<2>& box) {
+    if (is_short) {
+      put_longest_first(box);
+    }
+    for_each_step(box, 1, [&](const isize* offsets) {
+      visit(tensor.data + offsets[0], box.axes[0].steps[0], box.axes[0].extent);
+    });
+  });
 }
 
 } // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD

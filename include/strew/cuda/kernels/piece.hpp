@@ -165,37 +165,4 @@ struct piece {
   whole bits;
 };
 
-/// Which of the mask bytes at these `lanes` are true.
-template <int Lanes>
-STREW_ANYWHERE unsigned true_lanes(const std::byte* mask, isize step, unsigned lanes) {
-  const auto bytes = piece<1, Lanes>::load(mask, step, lanes);
-  unsigned chosen = 0;
-  STREW_OVER_REGISTERS
-  for (int lane = 0; lane < Lanes; ++lane) {
-    chosen |= bytes.get(lane).words[0] != 0 ? 1U << lane : 0U;
-  }
-  return chosen & lanes;
-}
-
-/// What a kernel reads: a tensor, or a scalar from the host.
-template <std::size_t Size>
-class source {
-  static_assert(Size <= 1024, "strew: on the GPU, an element has at most 1,024 bytes");
-
-public:
-  explicit source(const operand& tensor) : data_(tensor.is_on_host ? nullptr : tensor.data) {
-    if (tensor.is_on_host) {
-      scalar_ = piece<Size>::repeated(load_element<chunk<Size>>(tensor.data));
-    }
-  }
-
-  STREW_ANYWHERE piece<Size> load(isize offset, isize step, unsigned lanes) const {
-    return data_ == nullptr ? scalar_ : piece<Size>::load(data_ + offset, step, lanes);
-  }
-
-private:
-  const std::byte* data_;
-  piece<Size> scalar_ = {};
-};
-
 } // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD::gpu

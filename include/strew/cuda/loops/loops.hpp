@@ -6,6 +6,7 @@
 #include "strew/cuda/loops/copy.hpp"
 #include "strew/cuda/loops/indexed_loop.hpp"
 #include "strew/cuda/loops/masked_loop.hpp"
+#include "strew/cuda/loops/nonzero_loop.hpp"
 #include "strew/cuda/loops/sampling_loop.hpp"
 #include "strew/cuda/loops/sum_loop.hpp"
 
@@ -25,10 +26,18 @@ struct loops {
   static void copy(const operand& dst, const operand& src) { gpu::copy_elements(dst, src); }
 
   static copy_loop loop_for(copy_job& work) { return copy_loop(work); }
-  static plain_loop<blend_job> loop_for(blend_job& work) { return plain_loop(work); }
+  static blend_loop loop_for(blend_job& work) { return blend_loop(work); }
   static plain_loop<sum_job> loop_for(sum_job& work) { return plain_loop(work); }
   static auto loop_for(std::same_as<masked_job> auto& work) { return masked_loop(work); }
-  static auto loop_for(std::derived_from<indexed_job> auto& work) { return indexed_loop(work); }
+  static auto loop_for(std::same_as<nonzero_job> auto& work) { return nonzero_loop(work); }
+  template <int Most>
+  static indexed_loop<Most> loop_for(indexed_job<Most>& work) {
+    return {work, true};
+  }
+  template <int Most>
+  static indexed_loop<Most> loop_for(tally_job<Most>& work) {
+    return {work, work.include_self};
+  }
   static auto loop_for(std::same_as<sampling_job> auto& work) { return sampling_loop(work); }
 };
 

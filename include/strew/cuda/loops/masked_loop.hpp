@@ -10,7 +10,7 @@
 namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD::gpu {
 
 /// The plan's members are the tensor, the number of an element's cell, and its number in that cell.
-template <std::size_t Size, masked_move Move>
+template <class Source, masked_move Move>
 struct masked_kernel {
   STREW_ANYWHERE void operator()(isize thread) const {
     const auto [at, lanes] = pieces.at(thread);
@@ -32,14 +32,14 @@ struct masked_kernel {
   }
 
   std::byte* dst;
-  source<Size> src;
+  Source src;
   mask_words mask;
   isize cell_size;
   piece_map<3> pieces;
   offset_map<1> list;
 };
 
-template <std::size_t Size, masked_move Move>
+template <class Source, masked_move Move>
 void start_masked(const masked_job& work, const operand& out, mask_words mask) {
   const layout& shape = work.masked;
   const operand read = work.other.with(broadcast(work.other.axes, shape));
@@ -56,10 +56,10 @@ void start_masked(const masked_job& work, const operand& out, mask_words mask) {
                       {{tensor.axes, tensor.item_size}, {cell_numbers, 1}, {numbers_in_cell, 1}});
   const offset_map<1> list = element_map(listed.axes, listed.item_size);
   const piece_map<3> pieces(loops, tensor.data, tensor.item_size,
-                            list.is_line() ? lanes_for<Size> : 1);
+                            list.is_line() ? lanes_for<Source::size> : 1);
   launch(pieces.threads(),
-         masked_kernel<Size, Move>{out.data, source<Size>(work.other), mask,
-                                   elements_per_cell(work.mask.axes, shape), pieces, list});
+         masked_kernel<Source, Move>{out.data, Source(work.other), mask,
+                                     elements_per_cell(work.mask.axes, shape), pieces, list});
 }
 
 struct count_check {
@@ -114,7 +114,8 @@ public:
     if (size == 0) {
       return (work_.list != nullptr || check_may_wait(op)) && work_.accept_count(op, 0);
     }
-    if (work_.list != nullptr && work_.rule == value_count::at_least &&
+    const bool may_not_fit = work_.move == masked_move::expand && work_.other.may_not_fit();
+    if (work_.list != nullptr && work_.rule == value_count::at_least && !may_not_fit &&
         work_.list->size() >= size) {
       return true;
     }
@@ -122,36 +123,41 @@ public:
     const layout distinct = without_repeats(cells_);
     packed_mask once;
     packed_mask& counted = distinct.size() == cells_.size() ? mask_ : once;
-    if (!(defers || check_may_wait(op)) || !counted.pack(op, work_.mask.data, distinct)) {
+    if (!(defers || check_may_wait(op)) || !counted.pack(op, work_.mask, distinct)) {
       return false;
     }
     const isize per_cell = size / distinct.size();
-    if (defers) {
-      using shape = count_facts::plain_shape;
-      return verify(op, 1, count_check{counted.total(), per_cell, work_.rule, work_.list->size()},
-                    count_facts{op, work_.rule, shape(work_.mask.axes), shape(*work_.list)});
-    }
-    isize true_cells = 0;
-    return runtime::read_back(queue().stream, &true_cells, counted.total(), sizeof true_cells) &&
-           work_.accept_count(op, true_cells * per_cell);
+    return check_selected(op, counted, per_cell, defers) &&
+           (!may_not_fit ||
+            gpu::check_fit(op, work_.other, work_.other.axes, {counted.total(), per_cell}));
   }
 
   bool reserve(const char* op) {
     return mask_.is_packed() || work_.masked.size() == 0 ||
-           mask_.pack(op, work_.mask.data, cell_axes(work_.mask.axes, work_.masked));
+           mask_.pack(op, work_.mask, cell_axes(work_.mask.axes, work_.masked));
   }
 
   void write(const operand& out) const {
     if (work_.move == masked_move::compress && work_.list != nullptr) { // a gradient ends in zeros
       std::byte zero[32] = {};
       STREW_ASSERT(out.item_size <= size_of<decltype(zero)>);
-      gpu::copy_elements(out, {zero, out.item_size, out.copy, layout(), true});
+      gpu::copy_elements(out, {zero, out.item_size, out.copy, layout(), nullptr, true});
     }
     work_.kernel.template as<void (*)(const Job&, const operand&, mask_words)>()(work_, out,
                                                                                  mask_.words());
   }
 
 private:
+  bool check_selected(const char* op, const packed_mask& counted, isize per_cell, bool defers) {
+    if (defers) {
+      using shape = count_facts::plain_shape;
+      return verify(op, 1, count_check{counted.total(), per_cell, work_.rule, work_.list->size()},
+                    count_facts{op, work_.rule, shape(work_.mask.axes), shape(*work_.list)});
+    }
+    isize true_cells = 0;
+    return counted.read_total(true_cells) && work_.accept_count(op, true_cells * per_cell);
+  }
+
   Job& work_;
   layout cells_;
   packed_mask mask_;

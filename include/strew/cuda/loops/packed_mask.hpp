@@ -3,7 +3,7 @@
 // A mask as bits, with the number of true cells before each word of them. Any thread can then tell
 // which element of the list belongs to its cell. That takes 2 bits of scratch memory for each cell.
 
-#include "strew/cuda/kernels/piece.hpp"
+#include "strew/cuda/kernels/source.hpp"
 #include "strew/cuda/queue.hpp"
 
 namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD::gpu {
@@ -40,18 +40,18 @@ struct pack_kernel {
   STREW_ANYWHERE unsigned sixteen_from(isize cell) const {
     auto row = static_cast<std::uint64_t>(cell);
     if (cell < count && static_cast<isize>(by_row.take_remainder(row)) + 16 <= row_length) {
-      return true_lanes<16>(mask + cells.at(cell).of[0], cells.step(), 0xFFFF);
+      return mask.load<16>(cells.at(cell).of[0], cells.step(), 0xFFFF);
     }
     unsigned bits = 0;
     STREW_KEEP_LOOP
     for (int lane = 0; lane < 16 && cell + lane < count; ++lane) {
-      bits |= mask[cells.at(cell + lane).of[0]] != std::byte{} ? 1U << lane : 0U;
+      bits |= mask.at(cells.at(cell + lane).of[0]) ? 1U << lane : 0U;
     }
     return bits;
   }
 
   mask_words words;
-  const std::byte* mask;
+  truth_source mask;
   isize count;
   isize row_length;
   divider by_row;
@@ -62,13 +62,13 @@ class packed_mask {
 public:
   /// `cells` is a layout of `mask`. A template, so that only files that need it compile the scan.
   template <class Kernel = pack_kernel>
-  [[nodiscard]] bool pack(const char* op, const std::byte* mask, const layout& cells) {
-    const plan<1> loops(order::logical, {{cells, 1}});
+  [[nodiscard]] bool pack(const char* op, const operand& mask, const layout& cells) {
+    const plan<1> loops(order::logical, {{cells, mask.item_size}});
     const isize row_length = loops.axes[0].extent;
     count_ = (loops.size + 63) / 64 + 1;
     return memory_.allocate(op, count_, 16) &&
-           launch(count_, Kernel{words(), mask, loops.size, row_length, divider(row_length),
-                                 offset_map<1>(loops)}) &&
+           launch(count_, Kernel{words(), truth_source(mask), loops.size, row_length,
+                                 divider(row_length), offset_map<1>(loops)}) &&
            runtime::exclusive_sum(op, queue().stream, words().before, count_);
   }
 
@@ -79,6 +79,11 @@ public:
 
   /// The number of true cells, in device memory.
   const std::uint64_t* total() const { return words().before + count_ - 1; }
+
+  /// The same on the host, which waits.
+  [[nodiscard]] bool read_total(isize& true_cells) const {
+    return runtime::read_back(queue().stream, &true_cells, total(), sizeof true_cells);
+  }
 
 private:
   device_buffer memory_;

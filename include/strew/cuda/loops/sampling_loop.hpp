@@ -15,10 +15,12 @@ parameter_reader<Real> reader_of(const parameter& given, const layout& axes) {
   if (given.tensor == nullptr) {
     return {nullptr, load_element<Real>(given.scalar), {}, {}};
   }
-  const auto kind = given.convert.as<float_kind (*)()>();
-  constexpr float_kind own_kind = sizeof(Real) == 4 ? float_kind::binary32 : float_kind::binary64;
-  return {given.tensor->data, 0, kind != nullptr ? kind() : own_kind,
-          element_map(axes, given.tensor->item_size)};
+  float_kind kind = given.tensor->item_size == 4 ? float_kind::binary32 : float_kind::binary64;
+  if (given.tensor->item_size == 2) {
+    kind = given.tensor->converts->format == float16_format::binary16 ? float_kind::binary16
+                                                                      : float_kind::bfloat16;
+  }
+  return {given.tensor->data, 0, kind, element_map(axes, given.tensor->item_size)};
 }
 
 template <class Real>

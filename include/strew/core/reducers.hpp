@@ -1,0 +1,167 @@
+#pragma once
+
+// The reductions of the indexed writes, on any device. Types are `signed_canonical`.
+
+#include "strew/core/options.hpp"
+#include "strew/core/sum.hpp"
+
+#include <limits>
+
+namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
+
+template <class T, reduction Reduce>
+inline constexpr bool has_reduction =
+    number_type<T> && !(std::same_as<T, bool> && Reduce == reduction::mean) &&
+    !(complex_type<T> && (Reduce == reduction::min || Reduce == reduction::max));
+
+/// Multiplication that wraps for integers, is "and" for bool, and is never fused.
+template <class T>
+STREW_INLINE STREW_ANYWHERE T times(T left, T right) {
+  if constexpr (std::same_as<T, bool>) {
+    return left && right;
+  } else if constexpr (std::integral<T>) {
+    using word = std::make_unsigned_t<decltype(left * right)>;
+    return static_cast<T>(static_cast<word>(left) * static_cast<word>(right));
+  } else if constexpr (complex_type<T>) {
+    using part = typename T::value_type;
+    const part ac = ieee::unfused(detail::times(left.real(), right.real()));
+    const part bd = ieee::unfused(detail::times(left.imag(), right.imag()));
+    const part ad = ieee::unfused(detail::times(left.real(), right.imag()));
+    const part bc = ieee::unfused(detail::times(left.imag(), right.real()));
+    return {detail::plus(ac, static_cast<part>(-bd)), detail::plus(ad, bc)};
+  } else {
+    return ieee::multiply(left, right);
+  }
+}
+
+/// The greater or the lesser: the first NaN if there is one, and with -0 below +0. Floats compare
+/// as integers, which vectorises and survives -ffast-math.
+template <bool Greater, class T>
+STREW_INLINE STREW_ANYWHERE T extreme(T left, T right) {
+  if constexpr (std::integral<T>) {
+    return (Greater ? left < right : right < left) ? right : left;
+  } else if constexpr (sizeof(T) > 8) {
+    const bool is_negative = load_element<std::int16_t>(reinterpret_cast<const std::byte*>(&left) +
+                                                        exponent_field<T>::offset) < 0;
+    const bool gives_way =
+        left == right ? is_negative == Greater : !(Greater ? left > right : left < right);
+    return left == left && gives_way ? right : left; // NOLINT(misc-redundant-expression)
+  } else {
+    using word = std::make_signed_t<bits_of<T>>;
+    constexpr word size = static_cast<word>(UINT64_MAX >> (65 - 8 * sizeof(T)));
+    const auto infinity =
+        __builtin_bit_cast(word, rounded_to<T>(__builtin_bit_cast(float, 0x7F800000U)));
+    const auto a = __builtin_bit_cast(word, left);
+    const auto b = __builtin_bit_cast(word, right);
+    // Ranks that rise towards the winner, with every NaN at the top.
+    const auto rank = [=](word bits) {
+      const auto ordered = static_cast<word>(bits ^ ((bits >> (8 * sizeof(T) - 1)) & size));
+      return static_cast<word>(bits & size) > infinity
+                 ? size
+                 : static_cast<word>(Greater ? ordered : ~ordered);
+    };
+    return __builtin_bit_cast(T, rank(b) > rank(a) ? b : a);
+  }
+}
+
+/// A product of complex numbers that may have no factor yet: no number stands for that, as 1 + 0i
+/// times an infinity has a NaN in it.
+template <class T>
+struct complex_product {
+  T value;
+  bool has_factor;
+};
+
+/// One reduction of elements of type `T`. A `tally` is what an element is combined in: it is
+/// opened, takes its terms, and is closed.
+template <class T, reduction Reduce>
+struct reducer {
+  static constexpr bool compares = Reduce == reduction::min || Reduce == reduction::max;
+  static constexpr bool is_flagged = complex_type<T> && Reduce == reduction::mul;
+  static constexpr bool is_integer_mean =
+      std::integral<T> && Reduce == reduction::mean && sizeof(T) <= 8;
+  using number = std::conditional_t<is_integer_mean,
+                                    std::conditional_t<std::is_signed_v<T>, isize, std::uint64_t>,
+                                    std::conditional_t<compares, T, widened_type<T>>>;
+  using tally = std::conditional_t<is_flagged, complex_product<number>, number>;
+
+  /// Whether the element itself can be the tally, if its old value counts.
+  static constexpr bool works_in_place = Reduce != reduction::mean && std::same_as<number, T>;
+
+  STREW_INLINE STREW_ANYWHERE static number as_number(const T& term) {
+    if constexpr (std::same_as<number, T>) {
+      return term;
+    } else {
+      return rounded_to<number>(term);
+    }
+  }
+
+  STREW_INLINE STREW_ANYWHERE static tally open(const T& first) {
+    if constexpr (is_flagged) {
+      return {as_number(first), true};
+    } else {
+      return as_number(first);
+    }
+  }
+
+  /// A tally that its first term replaces.
+  static tally open_empty() {
+    constexpr bool is_min = Reduce == reduction::min;
+    if constexpr (is_flagged) {
+      return {};
+    } else if constexpr (complex_type<T>) {
+      const auto zero = reducer<typename T::value_type, reduction::add>::open_empty();
+      return {zero, zero};
+    } else if constexpr (Reduce == reduction::mul) {
+      return 1;
+    } else if constexpr (std::integral<T> && compares) {
+      return is_min ? std::numeric_limits<T>::max() : std::numeric_limits<T>::min();
+    } else {
+      constexpr std::uint32_t infinity = is_min ? 0x7F800000U : 0xFF800000U;
+      return rounded_to<number>(__builtin_bit_cast(float, compares ? infinity : 0x80000000U));
+    }
+  }
+
+  STREW_INLINE STREW_ANYWHERE static number take(const number& so_far, const T& term) {
+    if constexpr (compares) {
+      return extreme < Reduce == reduction::max > (so_far, term);
+    } else if constexpr (Reduce == reduction::mul) {
+      return times(so_far, as_number(term));
+    } else {
+      return plus(so_far, as_number(term));
+    }
+  }
+
+  STREW_INLINE STREW_ANYWHERE static tally take(const complex_product<number>& so_far,
+                                                const T& term) {
+    return so_far.has_factor ? tally{take(so_far.value, term), true} : open(term);
+  }
+
+  STREW_INLINE STREW_ANYWHERE static T close(const tally& total, isize terms) {
+    if constexpr (is_flagged) {
+      return rounded_to<T>(total.value);
+    } else if constexpr (Reduce == reduction::mean) {
+      return rounded_to<T>(share_of(total, terms));
+    } else if constexpr (std::same_as<number, T>) {
+      return total;
+    } else {
+      return rounded_to<T>(total);
+    }
+  }
+
+private:
+  template <class N>
+  STREW_INLINE STREW_ANYWHERE static N share_of(const N& sum, isize terms) {
+    if constexpr (complex_type<N>) {
+      return {share_of(sum.real(), terms), share_of(sum.imag(), terms)};
+    } else if constexpr (std::integral<N>) {
+      const auto count = static_cast<N>(terms);
+      const auto quotient = static_cast<N>(sum / count);
+      return static_cast<N>(quotient * count > sum ? quotient - 1 : quotient);
+    } else {
+      return ieee::divide(sum, ieee::convert<N>(terms));
+    }
+  }
+};
+
+} // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD

@@ -1,0 +1,240 @@
+#pragma once
+
+// For reductions that need all the terms of an element before they can write it: a mean, one that
+// leaves out the old value, or a sum of 16-bit floats. Each written line of the destination gets a
+// slot of tallies in scratch memory, which the mover then fills.
+//
+// If the list is about as long as the axis, there is a slot for each position. If it is much
+// shorter, a hash table gives one to each position that occurs. So scratch memory follows the
+// lesser side. Long slices go through in strips.
+
+#include "strew/cpu/loops/indexed_loop.hpp"
+
+#include <bit>
+
+namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
+
+template <int Most>
+class tally_loop : public indexed_loop<Most> {
+  using plan_type = indexed_plan<Most>;
+  using axis = plan_axis<2 + Most>;
+  using indexed_loop<Most>::mover_;
+
+public:
+  explicit tally_loop(const tally_job<Most>& work)
+      : indexed_loop<Most>(work), include_self_(work.include_self),
+        kernels_(work.kernel.template as<tally_kernels (*)()>()()) {}
+
+  bool reserve(const char* op) {
+    const indexed_job<Most>& work = this->work_;
+    const layout& shape = work.how.shape;
+    if (shape.size() == 0) {
+      return true;
+    }
+    isize entries = 1;
+    for (int a = work.how.axis; a < work.how.list_end; ++a) {
+      entries *= shape.shape[a];
+    }
+    for (int k = 0; k < work.index_count(); ++k) {
+      positions_ *= work.rule(k).length;
+    }
+    is_hashed_ = positions_ / 2 > entries;
+    const isize lines = is_hashed_ ? entries : positions_;
+    // A strip of elements that all have indices of their own needs a slot for each.
+    isize batch = 1;
+    for (int a = 0; a < shape.rank; ++a) {
+      const bool is_listed = a >= work.how.axis && a < work.how.list_end;
+      const bool has_own = !is_listed && a < work.how.index_end &&
+                           work.how.index_end == work.index(0).tensor.axes.rank &&
+                           broadcast_stride(work.index(0).tensor.axes, a, work.how.index_end) != 0;
+      batch *= has_own ? shape.shape[a] : 1;
+    }
+    strip_ = std::min(shape.size() / entries,
+                      std::max<isize>(strip_tallies / lines, batch > 1 ? 16 : 64));
+    slots_ = lines * std::min(batch, strip_);
+    table_size_ =
+        is_hashed_ ? static_cast<isize>(std::bit_ceil(static_cast<std::uint64_t>(2 * slots_))) : 0;
+    return tallies_.allocate(op, lines * strip_, kernels_.tally_size) &&
+           numbers_.allocate(op, (is_hashed_ ? 3 : 2) * slots_ + table_size_, size_of<isize>);
+  }
+
+  STREW_NOINLINE void write(const operand& out) {
+    const plan_type loops = this->prepare(out);
+    if (loops.size == 0) {
+      return;
+    }
+    plan_type list;
+    plan_type others;
+    list.restart_at(loops.origins);
+    others.restart_at(loops.origins);
+    for (int a = 0; a < loops.rank; ++a) {
+      if (loops.axes[a].extent > 1) {
+        (loops.axes[a].steps[0] == 0 ? list : others).push(loops.axes[a]);
+      }
+    }
+    others.rank = std::max(others.rank, 1);
+    for_each_box(others, 0, others.size, strip_,
+                 [&](const plan_type& strip) { reduce_strip(list, strip); });
+  }
+
+private:
+  static constexpr isize strip_tallies = 1 << 16;
+
+  isize* offsets() const { return reinterpret_cast<isize*>(numbers_.data()); }
+  isize* terms() const { return offsets() + slots_; }
+  isize* slot_of_entry() const { return terms() + slots_; }
+
+  void reduce_strip(const plan_type& list, const plan_type& strip) const {
+    // The entries are the list, and the loops along which an index changes. The rest is the slice.
+    plan_type entries = list;
+    std::copy_n(strip.origins, 2 + Most, entries.origins);
+    plan_type slice;
+    slice.restart_at(strip.origins);
+    for (int a = 0; a < strip.rank; ++a) {
+      if (strip.axes[a].extent > 1) {
+        (mover_.positions.varies_along(strip.axes[a]) ? entries : slice).push(strip.axes[a]);
+      }
+    }
+    entries.origins[0] = 0;
+    const isize slot_bytes = slice.size * kernels_.tally_size;
+    indexed_mover<Most> mover = mover_;
+    mover.dst = tallies_.data();
+    mover.item_size = kernels_.tally_size;
+    mover.kernel = kernels_.take;
+    const isize slots = is_hashed_ ? number_by_hash(entries, mover.positions, slot_bytes)
+                                   : number_all(entries, list.rank, mover.positions, slot_bytes);
+
+    plan<2> lines;
+    lines.restart_at({strip.origins[0], 0});
+    for (int a = 0; a < slice.rank; ++a) {
+      axis in_slot = slice.axes[a];
+      in_slot.steps[0] = lines.size * kernels_.tally_size;
+      entries.push(in_slot);
+      lines.push({in_slot.extent, {slice.axes[a].steps[0], in_slot.steps[0]}});
+    }
+    for_each_slot(lines, slots, kernels_.open);
+    mover.run(entries);
+    for_each_slot(lines, slots, kernels_.close);
+  }
+
+  // The next two fill `offsets` and `terms`, make `entries` and `reader` lead to the slots, and
+  // return how many there are.
+
+  isize number_all(plan_type& entries, int list_rank, position_reader<Most>& reader,
+                   isize slot_bytes) const {
+    plan<1> cells;
+    cells.restart_at({0});
+    for (int k = reader.count - 1; k >= 0; --k) {
+      const isize scale = std::exchange(reader.scales[k], cells.size);
+      cells.push({reader.lists[k].rule.length, {scale}});
+    }
+    for (int a = list_rank; a < entries.rank; ++a) {
+      const isize step = std::exchange(entries.axes[a].steps[0], cells.size);
+      cells.push({entries.axes[a].extent, {step}});
+    }
+    isize* next = offsets();
+    for_each_step(cells, 1, [&](const isize* first) {
+      for (isize i = 0; i < cells.axes[0].extent; ++i) {
+        *next++ = *first + i * cells.axes[0].steps[0];
+      }
+    });
+    std::fill_n(terms(), cells.size, 0);
+    for_each_entry(entries, reader, [counts = terms()](bool is_kept, isize slot) {
+      if (is_kept) {
+        ++counts[slot];
+      }
+    });
+    for (int k = 0; k < reader.count; ++k) {
+      reader.scales[k] *= slot_bytes;
+    }
+    for (int a = list_rank; a < entries.rank; ++a) {
+      entries.axes[a].steps[0] *= slot_bytes;
+    }
+    return cells.size;
+  }
+
+  isize number_by_hash(plan_type& entries, position_reader<Most>& reader, isize slot_bytes) const {
+    isize* table = slot_of_entry() + slots_;
+    std::fill_n(table, table_size_, -1);
+    const int shift = std::countl_zero(static_cast<std::uint64_t>(table_size_ - 1));
+    isize slots = 0;
+    isize* next = slot_of_entry();
+    for_each_entry(entries, reader, [&](bool is_kept, isize offset) {
+      if (!is_kept) {
+        *next++ = -1;
+        return;
+      }
+      std::uint64_t mixed = static_cast<std::uint64_t>(offset) * 0x9E3779B97F4A7C15;
+      mixed = (mixed ^ mixed >> 32) * 0x9E3779B97F4A7C15;
+      auto place = static_cast<isize>(mixed >> shift);
+      while (table[place] >= 0 && offsets()[table[place]] != offset) {
+        place = (place + 1) & (table_size_ - 1);
+      }
+      if (table[place] < 0) {
+        table[place] = slots;
+        offsets()[slots] = offset;
+        terms()[slots++] = 0;
+      }
+      ++terms()[*next++ = table[place]];
+    });
+    reader.lists[0].has_skips = reader.has_skips();
+    reader.lists[0].are_positions = true;
+    reader.lists[0].index = nullptr;
+    reader.lists[0].rule.length = std::max<isize>(slots, 1);
+    reader.count = 1;
+    reader.data[0] = reinterpret_cast<const std::byte*>(slot_of_entry());
+    reader.scales[0] = slot_bytes;
+    std::fill_n(entries.origins + 2, Most, 0);
+    for (isize a = 0, step = size_of<isize>; a < entries.rank; step *= entries.axes[a++].extent) {
+      entries.axes[a] = {entries.axes[a].extent, {0, entries.axes[a].steps[1], step}};
+    }
+    return slots;
+  }
+
+  /// Calls `visit(is_kept, offset)` for each entry in order, with its offset in the destination.
+  static void for_each_entry(const plan_type& entries, const position_reader<Most>& reader,
+                             auto visit) {
+    const isize scale = reader.scale();
+    const isize origin = reader.origin();
+    for_each_step(entries, 1, [&](const isize* first) {
+      const axis& whole = entries.axes[0];
+      for (isize done = 0; done < whole.extent; done += index_list::chunk) {
+        axis line = whole;
+        line.extent = std::min(index_list::chunk, whole.extent - done);
+        isize at[2 + Most];
+        for (int m = 0; m < 2 + Most; ++m) {
+          at[m] = first[m] + done * line.steps[m];
+        }
+        isize positions[index_list::chunk];
+        reader.read_line(at, line, positions);
+        for (isize i = 0, base = at[0] + origin; i < line.extent; ++i, base += line.steps[0]) {
+          visit(positions[i] >= 0, positions[i] >= 0 ? base + positions[i] * scale : 0);
+        }
+      }
+    });
+  }
+
+  /// `lines` pairs one slice of the destination with one slot.
+  void for_each_slot(const plan<2>& lines, isize slots, void (*kernel)(const tally_block&)) const {
+    const isize slot_bytes = lines.size * kernels_.tally_size;
+    split(slots, slot_bytes).run([&](isize /*piece*/, isize begin, isize end) {
+      for_each_step(lines, 1, [&](const isize* first) {
+        kernel({mover_.dst + first[0], tallies_.data() + first[1] + begin * slot_bytes, slot_bytes,
+                offsets() + begin, terms() + begin, end - begin, loop_of(lines.axes[0]),
+                include_self_});
+      });
+    });
+  }
+
+  bool include_self_;
+  tally_kernels kernels_;
+  bool is_hashed_ = false;
+  isize positions_ = 1;
+  isize strip_ = 0; // the most elements beside the list
+  isize slots_ = 0;
+  isize table_size_ = 0;
+  host_buffer tallies_;
+  host_buffer numbers_;
+};
+
+} // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD

@@ -1,0 +1,108 @@
+#pragma once
+
+// What kernels read. A source has the `size` of the elements that it gives, and `load`s a piece.
+
+#include "strew/core/conversion.hpp"
+#include "strew/cuda/kernels/piece.hpp"
+
+namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD::gpu {
+
+/// A tensor, or a scalar from the host.
+template <std::size_t Size>
+class source {
+  static_assert(Size <= 1024, "strew: on the GPU, an element has at most 1,024 bytes");
+
+public:
+  static constexpr std::size_t size = Size;
+
+  explicit source(const operand& tensor) : data_(tensor.is_on_host ? nullptr : tensor.data) {
+    if (tensor.is_on_host) {
+      scalar_ = piece<Size>::repeated(load_element<chunk<Size>>(tensor.data));
+    }
+  }
+
+  STREW_ANYWHERE piece<Size> load(isize offset, isize step, unsigned lanes) const {
+    return data_ == nullptr ? scalar_ : piece<Size>::load(data_ + offset, step, lanes);
+  }
+
+private:
+  const std::byte* data_;
+  piece<Size> scalar_ = {};
+};
+
+/// A tensor of `From`, which converts in the registers.
+template <class To, class From>
+class converting_source {
+public:
+  static constexpr std::size_t size = sizeof(To);
+
+  explicit converting_source(const operand& tensor) : data_(tensor.data) {}
+
+  STREW_ANYWHERE piece<size> load(isize offset, isize step, unsigned lanes) const {
+    const auto given = piece<sizeof(From), lanes_for<size>>::load(data_ + offset, step, lanes);
+    piece<size> result{};
+    STREW_OVER_REGISTERS
+    for (int lane = 0; lane < lanes_for<size>; ++lane) {
+      const chunk<sizeof(From)> element = given.get(lane);
+      result.set(lane, chunk_of(converted<To, From>(&element)));
+    }
+    return result;
+  }
+
+private:
+  const std::byte* data_;
+};
+
+/// An unsigned integer of 1, 2, 4 or 8 bytes.
+inline STREW_ANYWHERE std::uint64_t load_word(const std::byte* at, int size) {
+  switch (size) {
+  case 1: return *reinterpret_cast<const std::uint8_t*>(at);
+  case 2: return *reinterpret_cast<const std::uint16_t*>(at);
+  case 4: return *reinterpret_cast<const std::uint32_t*>(at);
+  default: return *reinterpret_cast<const std::uint64_t*>(at);
+  }
+}
+
+/// Numbers of any type, read as whether they are not 0.
+struct truth_source {
+  truth_source() = default;
+
+  explicit truth_source(const operand& tensor)
+      : data(tensor.data), size(static_cast<int>(tensor.item_size)) {
+    const int float_size = tensor.converts != nullptr ? tensor.converts->float_size : 0;
+    word_size = float_size != 0 ? float_size : std::min(size, 8);
+    bits = float_size != 0 ? UINT64_MAX >> (65 - 8 * float_size) : UINT64_MAX; // -0 is false
+  }
+
+  STREW_ANYWHERE bool at(isize offset) const {
+    const std::byte* first = data + offset;
+    return ((load_word(first, word_size) | load_word(first + (size - word_size), word_size)) &
+            bits) != 0;
+  }
+
+  /// Which of the low `lanes` are true.
+  template <int Lanes>
+  STREW_ANYWHERE unsigned load(isize offset, isize step, unsigned lanes) const {
+    unsigned chosen = 0;
+    if (size == 1) {
+      const auto bytes = piece<1, Lanes>::load(data + offset, step, lanes);
+      STREW_OVER_REGISTERS
+      for (int lane = 0; lane < Lanes; ++lane) {
+        chosen |= bytes.get(lane).words[0] != 0 ? 1U << lane : 0U;
+      }
+      return chosen & lanes;
+    }
+    STREW_KEEP_LOOP
+    for (int lane = 0; lanes >> lane != 0; ++lane) {
+      chosen |= at(offset + lane * step) ? 1U << lane : 0U;
+    }
+    return chosen;
+  }
+
+  const std::byte* data = nullptr;
+  int size = 0;
+  int word_size = 0; // an element has one word or two
+  std::uint64_t bits = 0;
+};
+
+} // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD::gpu

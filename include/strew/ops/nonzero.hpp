@@ -1,0 +1,69 @@
+#pragma once
+
+#include "strew/arguments/forms.hpp"
+#include "strew/arguments/usage.hpp"
+
+namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
+
+/// `x` as the mask of its nonzero elements.
+template <class Device, class X>
+auto as_nonzero(const char* op, const X& x) {
+  if constexpr (number_type<element_of<const X>>) {
+    return detail::as_truth<Device>(op, x);
+  } else {
+    static_assert(never<X>, "strew: only numbers can be nonzero; for a 16-bit float of your own, "
+                            "specialise strew::element_traits");
+    return empty_input();
+  }
+}
+
+template <class Form>
+auto nonzero(Form&& request) {
+  using Device = device_in<Form>;
+  Device::engine::list_nonzero(request, Device::kernel(lists_nonzero()));
+  return request.result();
+}
+
+} // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD
+
+namespace strew::inline STREW_RELEASE::inline STREW_BUILD {
+
+/// Returns the coordinates of the elements that are not 0, in row-major order, with the shape
+/// (count, rank). NaN counts, and -0 does not.
+///
+///     auto edges = strew::nonzero(adjacency);
+template <detail::tensor_like X>
+auto nonzero(const X& x) {
+  using Device = detail::device_of<const X>;
+  const auto make_x = [&] { return detail::as_nonzero<Device>("nonzero", x); };
+  detail::fresh_form<std::int64_t, Device, decltype(make_x())> request("nonzero", make_x);
+  request.out = {nullptr, sizeof(std::int64_t), detail::copy_kernel<Device, std::int64_t>(), {}};
+  return detail::nonzero(request);
+}
+
+/// `nonzero` with its result written to `out`.
+///
+///     strew::nonzero(strew::into(out), adjacency);
+template <class Out, detail::tensor_like X>
+auto nonzero(const detail::into_target<Out>& out, const X& x) {
+  using Device = detail::device_of<Out>;
+  using T = detail::element_of<Out>;
+  static_assert(detail::same_bits<T, std::int64_t>, "strew: nonzero writes int64_t");
+  const auto make_x = [&] { return detail::as_nonzero<Device>("nonzero", x); };
+  return detail::nonzero(detail::form<T, Device, decltype(make_x())>(
+      "nonzero", make_x, detail::as_input<Device>("nonzero", out.out)));
+}
+
+/// Returns how many elements are not 0.
+///
+///     std::int64_t tokens = strew::count_nonzero(attention_mask);
+template <detail::tensor_like X>
+std::int64_t count_nonzero(const X& x) {
+  using Device = detail::device_of<const X>;
+  return Device::engine::count_nonzero("count_nonzero",
+                                       detail::as_nonzero<Device>("count_nonzero", x));
+}
+
+STREW_USAGE(nonzero, "([into(out),] x), with a tensor")
+
+} // namespace strew::inline STREW_RELEASE::inline STREW_BUILD

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "strew/arguments/indexed_steps.hpp"
+#include "strew/arguments/usage.hpp"
+
+namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
+
+template <class Form, class I>
+auto take_along_axis(Form&& request, I& index, integer axis) {
+  using Device = device_in<Form>;
+  auto held = detail::as_indices<Device>(request.op, index);
+  const index_input indices[] = {held};
+  return detail::gather_elements<indexing>(request, indices, [&](const call& step, indexing& how) {
+    return Device::engine::index_along(step, axis, true, how);
+  });
+}
+
+} // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD
+
+namespace strew::inline STREW_RELEASE::inline STREW_BUILD {
+
+/// Returns the element of `x` that each index names along `axis`. `index` has the rank of `x`, and
+/// on the other axes the two broadcast.
+///
+///     auto chosen = strew::take_along_axis(log_probs, labels, -1);
+template <detail::tensor_like X, detail::index_like I = detail::brace_list>
+auto take_along_axis(const X& x, I&& index, detail::integer axis) {
+  return detail::take_along_axis(detail::out_of_place("take_along_axis", x), index, axis);
+}
+
+/// `take_along_axis` with its result written to `out`, which may have another type of the same
+/// kind.
+///
+///     strew::take_along_axis(strew::into(out), log_probs, labels, -1);
+template <class Out, detail::tensor_like X, detail::index_like I = detail::brace_list>
+auto take_along_axis(const detail::into_target<Out>& out, const X& x, I&& index,
+                     detail::integer axis) {
+  return detail::take_along_axis(detail::reading("take_along_axis", out, x), index, axis);
+}
+
+STREW_USAGE(take_along_axis, "([into(out),] x, index, axis), with the index before the axis")
+
+} // namespace strew::inline STREW_RELEASE::inline STREW_BUILD

@@ -1,0 +1,66 @@
+#pragma once
+
+#include "strew/arguments/indexed_steps.hpp"
+#include "strew/arguments/usage.hpp"
+
+namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
+
+template <class Form, class V, class I>
+auto tensor_scatter(Form&& request, const V& value, I& write_indices, integer axis, cache_end end) {
+  using Device = device_in<Form>;
+  auto held = detail::as_indices<Device>(request.op, write_indices);
+  const index_input indices[] = {held};
+  const auto complete = [&](const layout& shape, indexing& how) {
+    how.mode = end == cache_end::circular ? index_mode::circular : index_mode::window;
+    return Device::engine::index_windows(request, axis, shape, how);
+  };
+  return end == cache_end::circular
+             ? detail::scatter_elements<joint_indexing>(request, indices, value, fixed_options<>(),
+                                                        complete)
+             : detail::scatter_elements<indexing>(request, indices, value, fixed_options<>(),
+                                                  complete);
+}
+
+} // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD
+
+namespace strew::inline STREW_RELEASE::inline STREW_BUILD {
+
+/// Makes `tensor_scatter` go on at the start of the axis, rather than throw at its end.
+inline constexpr auto circular = detail::cache_end::circular;
+
+/// ONNX's TensorScatter: writes row b of the batch, axis 0, from position `write_indices[b]` of
+/// `axis` on.
+///
+///     strew::tensor_scatter_(cache, keys, lengths);
+template <detail::tensor_like X, class V, detail::index_like I = detail::brace_list>
+auto tensor_scatter_(X&& x, const V& value, I&& write_indices, detail::integer axis = -2,
+                     detail::cache_end end = detail::cache_end::refuse) {
+  return detail::tensor_scatter(detail::in_place("tensor_scatter_", std::forward<X>(x)), value,
+                                write_indices, axis, end);
+}
+
+/// `tensor_scatter_` on a copy of `x`, which it returns.
+///
+///     auto result = strew::tensor_scatter(cache, keys, lengths);
+template <detail::tensor_like X, class V, detail::index_like I = detail::brace_list>
+auto tensor_scatter(const X& x, const V& value, I&& write_indices, detail::integer axis = -2,
+                    detail::cache_end end = detail::cache_end::refuse) {
+  return detail::tensor_scatter(detail::out_of_place("tensor_scatter", x), value, write_indices,
+                                axis, end);
+}
+
+/// `tensor_scatter` with its result written to `out`.
+///
+///     strew::tensor_scatter(strew::into(out), cache, keys, lengths);
+template <class Out, detail::tensor_like X, class V, detail::index_like I = detail::brace_list>
+auto tensor_scatter(const detail::into_target<Out>& out, const X& x, const V& value,
+                    I&& write_indices, detail::integer axis = -2,
+                    detail::cache_end end = detail::cache_end::refuse) {
+  return detail::tensor_scatter(detail::out_of_place("tensor_scatter", out, x), value,
+                                write_indices, axis, end);
+}
+
+STREW_USAGE(tensor_scatter_, "(x, value, write_indices[, axis[, strew::circular]])")
+STREW_USAGE(tensor_scatter, "([into(out),] x, value, write_indices[, axis[, strew::circular]])")
+
+} // namespace strew::inline STREW_RELEASE::inline STREW_BUILD
