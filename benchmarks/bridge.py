@@ -47,10 +47,11 @@ def set_up(name: str) -> Workload:
     return _describe()
 
 
-def result_of(way: str) -> Array:
+def results_of(way: str) -> list[Array]:
+    """Copies of what a way writes: one tensor, or two gradients."""
     _library.run_for_result(way.encode())
     tensors = _describe().tensors
-    return tensors.get("result", tensors["x"])
+    return [tensors[name].copy() for name in ("result", "second") if name in tensors] or [tensors["x"].copy()]
 
 
 def seconds_for(way: str, threads: int, calls: int) -> float:

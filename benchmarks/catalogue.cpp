@@ -32,6 +32,7 @@ void add_gradient(entries& all, const std::string& op, auto set_up) {
                    w.ways["strew"] = [&w, backward = set_up(w, grad)] {
                      auto [grad_x, grad_value] = backward();
                      w.produce(std::move(grad_x));
+                     w.produce_second(std::move(grad_value));
                    };
                  }});
 }
@@ -188,6 +189,9 @@ view<std::int64_t> workload::indices(std::int64_t count, std::int64_t length) {
 const std::vector<catalogue_entry>& catalogue() {
   static const entries everything = [] {
     entries all = main_workloads();
+    for (const entries& group : {user_calls(), indexed_workloads()}) {
+      all.insert(all.end(), group.begin(), group.end());
+    }
     add_family(all);
     for (const int power : {4, 12, 20, 24}) {
       add_six_ops<float>(all, "2^" + std::to_string(power), 1 << power / 2);

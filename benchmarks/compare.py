@@ -1,6 +1,7 @@
 """Times strew beside its peers in one process, on the same data, and reports the ratios.
 
 usage: compare.py [pattern]. Without a pattern it runs everything and redraws docs/speed.svg.
+It exits non-zero if a target is missed.
 """
 
 import os
@@ -11,6 +12,7 @@ os.environ.update(OMP_NUM_THREADS="1", MKL_NUM_THREADS="1", GLOG_minloglevel="2"
 import functools
 import math
 import re
+import subprocess
 import sys
 import time
 from collections.abc import Callable
@@ -24,6 +26,14 @@ from bridge import Array
 
 Timer = Callable[[int], float]  # seconds for a number of calls
 RANDOM_OPS = ("bernoulli_", "log_normal_", "log_normal", "normal_", "uniform_")
+HALF_BUSY = """
+import time
+while True:
+    end = time.monotonic() + 0.001
+    while time.monotonic() < end:
+        pass
+    time.sleep(0.001)
+"""
 
 
 def python_timer(way: Callable[[], Any], calls: int) -> float:
@@ -52,6 +62,8 @@ def best_times(timers: dict[str, Timer]) -> dict[str, float]:
 
 def agree(op: str, found: Array, expected: Array) -> bool:
     """Moved values are equal. Samples have the same mean and spread, within 6 standard errors."""
+    if op in ("index_fill_grad", "index_reduce_"):  # sums, in an order of the peer's own
+        return bool(np.allclose(found, expected, rtol=1e-4))
     if op not in RANDOM_OPS:
         return bool(np.array_equal(found, expected))
     samples = [((a.astype(np.int32) << 16).view(np.float32) if a.dtype == np.int16 else a) for a in (found, expected)]
@@ -67,17 +79,19 @@ def measure(name: str) -> dict[str, float]:
     x = w.tensors["x"]
     original = x.copy()
     ways = peers.all_ways(w)
-    expected = bridge.result_of("strew").copy()
+    expected = bridge.results_of("strew")
     timers: dict[str, Timer] = {}
     for way in [*w.ways, *ways]:
+        if way == report.AVX2 and w.op not in RANDOM_OPS:  # the other kernels are the same
+            continue
         x[...] = original
         try:
-            found = peers.as_array(ways[way]()) if way in ways else bridge.result_of(way)
+            found = peers.as_arrays(ways[way]()) if way in ways else bridge.results_of(way)
         except (RuntimeError, TypeError, NotImplementedError, ValueError):
             if not way.startswith("Paddle"):  # which lacks kernels for many element types
                 raise
             continue
-        if way != "memcpy" and not agree(w.op, found, expected):
+        if way != "memcpy" and not all(agree(w.op, *pair) for pair in zip(found, expected, strict=True)):
             sys.exit(f"{name}: {way} disagrees with strew")
         timers[way] = (
             functools.partial(python_timer, ways[way]) if way in ways else functools.partial(bridge.seconds_for, way, 1)
@@ -91,7 +105,19 @@ def two_thread_gain(name: str) -> float:
     return times["1"] / times["2"]
 
 
-def main() -> None:
+def gain_beside_a_busy_core(name: str) -> float:
+    """Two threads against one, while another process takes half of one core. Mean times, as the best would hide it."""
+    bridge.set_up(name)
+    with subprocess.Popen([sys.executable, "-c", HALF_BUSY]) as rival:
+        try:
+            os.sched_setaffinity(rival.pid, {max(os.sched_getaffinity(0))})
+            rounds = [[bridge.seconds_for("strew", threads, 10) for threads in (1, 2)] for _ in range(20)]
+        finally:
+            rival.kill()
+    return sum(one for one, _ in rounds) / sum(two for _, two in rounds)
+
+
+def main() -> bool:
     pattern = sys.argv[1] if len(sys.argv) > 1 else ""
     names = [name for name in bridge.NAMES if re.search(pattern, name)]
     times = {}
@@ -101,10 +127,12 @@ def main() -> None:
     # Last, because idle OpenMP threads spin for a while.
     gains = {name: two_thread_gain(name) for name in names if not name.startswith("2^28")}
     print(f"\nBackend {bridge.BACKEND}; {peers.versions()}")
-    report.print_tables(times, gains)
+    busy = {name: gain_beside_a_busy_core(name) for name in names if name.startswith(report.BUSY_CORE_ROWS)}
+    missed = report.print_tables(times, gains, busy)
     if not pattern:
         report.draw_chart(times, bridge.ROOT / "docs/speed.svg")
+    return missed
 
 
 if __name__ == "__main__":
-    main()
+    sys.exit(main())

@@ -56,8 +56,22 @@ void copy_items(T* to, const T* from, std::int64_t count) {
   std::memcpy(to, from, static_cast<std::size_t>(count) * sizeof(T));
 }
 
+/// Reorders the axes of cubes, so that loops follow the memory of the first.
+template <class T, class... Others>
+void follow_memory(cube<T>& x, cube<Others>&... others) {
+  for (const std::size_t a : {0U, 1U, 0U}) {
+    if (x.shape[a] != 1 && (x.shape[a + 1] == 1 || x.strides[a] < x.strides[a + 1])) {
+      const auto exchange_axes = [a](auto& one) {
+        std::swap(one.shape[a], one.shape[a + 1]);
+        std::swap(one.strides[a], one.strides[a + 1]);
+      };
+      (exchange_axes(x), ..., exchange_axes(others));
+    }
+  }
+}
+
 template <class T>
-void assign_by_hand(const cube<T>& x, const cube<T>& value) {
+void assign_by_hand(cube<T> x, cube<T> value) {
   if (x.strides[2] == 1 && value.strides[2] == 1 && x.shape[2] > 8) {
     for_each_row([count = x.shape[2]](T* to, const T* from) { copy_items(to, from, count); }, x,
                  value);
@@ -66,9 +80,24 @@ void assign_by_hand(const cube<T>& x, const cube<T>& value) {
   }
 }
 
-/// Calls `body(element of x, element of value)` for the listed slices of a matrix.
+/// Returns a loop that assigns `value` to `x`.
+template <class T>
+auto assignment(cube<T> x, cube<T> value) {
+  follow_memory(x, value);
+  return [=] { assign_by_hand(x, value); };
+}
+
+/// Calls `body(element of x, element of value)` for the listed slices of a matrix, in the order of
+/// its memory.
 template <class T>
 void for_each_listed(auto body, cube<T> x, cube<T> value, const std::int64_t* index, bool rows) {
+  if (x.strides[1] < x.strides[2]) {
+    for (cube<T>* matrix : {&x, &value}) {
+      std::swap(matrix->shape[1], matrix->shape[2]);
+      std::swap(matrix->strides[1], matrix->strides[2]);
+    }
+    rows = !rows;
+  }
   for (std::int64_t j = 0; j < value.shape[1]; ++j) {
     if (rows) {
       const std::int64_t row = index[j];
@@ -80,6 +109,14 @@ void for_each_listed(auto body, cube<T> x, cube<T> value, const std::int64_t* in
         body(x(0, j, index[k]), value(0, j, k));
       }
     }
+  }
+}
+
+/// Calls `body(row of x, row of value, length)` for the listed rows of dense matrices.
+template <class T>
+void for_each_listed_row(auto body, cube<T> x, cube<T> value, const std::int64_t* index) {
+  for (std::int64_t j = 0; j < value.shape[1]; ++j) {
+    body(&x(0, index[j], 0), &value(0, j, 0), value.shape[2]);
   }
 }
 

@@ -53,7 +53,10 @@ inline void masked_fill(workload& w, const view<float>& x, const view<bool>& mas
   w.op = "masked_fill_";
   w.tensors = {{"x", share(x)}, {"mask", share(mask)}};
   w.ways["strew"] = [=] { strew::masked_fill_(x, mask, 7); };
-  w.ways["hand loop"] = [to = cube(x), where = cube(mask, x)] {
+  cube to(x);
+  cube where(mask, x);
+  follow_memory(to, where);
+  w.ways["hand loop"] = [=] {
     for_each_element(
         [](float& item, bool on) {
           if (on) {
@@ -61,6 +64,10 @@ inline void masked_fill(workload& w, const view<float>& x, const view<bool>& mas
           }
         },
         to, where);
+  };
+  w.ways["hand loop: no branch"] = [=] {
+    for_each_element([](float& item, bool on) { item = std::array{item, 7.0F}[on ? 1 : 0]; }, to,
+                     where);
   };
 }
 
@@ -90,9 +97,7 @@ void slice_scatter(workload& w, const view<T>& x, const view<T>& value, int axis
   w.tensors = {{"x", share(x)}, {"value", share(value)}};
   w.numbers = {{"axis", axis}, {"stop", stop}, {"step", step}};
   w.ways["strew"] = [=] { strew::slice_scatter_(x, value, range); };
-  w.ways["hand loop"] = [to = cube(strew::slice(x, range)), from = cube(value)] {
-    assign_by_hand(to, from);
-  };
+  w.ways["hand loop"] = assignment(cube(strew::slice(x, range)), cube(value));
 }
 
 template <class T>
@@ -102,9 +107,7 @@ void diagonal_scatter(workload& w, const view<T>& x, bool in_place = true) {
   w.tensors = {{"x", share(x)}, {"value", share(y)}};
   if (in_place) {
     w.ways["strew"] = [=] { strew::diagonal_scatter_(x, y, 0, -2, -1); };
-    w.ways["hand loop"] = [to = cube(strew::diagonal(x, 0, -2, -1)), from = cube(y)] {
-      assign_by_hand(to, from);
-    };
+    w.ways["hand loop"] = assignment(cube(strew::diagonal(x, 0, -2, -1)), cube(y));
   } else {
     w.ways["strew"] = [=, &w] { w.produce(strew::diagonal_scatter(x, y, 0, -2, -1)); };
     w.ways["hand loop"] = [=, &w] {
@@ -137,6 +140,16 @@ view<std::int64_t> index_fill(workload& w, const view<T>& x, int axis, std::int6
     for_each_listed([](T& item, const T& /*unused*/) { item = static_cast<T>(7); }, to, slices,
                     index, axis == 0);
   };
+  if (axis == 0 && x.strides()[1] == 1 && x.shape()[1] > 8) {
+    // The first row is filled, and the others copy it.
+    w.ways["hand loop: memcpy"] = [to = cube(x), index = listed.first.data(), count] {
+      T* first = &to(0, index[0], 0);
+      std::fill_n(first, to.shape[2], static_cast<T>(7));
+      for (std::int64_t j = 1; j < count; ++j) {
+        copy_items(&to(0, index[j], 0), first, to.shape[2]);
+      }
+    };
+  }
   return listed.first;
 }
 
@@ -155,6 +168,11 @@ inline void index_write(workload& w, const view<float>& x, int axis, std::int64_
          : for_each_listed([](float& item, float other) { item = other; }, to, from, index.data(),
                            axis == 0);
   };
+  if (axis == 0 && !adds) {
+    w.ways["hand loop"] = [=, to = cube(x), from = cube(value)] {
+      for_each_listed_row(copy_items<float>, to, from, index.data());
+    };
+  }
 }
 
 inline void index_select(workload& w, const view<float>& x, int axis, std::int64_t count) {
@@ -162,8 +180,15 @@ inline void index_select(workload& w, const view<float>& x, int axis, std::int64
   w.ways["strew"] = [=, &w] { w.produce(strew::index_select(x, listed.first, axis)); };
   w.ways["hand loop"] = [=, &w, from = cube(x)] {
     auto out = uninitialised<float>(listed.second);
-    for_each_listed([](float item, float& picked) { picked = item; }, from,
-                    cube(strew::borrow(out)), listed.first.data(), axis == 0);
+    const cube to(strew::borrow(out));
+    if (axis == 0) {
+      for_each_listed_row([](const float* row, float* picked,
+                             std::int64_t length) { copy_items(picked, row, length); },
+                          from, to, listed.first.data());
+    } else {
+      for_each_listed([](float item, float& picked) { picked = item; }, from, to,
+                      listed.first.data(), false);
+    }
     w.produce(std::move(out));
   };
 }
@@ -172,7 +197,11 @@ inline void index_select(workload& w, const view<float>& x, int axis, std::int64
 template <class T, class... P>
 void draw_by_hand(workload& w, const view<T>& x, auto draw, const view<P>&... parameters) {
   w.tensors["x"] = share(x);
-  w.ways["hand loop"] = [draw, engine = std::mt19937_64(1), to = cube(x),
+  cube to(x);
+  if constexpr (sizeof...(P) == 0) {
+    follow_memory(to);
+  }
+  w.ways["hand loop"] = [draw, engine = std::mt19937_64(1), to,
                          ... from = cube(parameters, x)]() mutable {
     for_each_element([&](T& item, P... given) { item = static_cast<T>(draw(engine, given...)); },
                      to, from...);

@@ -46,7 +46,7 @@ def _as_torch(array: Array) -> Any:
 def _backward(forward: Callable[[Any, Any], Any], grad: Any, value_shape: tuple[int, ...]) -> Callable[[], Any]:
     inputs = [torch.zeros(shape, requires_grad=True) for shape in (grad.shape, value_shape)]
     out = forward(*inputs)
-    return lambda: torch.autograd.grad(out, inputs, grad, retain_graph=True)[0]
+    return lambda: torch.autograd.grad(out, inputs, grad, retain_graph=True)
 
 
 def pytorch_ways(w: Workload) -> Ways:
@@ -55,6 +55,41 @@ def pytorch_ways(w: Workload) -> Ways:
     mask, index, value = t.get("mask"), t.get("index"), t.get("value")
     side = x.shape[0]
     match w.op:
+        case "masked_scatter_" if w.tensors["mask"].shape[-1] == 1:
+            on, rows = t["mask"][..., 0], t["value"].reshape(-1, x.shape[-1])
+            return {
+                "PyTorch": lambda: x.masked_scatter_(mask, value),
+                "PyTorch: row indexing": lambda: _assign(x, on, rows),
+                "PyTorch: index_copy_": lambda: (
+                    x.view(-1, x.shape[-1]).index_copy_(0, on.flatten().nonzero()[:, 0], rows),
+                    x,
+                )[1],
+            }
+        case "masked_scatter_":
+            return {
+                "PyTorch": lambda: x.masked_scatter_(mask, value),
+                "PyTorch: indexing": lambda: _assign(x, mask, value),
+            }
+        case "masked_fill_":
+            seven = torch.tensor(7.0)
+            return {
+                "PyTorch": lambda: x.masked_fill_(mask, 7),
+                "PyTorch: where": lambda: torch.where(mask, seven, x, out=x),
+            }
+        case "index_fill_" if axis == 0:
+            row = torch.full_like(x[:1], 7).expand(len(t["index"]), -1).contiguous()
+            return {
+                "PyTorch": lambda: x.index_fill_(0, index, 7),
+                "PyTorch: index_copy_": lambda: x.index_copy_(0, index, row),
+            }
+        case "bernoulli_":
+            chance = t.get("p", CHANCE)
+            return {
+                "PyTorch": lambda: x.bernoulli_(chance),
+                "PyTorch: rand() < p": lambda: (
+                    x.uniform_().lt_(chance) if x.dtype == torch.float32 else x.copy_(torch.rand(x.shape) < chance)
+                ),
+            }
         case "slice_scatter_":
             region = x[_region(w.numbers)]
             return {"PyTorch": lambda: (region.copy_(value), x)[1]}
@@ -83,15 +118,12 @@ def pytorch_ways(w: Workload) -> Ways:
         case "diagonal_scatter_grad":
             return {"PyTorch": _backward(torch.diagonal_scatter, x, (side,))}
     arguments = {
-        "masked_scatter_": (mask, value),
-        "masked_fill_": (mask, 7),
         "masked_select": (mask,),
         "diagonal_scatter": (value, 0, -2, -1),
         "index_fill_": (axis, index, 7),
         "index_select": (axis, index),
         "index_copy_": (axis, index, value),
         "index_add_": (axis, index, value),
-        "bernoulli_": (t.get("p", CHANCE),),
     }.get(w.op, ())
     method = getattr(x, w.op)
     return {"PyTorch": lambda: method(*arguments)}
@@ -213,11 +245,63 @@ def mkl_ways(w: Workload) -> Ways:
     }
 
 
+def indexed_ways(w: Workload) -> Ways:
+    """PyTorch and NumPy, for the ops with an index for each element."""
+    a = w.tensors
+    t = {name: _as_torch(array) for name, array in a.items()}
+    x, index, value = t["x"], t.get("index", t["x"]), t.get("value", t["x"])
+    axis, reduce = w.numbers.get("axis", 0), ("", "sum", "prod", "amin", "amax", "mean")[w.numbers.get("reduce", 0)]
+    match w.op:
+        case "take_along_axis":
+            return {
+                "PyTorch": lambda: x.gather(axis, index),
+                "NumPy": lambda: np.take_along_axis(a["x"], a["index"], axis),
+            }
+        case "put_along_axis_":
+            return {"PyTorch": lambda: (x.scatter_add_ if reduce else x.scatter_)(axis, index, value)}
+        case "index_reduce_":
+            spread = index[:, None].expand_as(value)
+            return {
+                "PyTorch": lambda: (
+                    x.index_add_(0, index, value) if reduce == "sum" else x.index_reduce_(0, index, value, reduce)
+                ),
+                "PyTorch: scatter_reduce_": lambda: x.scatter_reduce_(0, spread, value, reduce),
+            }
+        case "index_get":
+            return {
+                "PyTorch": lambda: x[index, t["columns"]],
+                "PyTorch: flat": lambda: x.view(-1).index_select(0, torch.add(t["columns"], index, alpha=x.shape[1])),
+                "NumPy": lambda: a["x"][a["index"], a["columns"]],
+            }
+        case "index_put_":
+            scatter = x.view(-1).scatter_add_ if reduce else x.view(-1).scatter_
+            return {
+                "PyTorch": lambda: x.index_put_((index, t["columns"]), value, accumulate=bool(reduce)),
+                "PyTorch: flat": lambda: (scatter(0, torch.add(t["columns"], index, alpha=x.shape[1]), value), x)[1],
+            }
+        case "nonzero":
+            return {
+                "PyTorch": x.nonzero,
+                "NumPy": lambda: np.flatnonzero(a["x"])[:, None] if x.ndim == 1 else np.argwhere(a["x"]),
+            }
+        case "tensor_scatter_":
+            rows, keys = torch.arange(len(index)), value[:, :, 0]
+            return {"PyTorch": lambda: _assign(x, (rows, slice(None), index), keys)}
+    return {}
+
+
 def all_ways(w: Workload) -> Ways:
+    """A workload with no `op` has only its own ways."""
+    if (ways := indexed_ways(w)) or not w.op:
+        return ways
     return pytorch_ways(w) | paddle_ways(w) | numpy_ways(w) | mkl_ways(w)
 
 
-def as_array(result: Any) -> Array:
+def as_arrays(result: Any) -> list[Array]:
+    return [_as_array(part) for part in (result if isinstance(result, tuple) else (result,))]
+
+
+def _as_array(result: Any) -> Array:
     """A way's result in NumPy, with bfloat16 as int16."""
     if isinstance(result, torch.Tensor):
         return np.asarray((result.view(torch.int16) if result.dtype == torch.bfloat16 else result).numpy())

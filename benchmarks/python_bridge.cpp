@@ -45,6 +45,13 @@ const char* workload_names() {
 void set_up(int number) {
   current = std::make_unique<bench::workload>();
   bench::catalogue().at(static_cast<std::size_t>(number)).set_up(*current);
+  if (strew::detail::uses_wide()) {
+    current->ways["strew on AVX2"] = [own = current->ways.at("strew")] {
+      strew::detail::chosen_backend() = strew::detail::backend::simd;
+      own();
+      strew::detail::chosen_backend() = strew::detail::backend::wide;
+    };
+  }
 }
 
 /// (op, ways, numbers, tensors)

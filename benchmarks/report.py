@@ -6,30 +6,53 @@ import matplotlib.pyplot as plt
 
 Times = dict[str, dict[str, float]]  # seconds, by workload and way
 
-# How many times as fast as another way strew must be, by the first word of the workload's name.
+AVX2 = "strew on AVX2"
+SAME_OP = "PyTorch's own op"
+
+# How many times as fast as another way strew must be, by the start of the workload's name. A peer's name stands for
+# its fastest way.
 TARGETS: dict[str, dict[str, float]] = {
-    "1": {"PyTorch": 20, "memcpy": 1 / 1.2},
-    "2": {"PyTorch": 10},
-    "3": {"PyTorch": 16},
-    "4": {"hand loop": 0.5},
-    "5": {"PyTorch": 4},
-    "6": {"PyTorch": 0.95},
-    "7": {"PyTorch": 0.95},
-    "8": {"PyTorch": 5},
-    "9": {"PyTorch": 2},
-    "10": {"PyTorch": 3},
-    "11": {"PyTorch": 25},
-    "12": {"PyTorch": 16},
-    "13": {"PyTorch": 25, "PyTorch: normal_().exp_()": 3},
-    "14": {"PyTorch": 10},
-    "family/masked_select": {"PyTorch": 8},
-    "family/masked_fill_": {"PyTorch": 8},
-    "family/normal_": {"PyTorch": 3},
-    "family/uniform_": {"PyTorch": 3},
+    "1 ": {SAME_OP: 20, "memcpy": 1 / 1.2},
+    "2 ": {SAME_OP: 10},
+    "3 ": {SAME_OP: 16},
+    "4 ": {"hand loop": 0.5},
+    "5 ": {"PyTorch": 4},
+    "6 ": {"PyTorch": 0.95},
+    "7 ": {"PyTorch": 0.95},
+    "8 ": {SAME_OP: 5},
+    "9 ": {"PyTorch": 2},
+    "10 ": {"PyTorch": 3},
+    "11 ": {SAME_OP: 25, AVX2: 1.4},
+    "12 ": {SAME_OP: 16, AVX2: 1.6},
+    "13 ": {SAME_OP: 25, "PyTorch": 3, AVX2: 1.8},
+    "14 ": {SAME_OP: 10, AVX2: 1.8},
+    "call/float features": {"memcpy": 1 / 1.3},
+    "call/mask from": {"ready mask": 0.5},
+    "call/index_add_ of weighted": {"hand loop": 1 / 1.25},
+    "call/bfloat16 histogram": {"hand loop": 1 / 3},
+    "call/float histogram": {"hand loop": 0.5},
+    "call/batched transposes": {"hand loop": 1 / 1.5},
+    "call/index_add_ to one": {"hand loop": 1 / 1.5},
+    "call/transposed 16-byte": {"PyTorch": 1},
+    "call/sliding window": {"hand loop": 1 / 1.5},
+    "call/beam reorder": {"hand loop": 1 / 3},
+    "indexed/last axis": {"PyTorch": 0.9},
+    "indexed/first axis": {"PyTorch": 1.3},
+    "indexed/graph": {"PyTorch": 3, "2 threads": 1.4},
+    "indexed/index_get": {SAME_OP: 2},
+    "indexed/index_put_ assign": {SAME_OP: 1.5},
+    "indexed/index_put_ add": {SAME_OP: 2.5},
+    "indexed/nonzero": {"PyTorch": 5, "NumPy": 1},
+    "indexed/tensor_scatter_": {"hand loop": 0.5},
+    "family/masked_select": {SAME_OP: 8},
+    "family/masked_fill_": {SAME_OP: 8},
+    "family/normal_": {"PyTorch": 3, AVX2: 1.7},
+    "family/uniform_": {"PyTorch": 3, AVX2: 1.7},
+    "family/": {"PyTorch": 1},
 }
-PEERS = ("PyTorch", "Paddle", "NumPy", "MKL", "xtensor", "hand loop")
+BUSY_CORE_ROWS = ("14 ", "5 ")
+PEERS = ("PyTorch", "Paddle", "NumPy", "MKL", "xtensor", "hand loop", "ready mask", "memcpy", AVX2)
 NOISE = 0.9
-TINY_CALL_ALLOWANCE = 100e-9
 
 
 def _duration(seconds: float) -> str:
@@ -42,23 +65,23 @@ def _ratio(value: float) -> str:
 
 
 def _speedups(times: dict[str, float]) -> dict[str, float]:
-    """Against each peer's best way. For PyTorch, against the op of the same name."""
-    best = {peer: [t for way, t in times.items() if way.split(":")[0] == peer] for peer in (*PEERS, "memcpy")}
-    found = {peer: min(options) for peer, options in best.items() if options} | times
-    return {way: seconds / times["strew"] for way, seconds in found.items()}
+    """Against each peer's fastest way."""
+    ways = {peer: [t for way, t in times.items() if way.split(":")[0] == peer] for peer in PEERS}
+    best = {peer: min(options) for peer, options in ways.items() if options}
+    if "PyTorch" in times:
+        best[SAME_OP] = times["PyTorch"]
+    return {peer: seconds / times["strew"] for peer, seconds in best.items()}
 
 
-def _verdict(name: str, times: dict[str, float]) -> str:
-    speedups = _speedups(times)
-    targets = TARGETS.get(name.split()[0], {"PyTorch": 1} if name.startswith("family") else {})
-    if targets:
-        return "; ".join(
-            f"{target:.2g}x {way.split(': ')[-1]}{f' ({_ratio(speedups[way])})' if ':' in way else ''}: "
-            + ("met" if speedups[way] >= target else "**missed**")
-            for way, target in targets.items()
-        )
-    best = min(seconds for way, seconds in times.items() if way != "memcpy")
-    return "" if best >= NOISE * times["strew"] or times["strew"] - best <= TINY_CALL_ALLOWANCE else "**slower**"
+def _verdict(name: str, speedups: dict[str, float]) -> str:
+    targets = next((found for start, found in TARGETS.items() if name.startswith(start)), {})
+    verdicts = [
+        f"{target:.2g}x {way}: {'met' if speedups[way] >= target else '**missed**'}"
+        for way, target in targets.items()
+        if way != AVX2 or way in speedups
+    ]
+    rivals = [ratio for way, ratio in speedups.items() if way not in ("memcpy", "ready mask", "2 threads")]
+    return "; ".join(verdicts) or ("**slower**" if min(rivals, default=1) < NOISE else "")
 
 
 def _print_table(header: list[str], rows: list[list[str]]) -> None:
@@ -66,14 +89,17 @@ def _print_table(header: list[str], rows: list[list[str]]) -> None:
         print("\n" + "\n".join("| " + " | ".join(row) + " |" for row in (header, ["---"] * len(header), *rows)))
 
 
-def print_tables(times: Times, gains: dict[str, float]) -> None:
-    columns = [*PEERS, "memcpy"]
+def print_tables(times: Times, gains: dict[str, float], busy: dict[str, float]) -> bool:
+    """Returns whether a target was missed."""
+    columns = [PEERS[0], SAME_OP, *PEERS[1:], "2 threads"]
     rows = []
     for name, gain in gains.items():
-        speedups = _speedups(times[name])
+        speedups = _speedups(times[name]) | {"2 threads": gain}
         cells = [_ratio(speedups[peer]) if peer in speedups else "" for peer in columns]
-        rows.append([name, _duration(times[name]["strew"]), *cells, _ratio(gain), _verdict(name, times[name])])
-    _print_table(["Workload", "strew", *columns, "2 threads", "Target"], rows)
+        rows.append([name, _duration(times[name]["strew"]), *cells, _verdict(name, speedups)])
+    _print_table(["Workload", "strew", *columns, "Target"], rows)
+    busy_rows = [[name, _ratio(gain), "met" if gain > 1 else "**missed**"] for name, gain in busy.items()]
+    _print_table(["Workload", "2 threads, with one core half busy", "Target"], busy_rows)
     growth = []
     for name, large in times.items():
         smaller = times.get(name.replace("2^28", "2^24"))
@@ -81,6 +107,7 @@ def print_tables(times: Times, gains: dict[str, float]) -> None:
             elements = 4 if "diagonal" in name else 16
             growth.append([name.split("/")[1], _ratio(large["strew"] / smaller["strew"] / elements)])
     _print_table(["Op", "Time per element written, 2^28 over 2^24"], growth)
+    return any("missed" in row[-1] for row in (*rows, *busy_rows))
 
 
 def draw_chart(times: Times, path: Path) -> None:

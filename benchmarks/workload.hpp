@@ -73,12 +73,22 @@ struct workload {
 
   /// Frees an out-of-place result at once, as the peers do, unless it is wanted for a comparison.
   template <class T>
-  void produce(xt::xarray<T> tensor) {
+  void produce(xt::xarray<T> tensor, const char* name = "result") {
     asm volatile("" : : "r"(tensor.data()) : "memory");
     if (keeps_result) {
       const auto kept = std::make_shared<xt::xarray<T>>(std::move(tensor));
       owned.push_back(kept);
-      tensors["result"] = share(strew::borrow(*kept));
+      tensors[name] = share(strew::borrow(*kept));
+    }
+  }
+
+  /// The same for the second gradient of a pair.
+  template <class T>
+  void produce_second(T gradient) {
+    if constexpr (std::is_arithmetic_v<T>) {
+      produce(xt::xarray<T>(gradient), "second");
+    } else {
+      produce(std::move(gradient), "second");
     }
   }
 
@@ -99,6 +109,8 @@ struct catalogue_entry {
 };
 
 std::vector<catalogue_entry> main_workloads();
+std::vector<catalogue_entry> user_calls();
+std::vector<catalogue_entry> indexed_workloads();
 
 /// Every workload. Data is made only when one is set up.
 const std::vector<catalogue_entry>& catalogue();

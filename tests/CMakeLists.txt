@@ -7,14 +7,24 @@ target_include_directories(test_support PUBLIC .)
 target_link_libraries(test_support PUBLIC doctest::doctest)
 target_compile_definitions(test_support PUBLIC DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
 
+# These only call many ops with many types, and optimising them would take longer than all the rest.
+add_library(small_tests OBJECT)
+strew_settings(small_tests)
+target_link_libraries(small_tests PRIVATE test_support)
+option(STREW_OPTIMISE_ALL_TESTS "Optimise the tests of small cases too" OFF)
+target_compile_options(small_tests PRIVATE $<$<NOT:$<BOOL:${STREW_OPTIMISE_ALL_TESTS}>>:-O0>)
+
+# They come last, so that the linker keeps the optimised copy of each kernel.
 strew_program(strew_tests)
-target_link_libraries(strew_tests PRIVATE test_support)
-set_target_properties(strew_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
-foreach(group "properties" "ops;random;kernels" "core;platform;plan;guarantees;parallel")
+target_link_libraries(strew_tests PRIVATE test_support small_tests)
+
+foreach(group "strew_tests;properties" "strew_tests;random;kernels;guarantees;parallel" "small_tests;ops;core;platform;plan")
+  list(POP_FRONT group target)
   list(GET group 0 name)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
   foreach(folder IN LISTS group)
     file(GLOB sources CONFIGURE_DEPENDS ${folder}/*_test.cpp)
-    target_sources(strew_tests PRIVATE ${sources})
+    target_sources(${target} PRIVATE ${sources})
     set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${name})
     foreach(backend best scalar)
       add_test(NAME ${folder}.${backend} COMMAND strew_tests --source-file=*/${folder}/*_test.cpp)
@@ -22,6 +32,13 @@ foreach(group "properties" "ops;random;kernels" "core;platform;plan;guarantees;p
     set_tests_properties(${folder}.scalar PROPERTIES ENVIRONMENT "STREW_BACKEND=scalar")
   endforeach()
 endforeach()
+
+# Where AVX-512 is the best backend, the samplers still have AVX2's to test.
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+  add_test(NAME samplers.avx2 COMMAND strew_tests --source-file=*/random/*,*/kernels/*,*/draw_test.cpp)
+  set_tests_properties(samplers.avx2 PROPERTIES ENVIRONMENT "STREW_BACKEND=avx2"
+    SKIP_REGULAR_EXPRESSION "is not a backend that this CPU runs")
+endif()
 
 if(TARGET OpenMP::OpenMP_CXX)
   target_link_libraries(strew_tests PRIVATE OpenMP::OpenMP_CXX)

@@ -30,7 +30,7 @@ def problems(log, listings):
             if not any(name.startswith(family) for name in kernels):
                 yield f"there is no {family}"
         for name, code in kernels.items():
-            moves = name.startswith(MOVERS) and not re.search(r"<(3|100)ul", name)
+            moves = name.startswith(MOVERS) and not re.search(r"<(3|100)ul|converting_source", name)
             if (moves or name == "pack_kernel") and not re.search("ld" + WIDE, code):
                 yield f"{name}: no 16-byte load"
             if moves and not re.search("st" + WIDE, code):

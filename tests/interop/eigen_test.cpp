@@ -228,6 +228,24 @@ TEST_CASE("eigen: an op writes to a temporary block in row-major order") {
   CHECK((m == Eigen::Matrix3f{{0, 0, 0}, {0, 1, 2}, {0, 0, 3}}));
 }
 
+TEST_CASE("eigen: an expression is an input, evaluated before the first write") {
+  Eigen::Matrix2f m{{1, -2}, {-3, 4}};
+  strew::masked_fill_(m, m.array() < 0, 0);
+  CHECK((m == Eigen::Matrix2f{{1, 0}, {0, 4}}));
+
+  row_major wide = numbered(row_major(2, 3));
+  strew::slice_scatter_(wide, m * wide + wide.rowwise().reverse(), {.axis = 0});
+  CHECK((wide == row_major{{2, 2, 2}, {17, 20, 23}}));
+  const Eigen::Vector2i index{0, 1};
+  strew::index_copy_(wide.row(0), index.array() + 1, 0, Eigen::Vector2d::LinSpaced(7, 8));
+  CHECK((wide.row(0) == Eigen::RowVector3f{2, 7, 8}));
+
+  Eigen::Tensor<float, 2> t(2, 3);
+  t.setValues({{0, 1, 2}, {3, 4, 5}});
+  strew::masked_scatter_(t, t > 2.5F, t.chip(0, 0) * 10.0F);
+  CHECK(contents(strew::borrow(t)) == listing{{2, 3}, {0, 1, 2, 0, 10, 20}});
+}
+
 TEST_CASE_TEMPLATE("eigen: 16-bit floats are sampled and summed", T, Eigen::half, Eigen::bfloat16) {
   numbers wide(100);
   std::vector<T> narrow(100);

@@ -19,16 +19,16 @@ namespace md = std::experimental;
 namespace {
 
 using shape_2d = md::dextents<int, 2>;
-using numbers = std::vector<int>;
+using integers = std::vector<int>;
 
 struct numbered {
   numbered() { std::iota(memory.begin(), memory.end(), 0); }
-  numbers memory = numbers(24);
+  integers memory = integers(24);
 };
 
-numbers elements(const strew::tensor_view<const int>& view) {
+integers elements(const strew::tensor_view<const int>& view) {
   REQUIRE(view.rank() == 2);
-  numbers result;
+  integers result;
   for (int i = 0; i < view.shape()[0]; ++i) {
     for (int j = 0; j < view.shape()[1]; ++j) {
       result.push_back(view(i, j));
@@ -62,12 +62,12 @@ struct every_second {
 
 TEST_CASE_FIXTURE(numbered, "mdspan: the standard layouts") {
   const md::mdspan<int, shape_2d> right(memory.data(), 2, 3);
-  CHECK(elements(strew::borrow(right)) == numbers{0, 1, 2, 3, 4, 5});
+  CHECK(elements(strew::borrow(right)) == integers{0, 1, 2, 3, 4, 5});
   const md::mdspan<int, md::extents<std::size_t, 2, 3>, md::layout_left> left(memory.data());
-  CHECK(elements(strew::borrow(left)) == numbers{0, 2, 4, 1, 3, 5});
+  CHECK(elements(strew::borrow(left)) == integers{0, 2, 4, 1, 3, 5});
   const md::layout_stride::mapping<shape_2d> gaps(shape_2d(2, 3), std::array{2, 7});
   const md::mdspan<const int, shape_2d, md::layout_stride> strided(memory.data() + 1, gaps);
-  CHECK(elements(strew::borrow(strided)) == numbers{1, 8, 15, 3, 10, 17});
+  CHECK(elements(strew::borrow(strided)) == integers{1, 8, 15, 3, 10, 17});
 
   static_assert(std::same_as<decltype(strew::borrow(right)), strew::tensor_view<int>>);
   static_assert(std::same_as<decltype(strew::borrow(strided)), strew::tensor_view<const int>>);
@@ -75,7 +75,7 @@ TEST_CASE_FIXTURE(numbered, "mdspan: the standard layouts") {
 
 TEST_CASE_FIXTURE(numbered, "mdspan: a layout that does not start at 0") {
   const md::mdspan<int, shape_2d, layout_shifted> shifted(memory.data(), 2, 2);
-  CHECK(elements(strew::borrow(shifted)) == numbers{5, 6, 7, 8});
+  CHECK(elements(strew::borrow(shifted)) == integers{5, 6, 7, 8});
 }
 
 TEST_CASE_FIXTURE(numbered, "mdspan: rank 0 and no elements") {
@@ -95,10 +95,10 @@ TEST_CASE_FIXTURE(numbered, "mdspan: an accessor that looks elsewhere is refused
 }
 
 TEST_CASE_FIXTURE(numbered, "mdspan: an op writes to a temporary in row-major order") {
-  numbers target(4, -1);
+  integers target(4, -1);
   const std::array<bool, 4> flags{true, true, false, true};
   strew::masked_scatter_(md::mdspan<int, shape_2d, md::layout_left>(target.data(), 2, 2),
                          md::mdspan<const bool, shape_2d>(flags.data(), 2, 2),
                          md::mdspan<const int, shape_2d, md::layout_left>(memory.data(), 2, 2));
-  CHECK(target == numbers{0, -1, 2, 1});
+  CHECK(target == integers{0, -1, 2, 1});
 }

@@ -31,13 +31,10 @@ void misuse(Eigen::MatrixXf& m, Eigen::VectorXf& v, Eigen::Tensor<float, 2>& t, 
     strew::slice_scatter_(std::forward<decltype(x)>(x), value, {.axis = 0});
   };
   const std::vector<int> rows{2, 0, 1};
-  assign(m, m + m);                        // error: call .eval() on it; to write
-  assign(m, (m + m).transpose());          // error: call .eval() on it; to write
-  assign(v.reverse(), 1);                  // error: call .eval() on it; to write
-  assign(m(rows, Eigen::seq(0, 4, 2)), 1); // error: call .eval() on it; to write
-  assign(m(rows, rows).diagonal(), 1);     // error: call .eval() on it; to write
-  assign(t, t + t);                        // error: assign it to a Tensor; to write
-  assign(t.chip(0, 0), 1);                 // error: assign it to a Tensor; to write
+  assign(v.reverse(), 1);                  // error: destination has no strided memory
+  assign(m(rows, Eigen::seq(0, 4, 2)), 1); // error: destination has no strided memory
+  assign(m(rows, rows).diagonal(), 1);     // error: destination has no strided memory
+  assign(t.chip(0, 0), 1);                 // error: destination has no strided memory
   assign(Eigen::MatrixXf(2, 2), 1);        // error: temporary that owns its data
   assign(std::as_const(m).row(0), 1);      // error: destination is const
   assign(v, scaled);                       // error: accessor is not a plain pointer

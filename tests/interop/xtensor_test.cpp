@@ -9,9 +9,15 @@
 #if __has_include(<xtensor/containers/xfixed.hpp>)
 #include <xtensor/containers/xfixed.hpp>
 #include <xtensor/containers/xtensor.hpp>
+#include <xtensor/misc/xcomplex.hpp>
 #include <xtensor/misc/xmanipulation.hpp>
+#include <xtensor/views/xdynamic_view.hpp>
+#include <xtensor/views/xindex_view.hpp>
 #else
+#include <xtensor/xcomplex.hpp>
+#include <xtensor/xdynamic_view.hpp>
 #include <xtensor/xfixed.hpp>
+#include <xtensor/xindex_view.hpp>
 #include <xtensor/xmanipulation.hpp>
 #include <xtensor/xtensor.hpp>
 #endif
@@ -33,7 +39,7 @@ listing holds(const E& e) {
 
 /// Makes element (i, j) of a (3, 4) tensor hold 4 i + j.
 template <class E>
-E numbered(E e) {
+E by_rows(E e) {
   for (std::size_t k = 0; k < 12; ++k) {
     e(k / 4, k % 4) = static_cast<float>(k);
   }
@@ -41,7 +47,7 @@ E numbered(E e) {
 }
 
 struct matrix {
-  xt::xarray<float> x = numbered(xt::xarray<float>::from_shape({3, 4}));
+  xt::xarray<float> x = by_rows(xt::xarray<float>::from_shape({3, 4}));
 };
 
 /// Reports byte strides as xtensor-python does: divided as unsigned numbers.
@@ -104,7 +110,7 @@ TEST_CASE_FIXTURE(matrix, "xtensor: an op writes where new axes leave a view") {
 TEST_CASE_TEMPLATE("xtensor: slices of each kind of container", E, xt::xarray<float>,
                    xt::xtensor<float, 2, xt::layout_type::column_major>,
                    xt::xtensor_fixed<float, xt::xshape<3, 4>>) {
-  const E x = numbered(E::from_shape(std::array<std::size_t, 2>{3, 4}));
+  const E x = by_rows(E::from_shape(std::array<std::size_t, 2>{3, 4}));
   CHECK(holds(x) == listing{{3, 4}, {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11}});
   CHECK(holds(xt::view(x, -1)) == listing{{4}, {8, 9, 10, 11}});
   CHECK(holds(xt::col(x, -3)) == listing{{3}, {1, 5, 9}});
@@ -176,6 +182,80 @@ TEST_CASE_FIXTURE(matrix, "xtensor: a view that cannot be placed is refused") {
   auto repeated = like_numpy(x.data(), {2, 2}, {0, 4});
   CHECK_THROWS_WITH_AS(holds(xt::squeeze(repeated)), Contains("fewer strides than axes"),
                        std::invalid_argument);
+}
+
+TEST_CASE_FIXTURE(matrix, "xtensor: a view is a destination if its elements happen to be strided") {
+  using shape = std::vector<std::size_t>;
+  strew::index_fill_(xt::reshape_view(xt::view(x, range(0, 2)), shape{4, 2}), {1}, 1, -1);
+  strew::slice_scatter_(xt::view(x, xt::keep(2), xt::drop(0, 2)), -2, {.axis = 0});
+  CHECK(holds(x) == listing{{3, 4}, {0, -1, 2, -1, 4, -1, 6, -1, 8, -2, 10, -2}});
+
+  std::vector<std::complex<float>> memory(2);
+  auto z = xt::adapt(memory, shape{2});
+  strew::index_fill_(xt::imag(z), {1}, 0, 5);
+  CHECK(memory == std::vector<std::complex<float>>{{0, 0}, {0, 5}});
+}
+
+TEST_CASE_FIXTURE(matrix, "xtensor: views that may be strided") {
+  using shape = std::vector<std::size_t>;
+  auto left = xt::view(x, all(), range(0, 2));
+  CHECK(holds(xt::view(x, newaxis(), xt::keep(2, 1, 0), 1)) == listing{{1, 3}, {9, 5, 1}});
+  CHECK(holds(xt::reshape_view<xt::layout_type::column_major>(xt::view(x, 1), shape{2, 2})) ==
+        listing{{2, 2}, {4, 6, 5, 7}});
+  CHECK(holds(xt::reshape_view(left, shape{3, 1, 2})) == listing{{3, 1, 2}, {0, 1, 4, 5, 8, 9}});
+  CHECK(holds(xt::view(xt::reshape_view(x, shape{6, 2}), range(0, 6, 2), 1)) ==
+        listing{{3}, {1, 5, 9}});
+  CHECK(holds(xt::transpose(xt::reshape_view(xt::view(x, 1), shape{2, 2}))) ==
+        listing{{2, 2}, {4, 6, 5, 7}});
+  CHECK(holds(xt::flatten(xt::view(x, all(), range(0, 4, 2)))) ==
+        listing{{6}, {0, 2, 4, 6, 8, 10}});
+  CHECK(holds(xt::dynamic_view(x, {xt::keep(0, 2), range(1, 3)})) ==
+        listing{{2, 2}, {1, 2, 9, 10}});
+  CHECK(holds(xt::index_view(x, std::vector<xt::xindex>{{0, 0}, {1, 1}, {2, 2}})) ==
+        listing{{3}, {0, 5, 10}});
+
+  const auto is_refused_but_read = [](const auto& e) {
+    CHECK_THROWS_WITH_AS(holds(e), doctest::Contains("do not lie at fixed strides"),
+                         std::invalid_argument);
+    CHECK(strew::slice_scatter(e, 0, {.stop = 0}) == e);
+  };
+  is_refused_but_read(xt::view(x, all(), xt::keep(0, 1, 3)));
+  is_refused_but_read(xt::reshape_view(left, shape{2, 3}));
+  is_refused_but_read(xt::flatten(left));
+  is_refused_but_read(xt::filter(x, x > 1 && xt::not_equal(x, 10)));
+}
+
+/// The value of each kind of xtensor expression must be the one that xtensor itself assigns.
+template <class E>
+void check_evaluation(const E& e) {
+  using T = typename E::value_type;
+  const xt::xarray<T> expected = e;
+  const xt::xarray<T> found = strew::slice_scatter(e, T{}, {.stop = 0});
+  CHECK(found == expected);
+}
+
+TEST_CASE("xtensor: an expression has xtensor's values") {
+  for (const std::size_t width : {0U, 3U, 64U, 333U, 5000U}) {
+    const xt::xarray<float> a = strew::normal(0, 1, {5, width}, strew::generator{1});
+    const xt::xarray<double> column = strew::normal<double>(0, 1, {5, 1}, strew::generator{2});
+    const xt::xarray<float, xt::layout_type::column_major> by_columns = a + 1;
+    const xt::xarray<int> row = xt::arange(static_cast<int>(width));
+    check_evaluation(a < column);
+    check_evaluation(by_columns * a + row);
+    check_evaluation(xt::where(a > 0 && row % 2, xt::exp(a), -by_columns));
+    check_evaluation(xt::transpose(a) / xt::reshape_view(column, std::vector<std::size_t>{5}));
+    check_evaluation(xt::broadcast(column, a.shape()) + xt::view(a, xt::keep(0, 1, 4, 2, 3)));
+    check_evaluation(xt::cast<int>(a * 100) + xt::arange(static_cast<int>(width)));
+  }
+}
+
+TEST_CASE_FIXTURE(matrix,
+                  "xtensor: a function with state is called once for each element, in order") {
+  int calls = 0;
+  auto counted = xt::make_lambda_xfunction(
+      [&](float /*item*/) { return static_cast<float>(calls++); }, xt::transpose(x));
+  CHECK(holds(strew::slice_scatter(counted, 0, {.stop = 0})) ==
+        listing{{4, 3}, {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11}});
 }
 
 TEST_CASE("xtensor: only the view itself must be within the limit on rank") {

@@ -79,15 +79,15 @@ TEST_CASE_TEMPLATE("exp is 0 or inf just where the true value is not a normal nu
   const Real above = std::nextafter(constants::exp_max, limits::infinity());
   CHECK(std::exp(static_cast<long double>(below)) < limits::min());
   CHECK(std::exp(static_cast<long double>(above)) > limits::max());
-  std::array<Real, 8> x{below,
-                        above,
-                        -limits::infinity(),
-                        limits::infinity(),
-                        limits::lowest(),
-                        limits::max(),
-                        constants::exp_min,
-                        constants::exp_max};
-  STREW_KERNEL(apply_math<Real>)(exp_function, x.data(), 8);
+  std::array<Real, 16> x{below,
+                         above,
+                         -limits::infinity(),
+                         limits::infinity(),
+                         limits::lowest(),
+                         limits::max(),
+                         constants::exp_min,
+                         constants::exp_max};
+  STREW_KERNEL(apply_math<Real>)(exp_function, x.data(), 16);
   CHECK(reals(x.begin(), x.begin() + 6) == reals{0, HUGE_VAL, 0, HUGE_VAL, 0, HUGE_VAL});
   CHECK((std::isnormal(x[6]) && std::isnormal(x[7])));
 }

@@ -44,8 +44,8 @@ reals run_kernel(auto kernel, Real parameter) {
 bool bernoulli_of(std::uint64_t k, double p) {
   chosen_words::word = static_cast<std::uint32_t>(k >> 56) * 0x01010101U;
   chosen_words::more = k << 8 | 0xFF;
-  const reals drawn =
-      run_kernel<std::uint8_t>(STREW_KERNEL(draw_bernoulli<std::uint8_t, double, chosen_words>), p);
+  const reals drawn = run_kernel<std::uint8_t>(
+      STREW_WIDE_KERNEL(draw_bernoulli<std::uint8_t, double, chosen_words>), p);
   CHECK(drawn == reals(100, drawn[0]));
   return drawn[0] == 1;
 }
@@ -67,7 +67,7 @@ template <distribution Law, class Real>
 reals continuous_of(std::uint32_t word, std::uint64_t more) {
   chosen_words::word = word;
   chosen_words::more = more;
-  return run_kernel<Real>(STREW_KERNEL(draw_continuous<Law, Real, chosen_words>), Real{0});
+  return run_kernel<Real>(STREW_WIDE_KERNEL(draw_continuous<Law, Real, chosen_words>), Real{0});
 }
 
 TEST_CASE("all-zero words give the farthest normal, and all-one words a finite one") {

@@ -89,7 +89,7 @@ STREW_ANYWHERE constexpr float round_to_odd(From value) {
   } else if constexpr (sizeof(From) == 8) {
     // 13 digits are two more than a half has, and few enough to be exact in a subnormal float.
     constexpr std::uint64_t dropped = (std::uint64_t{1} << 40) - 1;
-    const auto bits = __builtin_bit_cast(std::uint64_t, value);
+    auto bits = __builtin_bit_cast(std::uint64_t, value); // const would crash nvcc 13.0
     return static_cast<float>(
         __builtin_bit_cast(double, (bits | ((bits & dropped) + dropped)) & ~dropped));
   } else {

@@ -11,8 +11,8 @@ namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 
 template <class T, reduction Reduce>
 inline constexpr bool has_reduction =
-    number_type<T> && !(std::same_as<T, bool> && Reduce == reduction::mean) &&
-    !(complex_type<T> && (Reduce == reduction::min || Reduce == reduction::max));
+    number_type<T> && (!std::same_as<T, bool> || Reduce != reduction::mean) &&
+    (!complex_type<T> || (Reduce != reduction::min && Reduce != reduction::max));
 
 /// Multiplication that wraps for integers, is "and" for bool, and is never fused.
 template <class T>
@@ -38,13 +38,15 @@ STREW_INLINE STREW_ANYWHERE T times(T left, T right) {
 /// as integers, which vectorises and survives -ffast-math.
 template <bool Greater, class T>
 STREW_INLINE STREW_ANYWHERE T extreme(T left, T right) {
-  if constexpr (std::integral<T>) {
-    return (Greater ? left < right : right < left) ? right : left;
+  if constexpr (std::integral<T> && Greater) {
+    return left < right ? right : left;
+  } else if constexpr (std::integral<T>) {
+    return right < left ? right : left;
   } else if constexpr (sizeof(T) > 8) {
     const bool is_negative = load_element<std::int16_t>(reinterpret_cast<const std::byte*>(&left) +
                                                         exponent_field<T>::offset) < 0;
-    const bool gives_way =
-        left == right ? is_negative == Greater : !(Greater ? left > right : left < right);
+    const bool wins = Greater ? left > right : left < right;
+    const bool gives_way = left == right ? is_negative == Greater : !wins;
     return left == left && gives_way ? right : left; // NOLINT(misc-redundant-expression)
   } else {
     using word = std::make_signed_t<bits_of<T>>;
@@ -53,14 +55,14 @@ STREW_INLINE STREW_ANYWHERE T extreme(T left, T right) {
         __builtin_bit_cast(word, rounded_to<T>(__builtin_bit_cast(float, 0x7F800000U)));
     const auto a = __builtin_bit_cast(word, left);
     const auto b = __builtin_bit_cast(word, right);
-    // Ranks that rise towards the winner, with every NaN at the top.
-    const auto rank = [=](word bits) {
-      const auto ordered = static_cast<word>(bits ^ ((bits >> (8 * sizeof(T) - 1)) & size));
-      return static_cast<word>(bits & size) > infinity
-                 ? size
-                 : static_cast<word>(Greater ? ordered : ~ordered);
-    };
-    return __builtin_bit_cast(T, rank(b) > rank(a) ? b : a);
+    // Two negative floats are in the opposite order to their bits.
+    const auto flip = static_cast<word>((a & b) >> (8 * sizeof(T) - 1));
+    const word winner = extreme<Greater>(static_cast<word>(a ^ flip), static_cast<word>(b ^ flip));
+    const auto size_a = static_cast<word>(a & size);
+    const word first_nan = size_a > infinity ? a : b;
+    const bool has_nan = extreme<true>(size_a, static_cast<word>(b & size)) > infinity;
+    return __builtin_bit_cast(
+        T, __builtin_expect(has_nan, false) ? first_nan : static_cast<word>(winner ^ flip));
   }
 }
 

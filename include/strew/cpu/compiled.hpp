@@ -6,6 +6,7 @@
 #include "strew/core/element.hpp"
 #include "strew/engine/engine.hpp"
 
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types
 // clang-format off
 #define STREW_MOVE_KEYS(KEY, size)                                                                 \
   KEY(copies<size>)                                                                                \
@@ -57,6 +58,7 @@
   KEY(reads_indices<std::uint32_t>) KEY(reads_indices<std::uint64_t>) KEY(reads_indices<integer>)
 
 // clang-format on
+// NOLINTEND(bugprone-macro-parentheses)
 
 namespace strew::inline STREW_RELEASE::detail {
 

@@ -36,7 +36,7 @@ struct cpu {
     return detail::choose_kernel(key);
   }
 
-  static bool has_wide_vectors() { return std::string_view(active_backend()).starts_with("avx"); }
+  static bool uses_avx2() { return std::string_view(active_backend()).starts_with("avx"); }
 
   /// The loops convert through a buffer. A gather does so after the kernel has run.
   template <class Key, class To, class From>

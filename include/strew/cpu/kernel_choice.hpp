@@ -76,15 +76,15 @@ any_kernel choose_kernel(sums<T> /*key*/) {
 
 template <class Real>
 any_kernel choose_kernel(checks_range<Real> /*key*/) {
-  return STREW_KERNEL(all_between<Real>);
+  return STREW_WIDE_KERNEL(all_between<Real>);
 }
 
 template <distribution Law, class T, class Real>
 any_kernel choose_kernel(samples<Law, T, Real> /*key*/) {
   if constexpr (Law == distribution::bernoulli) {
-    return STREW_KERNEL(draw_bernoulli<T, Real>);
+    return STREW_WIDE_KERNEL(draw_bernoulli<T, Real>);
   } else {
-    return STREW_KERNEL(draw_continuous<Law, T>);
+    return STREW_WIDE_KERNEL(draw_continuous<Law, T>);
   }
 }
 

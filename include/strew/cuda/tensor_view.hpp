@@ -54,9 +54,9 @@ private:
 template <class T>
 struct tensor_traits<cuda::tensor_view<T>> {
   static constexpr bool is_view = true;
-  // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): as for a host view
+
   STREW_INLINE static const cuda::tensor_view<T>& borrow(const cuda::tensor_view<T>& view) {
-    return view;
+    return view; // NOLINT(bugprone-return-const-ref-from-parameter): as for a host view
   }
 };
 

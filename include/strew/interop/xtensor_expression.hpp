@@ -111,14 +111,14 @@ STREW_INLINE void compute_runs(const E& e, T* __restrict out, leaf_runs leaves, 
 }
 
 template <class E, class T>
-STREW_NOINLINE void compute_narrow_runs(const E& e, T* __restrict out, const leaf_runs& leaves,
-                                        isize count) {
+STREW_NOINLINE void compute_runs_anywhere(const E& e, T* __restrict out, const leaf_runs& leaves,
+                                          isize count) {
   detail::compute_runs(e, out, leaves, count);
 }
 
 template <class E, class T>
-STREW_NOINLINE STREW_WIDE_UNFUSED void compute_wide_runs(const E& e, T* __restrict out,
-                                                         const leaf_runs& leaves, isize count) {
+STREW_NOINLINE STREW_UNFUSED_AVX2 void compute_runs_on_avx2(const E& e, T* __restrict out,
+                                                            const leaf_runs& leaves, isize count) {
   detail::compute_runs(e, out, leaves, count);
 }
 
@@ -191,7 +191,7 @@ private:
     }
     data = memory_.data();
     const auto function =
-        cpu::has_wide_vectors() ? compute_wide_runs<X, T> : compute_narrow_runs<X, T>;
+        cpu::uses_avx2() ? compute_runs_on_avx2<X, T> : compute_runs_anywhere<X, T>;
     cpu::engine::compute(*this, leaves_, [&](std::byte* out, const leaf_runs& leaves, isize count) {
       function(expression_, reinterpret_cast<T*>(out), leaves, count);
     });

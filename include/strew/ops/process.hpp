@@ -14,8 +14,8 @@ void seed(Seed value) {
   detail::cpu::engine::seed_default_generator(generator(value).seed());
 }
 
-/// The CPU's kernels: "scalar", "avx2" or "neon". The environment variable STREW_BACKEND forces
-/// one.
+/// The CPU's kernels: "scalar", "avx2", "avx512" or "neon". The environment variable STREW_BACKEND
+/// forces one.
 ///
 ///     std::cout << strew::active_backend();
 inline std::string_view active_backend() { return detail::cpu::active_backend(); }

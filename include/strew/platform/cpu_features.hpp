@@ -1,15 +1,19 @@
 #pragma once
 
-// Which vector backend a file gets, and how to compile functions for it without -m flags.
+// Which vector backends a file gets, and how to compile functions for them without -m flags. All
+// kernels are compiled in the namespace `simd`, and the samplers once more in `wide`.
 
 #include "strew/platform/config.hpp"
 
-// nvcc cannot parse the vector backends, and strew::compiled has them in its library.
-#if defined(__NVCC__) || defined(STREW_COMPILED)
+// nvcc cannot parse the vector backends, and strew::compiled has them in its library. The tests
+// bring a backend of their own, to try each width on any CPU.
+#if defined(__NVCC__) || defined(STREW_COMPILED) || defined(STREW_TEST_VECTOR_BYTES)
 #elif defined(__x86_64__)
 #define STREW_HAS_AVX2
+#define STREW_HAS_AVX512
 #elif defined(__aarch64__) && !defined(__AARCH64EB__)
 #define STREW_HAS_NEON
+#include <arm_neon.h>
 #endif
 
 #ifdef STREW_HAS_AVX2
@@ -24,44 +28,42 @@
 #include <avxintrin.h>
 
 #include <avx2intrin.h>
+#include <avx512fintrin.h>
 #include <f16cintrin.h>
 #include <fmaintrin.h>
 #undef _IMMINTRIN_H_INCLUDED
 #endif
 
-// Every CPU with AVX2, FMA and BMI2 also has the other features named here.
 // clang-format off
 #ifdef __clang__
-#define STREW_TARGET_PUSH _Pragma("clang attribute push(__attribute__((target(\"avx2,fma,f16c,bmi,bmi2,popcnt\"))), apply_to = function)")
-#define STREW_TARGET_POP _Pragma("clang attribute pop")
+#define STREW_TARGET_PUSH(features) STREW_PRAGMA(clang attribute push(__attribute__((target(features))), apply_to = function))
+#define STREW_TARGET_POP STREW_PRAGMA(clang attribute pop)
 #else
-#define STREW_TARGET_PUSH _Pragma("GCC push_options") _Pragma("GCC target(\"avx2,fma,f16c,bmi,bmi2,popcnt\")")
-#define STREW_TARGET_POP _Pragma("GCC pop_options")
+#define STREW_TARGET_PUSH(features) STREW_PRAGMA(GCC push_options) STREW_PRAGMA(GCC target(features))
+#define STREW_TARGET_POP STREW_PRAGMA(GCC pop_options)
 #endif
-// clang-format on
 
-#elif defined(STREW_HAS_NEON)
-#include <arm_neon.h>
-#define STREW_TARGET_PUSH
+#elif defined(STREW_HAS_NEON) || defined(STREW_TEST_VECTOR_BYTES)
+#define STREW_TARGET_PUSH(features)
 #define STREW_TARGET_POP
 #endif
+
+// Around a vector backend's code. The pragmas come last: from GCC 14 on, whatever follows them in a
+// macro is lost. Every CPU that `cpu_runs_simd` accepts has all the features named here.
+#ifdef STREW_TARGET_PUSH
+#define STREW_SIMD_BEGIN namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD::simd { STREW_TARGET_PUSH("avx2,fma,f16c,bmi,bmi2,popcnt")
+#define STREW_WIDE_BEGIN namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD::wide { STREW_TARGET_PUSH("avx512f,avx512bw,avx512dq,avx512vl,avx2,fma,f16c,bmi,bmi2,popcnt")
+#define STREW_SIMD_END } STREW_TARGET_POP
+#endif
+// clang-format on
 
 // For a function that calls a user's own. It leaves out FMA, with which a compiler would fuse that
 // function's a * b + c, and so change its values.
 #if defined(__x86_64__) && !defined(__NVCC__)
-#define STREW_WIDE_UNFUSED __attribute__((target("avx2")))
+#define STREW_UNFUSED_AVX2 __attribute__((target("avx2")))
 #else
-#define STREW_WIDE_UNFUSED
+#define STREW_UNFUSED_AVX2
 #endif
-
-// Around the vector backend's code. The pragmas come last: from GCC 14 on, whatever follows them in
-// a macro is lost.
-// clang-format off
-#ifdef STREW_TARGET_PUSH
-#define STREW_SIMD_BEGIN namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD::simd { STREW_TARGET_PUSH
-#define STREW_SIMD_END } STREW_TARGET_POP
-#endif
-// clang-format on
 
 namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 
@@ -70,11 +72,30 @@ inline bool cpu_runs_simd() {
   __builtin_cpu_init(); // in case a static constructor gets here first
   return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
          __builtin_cpu_supports("bmi2");
-#elif defined(STREW_HAS_NEON)
-  return true; // it is part of every AArch64 CPU
+#elif defined(STREW_TARGET_PUSH)
+  return true; // NEON is part of every AArch64 CPU
 #else
   return false;
 #endif
 }
 
-} // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD
+inline bool cpu_runs_wide() {
+#ifdef STREW_HAS_AVX512
+  return cpu_runs_simd() && __builtin_cpu_supports("avx512bw") &&
+         __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl");
+#else
+  return false;
+#endif
+}
+
+/// Intel's first CPUs with AVX-512, which lack VBMI2, lower their clock for it, and so slow down
+/// the code around a call.
+inline bool cpu_prefers_wide() {
+#ifdef STREW_HAS_AVX512
+  return cpu_runs_wide() && __builtin_cpu_supports("avx512vbmi2");
+#else
+  return false;
+#endif
+}
+
+} // namespace

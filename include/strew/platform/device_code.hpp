@@ -29,6 +29,7 @@ inline STREW_ANYWHERE int count_bits(std::uint64_t bits) {
 }
 
 /// `*word = max(*word, value)`, atomically.
+// NOLINTNEXTLINE(readability-non-const-parameter)
 inline STREW_ANYWHERE void raise_to(unsigned long long* word, unsigned long long value) {
 #ifdef __CUDA_ARCH__
   if (*static_cast<volatile unsigned long long*>(word) < value) { // or all threads would queue up

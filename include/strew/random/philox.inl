@@ -37,7 +37,8 @@ public:
     }
   }
 
-  /// Writes `count` groups of words, whose counters must share their high half.
+  /// Writes `count` groups of words, whose counters must share their high half. There must be room
+  /// for an even number.
   STREW_NOINLINE void fill(domain use, std::uint64_t first_group, isize count,
                            std::uint32_t* words) const {
     static constexpr std::uint32_t ramp[group_counters] = {0, 1, 2,  3,  4,  5,  6,  7,
@@ -60,9 +61,8 @@ public:
         first.round(splat(key[0]), splat(key[1]));
         second.round(splat(key[0]), splat(key[1]));
       }
-      std::uint32_t* place = words + done + 3 * (done & -group_counters);
-      first.store_to(place);
-      second.store_to(place + width);
+      first.store_to(words + done + 3 * (done & -group_counters));
+      second.store_to(words + (done + width) + 3 * ((done + width) & -group_counters));
     }
   }
 

@@ -6,6 +6,9 @@
 
 namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 
+/// The bytes of a mask that `nonzero_bits` makes one word of.
+inline constexpr isize mask_word = 64;
+
 struct loop_axis {
   isize extent;
   isize dst_step;
@@ -38,6 +41,8 @@ struct indexed_block {
   const std::byte* src;
   const std::byte* positions; // of isize
   isize scale;
+  /// Positions are below this.
+  isize limit;
   /// Whether a position may be negative, which leaves its line out.
   bool has_skips;
   listed_axis outer;

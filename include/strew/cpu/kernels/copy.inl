@@ -16,7 +16,7 @@ STREW_INLINE void copy_two_vectors(std::byte* dst, const std::byte* src, isize s
 
 /// `memcpy` of one byte or more. For short lines, vector backends save the call.
 STREW_INLINE void copy_bytes(std::byte* dst, const std::byte* src, isize bytes) {
-  if (!is_vector || bytes > 16 * vector_bytes || bytes < 8) {
+  if (!is_vector || bytes > 16 * vector_bytes || bytes < 4) {
     std::memcpy(dst, src, static_cast<std::size_t>(bytes));
   } else if (bytes >= 2 * vector_bytes) {
     for (isize at = 0; at < bytes - 2 * vector_bytes; at += 2 * vector_bytes) {
@@ -29,8 +29,10 @@ STREW_INLINE void copy_bytes(std::byte* dst, const std::byte* src, isize bytes) 
     copy_ends<32>(dst, src, bytes);
   } else if (bytes >= 16) {
     copy_ends<16>(dst, src, bytes);
-  } else {
+  } else if (bytes >= 8) {
     copy_ends<8>(dst, src, bytes);
+  } else {
+    copy_ends<4>(dst, src, bytes);
   }
 }
 

@@ -37,6 +37,7 @@ inline bool all_are_positions(const std::byte* indices, isize step, isize count,
     signs |= index | (last - index);
   }
   std::uint64_t rest = 0;
+  STREW_UNROLL(2)
   for (; i < count; ++i) {
     const auto index = load_element<std::uint64_t>(indices + step * i);
     rest |= index | (last - index);
@@ -60,9 +61,19 @@ struct listed_lines {
   }
 
   /// With single elements, the loop itself is most of the cost.
-  STREW_INLINE void apply_to_elements() {
+  STREW_INLINE void apply_to_elements(bool are_far_apart) {
+    constexpr isize ahead = 32;
+    isize left = inner.extent;
+    // Too few misses of the cache overlap, unless their lines are asked for early.
+    for (; are_far_apart && left > ahead; --left, advance()) {
+      const isize at = position();
+      const isize later = load_element<isize>(positions + ahead * inner.position_step);
+      __builtin_prefetch(gathers ? from(later) + ahead * inner.src_step
+                                 : to(later) + ahead * inner.dst_step);
+      Operation::one(to(at), from(at));
+    }
     STREW_UNROLL(4)
-    for (isize left = inner.extent; left > 0; --left, advance()) {
+    for (; left > 0; --left, advance()) {
       const isize at = position();
       Operation::one(to(at), from(at));
     }
@@ -79,7 +90,7 @@ struct listed_lines {
   /// Lists the lines first, with no branch, so that it can fetch them ahead of their turn.
   STREW_INLINE void apply_to_lines(loop_axis cols, bool has_skips) {
     constexpr isize batch = 256;
-    constexpr isize ahead = 8;
+    constexpr isize ahead = 24;
     std::byte* targets[batch];
     const std::byte* sources[batch];
     const bool fetches = is_vector && inner.position_step != 0 && inner.extent > 2 * ahead;
@@ -122,6 +133,11 @@ template <class Operation, indexed_move Move>
 STREW_INLINE void apply_indexed(const indexed_block& work) {
   const listed_axis outer = work.outer;
   const loop_axis cols = work.cols;
+  const isize reach = work.limit * magnitude(work.scale);
+  // The CPU cannot foresee a short row that is visited out of order.
+  const isize row_step = Move == indexed_move::gather ? outer.src_step : outer.dst_step;
+  const bool fetches_rows = work.scale > 0 && reach <= 16384 && reach <= 64 * work.inner.extent &&
+                            reach > 256 && reach <= row_step && outer.extent * reach > 1 << 19;
   for (isize o = 0; o < outer.extent; ++o) {
     listed_lines<Operation, Move> lines{
         work.dst + o * outer.dst_step, work.src + o * outer.src_step,
@@ -129,7 +145,11 @@ STREW_INLINE void apply_indexed(const indexed_block& work) {
     if (cols.extent > short_line) {
       lines.apply_to_lines(cols, work.has_skips);
     } else if (is_vector && cols.extent == 1 && !work.has_skips) {
-      lines.apply_to_elements();
+      if (fetches_rows && o + 1 < outer.extent) {
+        lines.prefetch_bytes((Move == indexed_move::gather ? lines.src : lines.dst) + row_step,
+                             reach);
+      }
+      lines.apply_to_elements(reach > 1 << 19);
     } else {
       lines.apply_to_short_lines(cols);
     }

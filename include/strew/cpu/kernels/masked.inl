@@ -1,7 +1,5 @@
 // Kernels over a contiguous mask, which they read as words of 64 bits.
 
-inline constexpr isize mask_word = 64;
-
 /// One bit for each of the next 64 mask bytes, of which only `left` may exist.
 STREW_INLINE std::uint64_t mask_bits(const std::byte* mask, isize left) {
   return left >= mask_word ? nonzero_bits(mask) : scalar::nonzero_bits(mask, left);

@@ -54,15 +54,25 @@ struct word_window {
 
 } // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD
 
+// The scalar backend has the formulas from laws.hpp.
+namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD::scalar {
+#include "strew/cpu/kernels/sampler_parts.inl"
+} // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD::scalar
+
+// NOLINTBEGIN(readability-duplicate-include)
 #ifdef STREW_SIMD_BEGIN
 STREW_SIMD_BEGIN
 #include "strew/random/formulas.inl"
+
+#include "strew/cpu/kernels/sampler_parts.inl"
 STREW_SIMD_END
 #endif
 
-#define STREW_KERNEL_FILE "strew/cpu/kernels/parameters.inl"
-#include "strew/cpu/simd/for_each_backend.inl"
-#define STREW_KERNEL_FILE "strew/cpu/kernels/bernoulli.inl"
-#include "strew/cpu/simd/for_each_backend.inl"
-#define STREW_KERNEL_FILE "strew/cpu/kernels/continuous.inl"
-#include "strew/cpu/simd/for_each_backend.inl"
+#ifdef STREW_HAS_AVX512
+STREW_WIDE_BEGIN
+#include "strew/random/formulas.inl"
+
+#include "strew/cpu/kernels/sampler_parts.inl"
+STREW_SIMD_END
+#endif
+// NOLINTEND(readability-duplicate-include)

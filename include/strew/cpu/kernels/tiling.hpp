@@ -47,10 +47,15 @@ STREW_NOINLINE inline void for_each_tile(block whole, isize item_size, block_ker
 /// The longer side makes the better inner loop, unless each of its steps takes another cache line:
 /// with a stride of a power of two, those lines would be gone before the next pass.
 STREW_NOINLINE inline block with_best_inner_loop(block tile) {
+  const auto leaps = [](const loop_axis& loop) {
+    return std::max(magnitude(loop.dst_step), magnitude(loop.src_step)) >= 64;
+  };
   const bool wide = tile.cols.extent >= tile.rows.extent;
-  const loop_axis& longer = wide ? tile.cols : tile.rows;
-  const bool leaps = std::max(magnitude(longer.dst_step), magnitude(longer.src_step)) >= 64;
-  if (wide == leaps) {
+  const bool is_square = std::min(tile.cols.extent, tile.rows.extent) >= 8;
+  if (leaps(tile.cols) && leaps(tile.rows) && is_square) {
+    return tile; // the columns keep the stores together
+  }
+  if (wide == leaps(wide ? tile.cols : tile.rows)) {
     std::swap(tile.rows, tile.cols);
   }
   return tile;

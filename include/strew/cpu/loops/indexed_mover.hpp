@@ -187,6 +187,7 @@ private:
                        from,
                        first,
                        reader.scale(),
+                       reader.limit(),
                        reader.has_skips(),
                        loop_at(inner + 1),
                        loop_at(inner),

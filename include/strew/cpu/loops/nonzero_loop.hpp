@@ -43,12 +43,14 @@ public:
   }
 
 private:
+  static constexpr isize capacity = 2048;
+
   mask_cells whole_mask() const { return {work_.x, work_.x.axes, 1, work_.x.item_size + 4}; }
 
   /// Writes the coordinates from row `listed` of the result on, and returns the next row.
   isize list(const std::byte* mask, isize first, isize count, const sequence& result,
              isize listed) const {
-    constexpr isize capacity = 2048;
+
     const isize rank = work_.x.axes.rank;
     const isize most = capacity / rank;
     isize positions[capacity + 8];
@@ -60,11 +62,9 @@ private:
         result.exchange(listed, found, reinterpret_cast<std::byte*>(positions), false);
       } else if (found > 0) {
         std::byte* rows = result.place_for(listed * rank, found * rank, buffer.bytes);
-        if (rank == 2) {
-          unravel<2>(positions, found, rows);
-        } else {
-          rank == 3 ? unravel<3>(positions, found, rows) : unravel<0>(positions, found, rows);
-        }
+        using unraveller = void (*)(const layout&, const isize*, isize, std::byte*);
+        static constexpr unraveller by_rank[] = {unravel<2>, unravel<3>, unravel<4>, unravel<0>};
+        by_rank[std::min<isize>(rank, 5) - 2](work_.x.axes, positions, found, rows);
         result.commit(listed * rank, found * rank, rows, buffer.bytes);
       }
       listed += found;
@@ -72,29 +72,35 @@ private:
     return listed;
   }
 
-  /// `Rank` is 0 if only the layout knows it.
+  /// Adds each position's distance from the first to the coordinates of that one. The distance is
+  /// below `capacity`, so a product can stand in for each division, and nothing branches. `Rank` is
+  /// 0 if only the layout knows it.
   template <int Rank>
-  void unravel(const isize* positions, isize count, std::byte* rows) const {
-    const layout& shape = work_.x.axes;
-    const int last = (Rank != 0 ? Rank : shape.rank) - 1;
-    const isize length = shape.shape[last];
-    isize outer[max_rank] = {};
-    isize line_start = 0;
-    for (isize i = 0; i < count; ++i) {
-      if (const isize beyond = positions[i] - line_start; beyond >= length) {
-        isize carry = beyond - length < length ? 1 : beyond / length;
-        line_start += carry * length;
-        for (int a = last - 1; a >= 0; --a) {
-          outer[a] += carry;
-          carry = outer[a] < shape.shape[a] ? 0 : outer[a] / shape.shape[a];
-          outer[a] -= carry * shape.shape[a];
-        }
+  static void unravel(const layout& shape, const isize* positions, isize count, std::byte* rows) {
+    const int rank = Rank != 0 ? Rank : shape.rank;
+    const isize first = positions[0];
+    // An axis that is longer than any distance carries as if it were its last `capacity` places.
+    isize start[max_rank];
+    isize bias[max_rank];
+    isize extent[max_rank];
+    isize inverse[max_rank];
+    for (isize a = rank - 1, rest = first; a >= 0; rest /= extent[a--]) {
+      extent[a] = shape.shape[a];
+      start[a] = rest % extent[a];
+      const isize near = std::min(extent[a], capacity);
+      bias[a] = std::max<isize>(start[a] - (extent[a] - near), 0);
+      inverse[a] = (isize{1} << 32) / near + 1;
+    }
+    for (isize i = 0; i < count; ++i, rows += rank * size_of<isize>) {
+      isize distance = positions[i] - first;
+      STREW_UNROLL(3)
+      for (int a = rank - 1; a > 0; --a) {
+        const isize carry = (distance + bias[a]) * inverse[a] >> 32;
+        store_element(rows + a * size_of<isize>,
+                      unvectorised(start[a] + distance - carry * extent[a]));
+        distance = carry;
       }
-      for (int a = 0; a < last; ++a, rows += size_of<isize>) {
-        store_element(rows, unvectorised(outer[a]));
-      }
-      store_element(rows, positions[i] - line_start);
-      rows += size_of<isize>;
+      store_element(rows, start[0] + distance);
     }
   }
 

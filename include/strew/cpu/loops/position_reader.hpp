@@ -90,17 +90,15 @@ struct position_reader {
 
   STREW_NOINLINE void read_line(const isize* offsets, const axis& line, isize* positions) const {
     const isize length = line.extent;
-    lists[0].read(data[0] + offsets[2], line.steps[2], length, positions);
-    if constexpr (Most > 1) {
-      if (const index_rule& rule = lists[0].rule; rule.mode == index_mode::circular) {
-        for (isize i = 0; i < length; ++i) {
-          positions[i] =
-              (positions[i] % rule.length + offsets[1 + Most] + i * line.steps[1 + Most]) %
-              rule.length;
-        }
-      }
-      if (count > 1) {
-        join(offsets, line, positions);
+    if (Most > 1 && count > 1) {
+      join(offsets, line, positions);
+    } else {
+      lists[0].read(data[0] + offsets[2], line.steps[2], length, positions);
+    }
+    if (const index_rule& rule = lists[0].rule; Most > 1 && rule.mode == index_mode::circular) {
+      for (isize i = 0; i < length; ++i) {
+        positions[i] = (positions[i] % rule.length + offsets[1 + Most] + i * line.steps[1 + Most]) %
+                       rule.length;
       }
     }
     for (isize i = 0; last != isize_max && i < length; ++i) {
@@ -120,24 +118,41 @@ struct position_reader {
   isize last = isize_max;
 
 private:
-  /// Adds the other indices to the first. Unsigned, as a skipped one may be any number.
+  /// Positions that lie `step` bytes apart, and what each one moves by.
+  struct scaled_line {
+    const std::byte* first;
+    isize step;
+    std::uint64_t scale;
+  };
+
+  scaled_line line_of_index(int k, const isize* offsets, const axis& line, isize* buffer) const {
+    const scaled_line given{data[k] + offsets[2 + k], line.steps[2 + k],
+                            static_cast<std::uint64_t>(scales[k])};
+    if (lists[k].are_positions) {
+      return given;
+    }
+    lists[k].read(given.first, given.step, line.extent, buffer);
+    return {reinterpret_cast<const std::byte*>(buffer), size_of<isize>, given.scale};
+  }
+
+  /// Adds up the indices, two at a time. Unsigned, as a skipped one may be any number.
   void join(const isize* offsets, const axis& line, isize* positions) const {
     using word = std::uint64_t;
     constexpr word sign = word{1} << 63;
     const isize length = line.extent;
-    isize next[index_list::chunk];
-    const auto start = static_cast<word>(-origin());
-    for (int k = 1; k < count; ++k) {
-      lists[k].read(data[k] + offsets[2 + k], line.steps[2 + k], length, next);
-      const auto earlier_scale = static_cast<word>(k == 1 ? scales[0] : 1);
-      const auto own_scale = static_cast<word>(scales[k]);
-      const word base = k == 1 ? start : 0;
-      for (isize i = 0; i < length; ++i) {
-        const auto so_far = static_cast<word>(positions[i]);
-        const auto own = static_cast<word>(next[i]);
-        positions[i] = static_cast<isize>((base + so_far * earlier_scale + own * own_scale) |
+    isize buffer[index_list::chunk];
+    scaled_line left = line_of_index(0, offsets, line, positions);
+    auto base = static_cast<word>(-origin());
+    for (int k = 1; k < count; ++k, base = 0) {
+      scaled_line right = line_of_index(k, offsets, line, buffer);
+      STREW_UNROLL(4)
+      for (isize i = 0; i < length; ++i, left.first += left.step, right.first += right.step) {
+        const auto so_far = load_element<word>(left.first);
+        const auto own = load_element<word>(right.first);
+        positions[i] = static_cast<isize>((base + so_far * left.scale + own * right.scale) |
                                           ((so_far | own) & sign));
       }
+      left = {reinterpret_cast<const std::byte*>(positions), size_of<isize>, 1};
     }
   }
 };

@@ -68,7 +68,9 @@ private:
       to.exchange(begin, count, buffer.bytes, false);
     }
     for (isize i = start; source[i] != i;) {
-      i = std::exchange(source[i], isize{i});
+      const isize next = source[i];
+      source[i] = i;
+      i = next;
     }
   }
 

@@ -205,10 +205,19 @@ private:
         for (int m = 0; m < 2 + Most; ++m) {
           at[m] = first[m] + done * line.steps[m];
         }
-        isize positions[index_list::chunk];
-        reader.read_line(at, line, positions);
-        for (isize i = 0, base = at[0] + origin; i < line.extent; ++i, base += line.steps[0]) {
-          visit(positions[i] >= 0, positions[i] >= 0 ? base + positions[i] * scale : 0);
+        isize buffer[index_list::chunk];
+        const bool in_place = reader.is_in_place();
+        if (!in_place) {
+          reader.read_line(at, line, buffer);
+        }
+        const std::byte* next =
+            in_place ? reader.data[0] + at[2] : reinterpret_cast<const std::byte*>(buffer);
+        const isize step = in_place ? line.steps[2] : size_of<isize>;
+        const isize base_step = line.steps[0];
+        for (isize left = line.extent, base = at[0] + origin; left > 0;
+             --left, base += base_step, next += step) {
+          const auto position = load_element<isize>(next);
+          visit(position >= 0, position >= 0 ? base + position * scale : 0);
         }
       }
     });

@@ -84,13 +84,17 @@ inline constexpr isize cached_steps = 2048;
 /// Whether a call of a kernel for each patch would cost more than its work.
 template <int N>
 bool has_small_patches(const plan<N>& loops) {
-  return loops.rank > 2 && loops.axes[0].extent * loops.axes[1].extent < 64;
+  const isize columns = loops.axes[0].extent;
+  const isize rows = loops.axes[1].extent;
+  return loops.rank > 2 && columns * rows < (std::min(columns, rows) <= 4 ? 256 : 64);
 }
 
-/// Moves the two longest loops from `first` outwards to that place, the longer one innermost.
+/// Moves the two longest loops from `first` outwards to that place, the longer one innermost. A
+/// loop of 8 or more stays there, as it follows memory.
 template <int N>
 STREW_NOINLINE void put_longest_first(plan<N>& loops, int first = 0) {
-  for (int to = first; to < first + 2 && to < loops.rank; ++to) {
+  for (int to = first + (loops.axes[first].extent >= 8 ? 1 : 0); to < first + 2 && to < loops.rank;
+       ++to) {
     int longest = to;
     for (int a = to + 1; a < loops.rank; ++a) {
       longest = loops.axes[a].extent > loops.axes[longest].extent ? a : longest;
