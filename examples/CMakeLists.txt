@@ -1,4 +1,4 @@
-foreach(name covariance_jitter decode_loop diffusion_noise merge_image_tokens own_thread_pool
+foreach(name covariance_jitter decode_loop diffusion_noise graph_messages merge_image_tokens own_thread_pool
              route_to_experts train_step)
   strew_program(${name} ${name}.cpp)
   target_compile_options(${name} PRIVATE -O0) # they run for less time than they take to compile

@@ -2,6 +2,7 @@
 
 // A call from Python, as bridge.py makes it.
 
+#include <complex>
 #include <cstdint>
 #include <span>
 #include <string_view>
@@ -10,6 +11,10 @@
 #include <strew/interop/dlpack.hpp>
 #include <strew/strew.hpp>
 #include <xtl/xhalf_float.hpp>
+
+// A macro, because an overloaded name cannot be passed as a value.
+#define IN_EITHER_FORM(op, ...)                                                                    \
+  (c.in_place ? void(strew::op##_(__VA_ARGS__)) : c.give(strew::op(__VA_ARGS__)))
 
 namespace bridge {
 
@@ -75,6 +80,7 @@ using any_generator = std::variant<strew::generator, strew::torch_generator>;
 
 // Each returns false if the op, or the element type, is not one of its own.
 bool run_move(const call& c);
+bool run_indexed(const call& c);
 bool run_sample(const call& c, any_generator& gen);
 
 /// Returns `use.operator()<T>()` for the type with this NumPy name.
@@ -92,6 +98,11 @@ bool with_real_type(std::string_view name, const auto& use) {
          (name == "int16" && use.template operator()<std::int16_t>()) ||
          (name == "int32" && use.template operator()<std::int32_t>()) ||
          (name == "int64" && use.template operator()<std::int64_t>()) || with_float_type(name, use);
+}
+
+bool with_complex_type(std::string_view name, const auto& use) {
+  return (name == "complex64" && use.template operator()<std::complex<float>>()) ||
+         (name == "complex128" && use.template operator()<std::complex<double>>());
 }
 
 } // namespace bridge

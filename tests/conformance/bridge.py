@@ -43,12 +43,12 @@ class Strew:
     def seed(self, seed, like_torch=False):
         self.library.strew_seed(seed, like_torch)
 
-    def call(self, op, in_place, dtype, values):
+    def call(self, op, in_place, dtype, values, result_dtype=None):
         """Returns the list of results, as arrays."""
         results = []
 
         def receive(data, shape, rank):
-            shape, element = shape[:rank] if rank else [], numpy_dtype(dtype)
+            shape, element = shape[:rank] if rank else [], numpy_dtype(result_dtype or dtype)
             results.append(
                 np.frombuffer(ctypes.string_at(data, math.prod(shape) * element.itemsize), element).reshape(shape)
             )

@@ -53,6 +53,13 @@ def run_torch(op, in_place, arguments, rng):
     return Outcome([from_torch(tensor) for tensor in (result if isinstance(result, tuple) else [result])])
 
 
+def run_onnx(op, arguments):
+    try:
+        return Outcome([np.asarray(op.onnx(**arguments))])
+    except (RuntimeError, IndexError, ValueError, TypeError, NotImplementedError) as error:
+        return Outcome(error=str(error))
+
+
 def check_call(op, number, rng, strew, paddle_process, tally):
     dtype = op.dtypes[number % len(op.dtypes)]
     in_place = op.has_in_place_form and rng.random() < 0.5
@@ -86,6 +93,11 @@ def check_call(op, number, rng, strew, paddle_process, tally):
     if not left_alone:
         tally.fail(op.name, "NumPy", number, f"strew changed memory outside its result: {describe(arguments)}")
     judge("NumPy", lambda: expected)
-    judge("PyTorch", lambda: run_torch(op, in_place, arguments, rng))
-    if "Paddle" in op.peers:
-        judge("Paddle", lambda: paddle_process.call(functools.partial(op.paddle, in_place), arguments))
+    ways = {
+        "PyTorch": lambda: run_torch(op, in_place, arguments, rng),
+        "Paddle": lambda: paddle_process.call(functools.partial(op.paddle, in_place), arguments),
+        "ONNX": lambda: run_onnx(op, arguments),
+    }
+    for who in op.peers:
+        if op.is_for(who, **arguments) and (who != "ONNX" or expected.error is None):  # its reference checks nothing
+            judge(who, ways[who])

@@ -118,11 +118,12 @@ def diagonal_scatter(x, y, offset, axis1, axis2):
     return write(x, diagonal_region(x.shape, offset, axis1, axis2), y)
 
 
-def index_region(shape, index, axis):
+def index_region(shape, index, axis, reads=False):
     shape = shape or (1,)
     axis = wrap(axis, len(shape), "axis")
-    require(index.ndim <= 1, "index rank")
-    return positions(shape).take(np.array([wrap(i, shape[axis], "index") for i in index.flatten().tolist()], int), axis)
+    require(reads or index.ndim <= 1, "index rank")
+    listed = np.array([wrap(i, shape[axis], "index") for i in index.flatten().tolist()], int)
+    return positions(shape).take(listed.reshape(index.shape or -1), axis)
 
 
 def index_fill(x, index, axis, value):
@@ -131,7 +132,7 @@ def index_fill(x, index, axis, value):
 
 
 def index_select(x, index, axis):
-    return x.reshape(-1)[index_region(x.shape, index, axis)]
+    return x.reshape(-1)[index_region(x.shape, index, axis, reads=True)]
 
 
 def index_copy(x, index, axis, value):

@@ -4,10 +4,6 @@
 
 #include "bridge.hpp"
 
-// A macro, because an overloaded name cannot be passed as a value.
-#define IN_EITHER_FORM(op, ...)                                                                    \
-  (c.in_place ? void(strew::op##_(__VA_ARGS__)) : c.give(strew::op(__VA_ARGS__)))
-
 namespace bridge {
 namespace {
 
@@ -85,11 +81,6 @@ bool run_gradient(const call& c) {
     return false;
   }
   return true;
-}
-
-bool with_complex_type(std::string_view name, const auto& use) {
-  return (name == "complex64" && use.template operator()<std::complex<float>>()) ||
-         (name == "complex128" && use.template operator()<std::complex<double>>());
 }
 
 } // namespace

@@ -1,6 +1,6 @@
 """The ops that move data: how to make a call, and the same call in each peer.
 
-To add one: a class here, a function in model.py and a branch in moves.cpp.
+To add one: a class here, a function in model.py and a branch in moves.cpp. indexed.py has more.
 """
 
 import contextlib
@@ -36,6 +36,10 @@ class Op:
     def tolerances(self, who, **arguments):
         """For each result, the error allowed in each element, or None if the bits must match."""
         return [None]
+
+    def is_for(self, who, **arguments):
+        """Whether the peer has a call for these arguments."""
+        return True
 
     def agree(self, who, ours, theirs, arguments):
         return all(map(close, ours, theirs, self.tolerances(who, **arguments)))

@@ -1,4 +1,4 @@
-"""Runs generated calls through strew, NumPy, PyTorch and Paddle. docs/porting.md says what must agree."""
+"""Runs generated calls through strew, NumPy, PyTorch, Paddle and ONNX. docs/porting.md says what must agree."""
 
 import argparse
 import re
@@ -14,6 +14,7 @@ import compare
 import differences
 import distributions  # noqa: F401 (adds its ops to OPS)
 import gradients  # noqa: F401
+import indexed  # noqa: F401
 import numpy as np
 import replay
 from bridge import Strew

@@ -14,6 +14,9 @@ inline constexpr bool has_arithmetic = sizeof(T) <= 8 || integer_type<T>;
 template <class T>
 inline constexpr bool has_arithmetic<complex_pair<T>> = has_arithmetic<T>;
 
+template <>
+inline constexpr bool has_arithmetic<void> = false;
+
 template <class Source, std::size_t Size>
 using source_or = std::conditional_t<std::is_void_v<Source>, source<Size>, Source>;
 
