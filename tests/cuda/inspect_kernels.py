@@ -8,7 +8,7 @@ from pathlib import Path
 WIDE = r"\.global\S*\.(v4\.[ubf]32|v2\.[ubf]64)"
 MOVERS = ("copy_kernel", "blend_kernel", "masked_kernel", "indexed_kernel", "reduce_kernel")
 INTEGER_MEAN = r"reduce_kernel<[a-z ]*(char|short|int|long), \(reduction\)5"
-SAMPLERS = ("continuous_kernel", "bernoulli_kernel")
+SAMPLERS = ("continuous_kernel", "bernoulli_kernel", "outcome_kernel", "category_kernel")
 
 
 def own_kernels(pairs):

@@ -25,18 +25,18 @@ template <class T, class Real>
 reals run_kernel(auto kernel, Real parameter) {
   const std::vector<Real> first(16, parameter);
   const std::vector<Real> second(16, 1);
-  const std::vector<Real> least(16, -1);
+
   std::vector<T> out(100);
   using strew::detail::bytes_of;
   kernel({bytes_of(out.data()),
           100,
           {0, 0, 0},
-          {{bytes_of(first.data()), 0},
-           {bytes_of(second.data()), 0},
-           {bytes_of(least.data()), 0},
-           {bytes_of(second.data()), 0}},
+          {{bytes_of(first.data()), 0}, {bytes_of(second.data()), 0}},
           nullptr,
-          100});
+          100,
+          nullptr,
+          0,
+          nullptr});
   return values(out);
 }
 
@@ -45,7 +45,9 @@ bool bernoulli_of(std::uint64_t k, double p) {
   chosen_words::word = static_cast<std::uint32_t>(k >> 56) * 0x01010101U;
   chosen_words::more = k << 8 | 0xFF;
   const reals drawn = run_kernel<std::uint8_t>(
-      STREW_WIDE_KERNEL(draw_bernoulli<std::uint8_t, double, chosen_words>), p);
+      STREW_WIDE_KERNEL(
+          draw_bernoulli<distribution::bernoulli, std::uint8_t, double, false, chosen_words>),
+      p);
   CHECK(drawn == reals(100, drawn[0]));
   return drawn[0] == 1;
 }
@@ -67,7 +69,12 @@ template <distribution Law, class Real>
 reals continuous_of(std::uint32_t word, std::uint64_t more) {
   chosen_words::word = word;
   chosen_words::more = more;
-  return run_kernel<Real>(STREW_WIDE_KERNEL(draw_continuous<Law, Real, chosen_words>), Real{0});
+  const auto kernel = STREW_WIDE_KERNEL(draw_continuous<Law, Real, Real, false, chosen_words>);
+  if constexpr (Law == distribution::uniform) {
+    return run_kernel<Real>(kernel, -1.0);
+  } else {
+    return run_kernel<Real>(kernel, Real{Law == distribution::normal ? 0 : 1});
+  }
 }
 
 TEST_CASE("all-zero words give the farthest normal, and all-one words a finite one") {
@@ -87,6 +94,20 @@ TEST_CASE("a float's radius follows its uniform on both sides of the far tail") 
     const double unit = std::ldexp(word + (word < 1U << 20 ? 0.25 : 0), -32);
     CHECK(std::hypot(z[0], z[16]) == doctest::Approx(std::sqrt(-2 * std::log(unit))).epsilon(1e-6));
   }
+}
+
+TEST_CASE("both tails of an exponential have all their digits") {
+  const auto relative = [](double expected) {
+    return doctest::Approx(expected).scale(0).epsilon(1e-6);
+  };
+  for (const std::uint32_t steps : {0U, 1U, 777U, 1U << 20, (1U << 31) - 1}) {
+    const double distance = std::ldexp(steps + 0.5, -32);
+    CHECK(continuous_of<distribution::exponential, float>(steps, 0)[0] ==
+          relative(-std::log1p(-distance)));
+    CHECK(continuous_of<distribution::exponential, float>(steps | 1U << 31, 0)[0] ==
+          relative(-std::log(distance)));
+  }
+  CHECK(continuous_of<distribution::exponential, double>(0, 0)[0] == 0x1p-54);
 }
 
 TEST_CASE("the extreme words give the ends of a uniform") {

@@ -5,7 +5,7 @@ namespace {
 
 /// A random op on any layout, backend and thread count must give each element what a scalar call of
 /// its own would draw at its position. `op(x, location, scale, gen)` is the op in place.
-template <class T, class P>
+template <class T, class P, bool Sharded = false>
 void check_draws(trial& t, bool uses_location, bool uses_scale, const auto& op) {
   t.how = form::in_place;
   t.may_capture = false;
@@ -38,54 +38,155 @@ void check_draws(trial& t, bool uses_location, bool uses_scale, const auto& op) 
   // Near 0, the carry of the counter's low word, or the wrap of the position.
   start.discard((t.one_in(2) ? 0 : std::uint64_t{1} << t.between(33, 36)) +
                 static_cast<std::uint64_t>(t.between(-3000, 3000)));
+  // A box of a larger tensor, or the whole of it.
+  ints global = shape;
+  ints offsets(shape.size());
+  for (std::size_t a = 0; a < shape.size() && Sharded; ++a) {
+    offsets[a] = t.one_in(2) ? 0 : t.between(0, 40);
+    global[a] += offsets[a] + (t.one_in(2) ? 0 : t.between(0, 40));
+  }
   strew::generator after = start;
+  after.discard(naive::count(global));
   const auto reference = [&] {
     naive::require(valid && naive::common_shape(locations.shape, shape) == shape &&
                    naive::common_shape(scales.shape, shape) == shape);
     naive::tensor<T> result{shape};
     naive::for_each_index(shape, [&](const ints& index) {
+      ints place = index;
+      std::ranges::transform(place, offsets, place.begin(), std::plus());
+      strew::generator own = start;
+      own.discard(naive::place(global, place));
+      std::memcpy(static_cast<void*>(&result[index]), address(x, index), sizeof(T));
       op(strew::borrow(&result[index], {}), static_cast<double>(locations[index]),
-         static_cast<double>(scales[index]), after);
+         static_cast<double>(scales[index]), own);
     });
     return result;
   };
   strew::generator gen = start;
-  t.check<T>(x, reference,
-             {[&](const auto& first) { op(first, placed(location), placed(scale), gen); }});
+  t.check<T>(x, reference, {[&](const auto& first) {
+               if constexpr (Sharded) {
+                 op(first, placed(location), placed(scale), strew::shard(gen, global, offsets));
+               } else {
+                 op(first, placed(location), placed(scale), gen);
+               }
+             }});
   REQUIRE((gen == (t.succeeded ? after : start) || (t.deferred && !valid)));
 }
 
 TEST_CASE("each Bernoulli element depends on its position and p alone") {
-  const auto op = [](const auto& x, const auto& p, const auto& /*scale*/, strew::generator& gen) {
+  const auto op = [](const auto& x, const auto& p, const auto& /*scale*/, auto&& gen) {
     strew::bernoulli_(x, p, gen);
   };
   for_all([&](trial& t) {
     switch (t.between(0, 3)) {
     case 0: return check_draws<std::uint8_t, float>(t, true, false, op);
     case 1: return check_draws<bfloat16, bfloat16>(t, true, false, op);
-    case 2: return check_draws<float, float>(t, true, false, op);
+    case 2: return check_draws<float, float, true>(t, true, false, op);
     default: return check_draws<double, double>(t, true, false, op);
     }
   });
 }
 
 TEST_CASE("each continuous element depends on its position and parameters alone") {
-  const auto normal = [](const auto& x, const auto& mean, const auto& std, strew::generator& gen) {
+  const auto normal = [](const auto& x, const auto& mean, const auto& std, auto&& gen) {
     strew::normal_(x, mean, std, gen);
   };
-  const auto log_normal = [](const auto& x, const auto& mean, const auto& std,
-                             strew::generator& gen) { strew::log_normal_(x, mean, std, gen); };
-  const auto uniform = [](const auto& x, const auto& /*location*/, const auto& /*scale*/,
-                          strew::generator& gen) { strew::uniform_(x, -1, 3, gen); };
+  const auto log_normal = [](const auto& x, const auto& mean, const auto& std, auto&& gen) {
+    strew::log_normal_(x, mean, std, gen);
+  };
+  const auto uniform = [](const auto& x, const auto& low, const auto& /*scale*/, auto&& gen) {
+    strew::uniform_(x, low, 3, gen);
+  };
   for_all([&](trial& t) {
     switch (t.between(0, 5)) {
     case 0: return check_draws<float, float>(t, true, true, log_normal);
     case 1: return check_draws<double, float>(t, true, true, log_normal);
-    case 2: return check_draws<bfloat16, double>(t, true, true, normal);
+    case 2: return check_draws<bfloat16, double, true>(t, true, true, normal);
     case 3: return check_draws<double, double>(t, true, true, normal);
-    case 4: return check_draws<float, float>(t, false, false, uniform);
-    default: return check_draws<double, double>(t, false, false, uniform);
+    case 4: return check_draws<float, float>(t, true, false, uniform);
+    default: return check_draws<double, double>(t, true, false, uniform);
     }
+  });
+}
+
+TEST_CASE(
+    "each element that may be rejected or dropped depends on its position and parameters alone") {
+  const auto exponential = [](const auto& x, const auto& rate, const auto& /*scale*/, auto&& gen) {
+    strew::exponential_(x, rate, gen);
+  };
+  const auto truncated = [](const auto& x, const auto& low, const auto& std, auto&& gen) {
+    strew::truncated_normal_(x, 0.4, std, low, 1.25, gen);
+  };
+  const auto within_two = [](const auto& x, const auto& /*location*/, const auto& /*scale*/,
+                             auto&& gen) { strew::truncated_normal_(x, 0, 1, -2, 2, gen); };
+  const auto integers = [](const auto& x, const auto& /*location*/, const auto& /*scale*/,
+                           auto&& gen) {
+    strew::randint_(x, -5, (std::int64_t{1} << (8 * sizeof *x.data() - 2)) + 7, gen);
+  };
+  const auto dropout = [](const auto& x, const auto& p, const auto& /*scale*/, auto&& gen) {
+    strew::dropout_(x, p, gen);
+  };
+  for_all([&](trial& t) {
+    switch (t.between(0, 6)) {
+    case 0: return check_draws<float, float>(t, true, false, exponential);
+    case 1: return check_draws<bfloat16, float, true>(t, true, true, truncated);
+    case 2: return check_draws<double, float>(t, false, false, within_two);
+    case 3: return check_draws<std::int32_t, float, true>(t, false, false, integers);
+    case 4: return check_draws<std::int64_t, float>(t, false, false, integers);
+    case 5: return check_draws<bfloat16, float, true>(t, true, false, dropout);
+    default: return check_draws<double, double>(t, true, false, dropout);
+    }
+  });
+}
+
+TEST_CASE("a row of multinomial depends on its weights and its first position alone") {
+  for_all([](trial& t) {
+    using T = std::int64_t;
+    t.how = t.one_in(2) ? form::fresh : form::into;
+    t.may_capture = false;
+    t.uses_scratch = true;
+    const ints shape = t.shape(1);
+    const std::int64_t zeros = t.between(0, 9);
+    const auto weights = t.tensor_of<float>(shape, [&](float& item) {
+      item = static_cast<float>(std::max<std::int64_t>(t.between(1, 10) - zeros, 0));
+    });
+    if (t.spoil() && weights.size() > 0) {
+      *weights.data() = -1;
+    }
+    const naive::tensor<float> given = read(weights);
+    const bool replacement = t.one_in(2);
+    const std::int64_t length = shape.back();
+    ints result = shape;
+    const std::int64_t count = result.back() = t.between(0, std::min<std::int64_t>(length + 1, 20));
+    t.set_shape_if_refused([&] { return naive::region{result, {}}; });
+    const strew::generator start{t.between(0, 99)};
+    strew::generator after = start;
+    const auto reference = [&] {
+      naive::require((count <= length || (replacement && length > 0)) &&
+                     std::ranges::none_of(given.items, [](float item) { return item < 0; }));
+      naive::tensor<T> drawn{result};
+      for (std::int64_t row = 0; row * count < std::ssize(drawn.items); ++row) {
+        const std::span own(given.items.data() + row * length, static_cast<std::size_t>(length));
+        const std::span indices(drawn.items.data() + row * count, static_cast<std::size_t>(count));
+        naive::require(std::ranges::count_if(own, [](float item) { return item > 0; }) >=
+                       (replacement ? 1 : count));
+        strew::multinomial(strew::into(indices), own, count, replacement, after);
+        REQUIRE(std::ranges::all_of(
+            indices, [&](T index) { return own[static_cast<std::size_t>(index)] > 0; }));
+        REQUIRE((replacement || std::set(indices.begin(), indices.end()).size() == indices.size()));
+      }
+      return drawn;
+    };
+    strew::generator gen = start;
+    t.check<T>({}, reference,
+               {forms<T>::lacking,
+                [&](const auto& /*none*/) {
+                  return strew::multinomial(placed(weights), count, replacement, gen);
+                },
+                [&](const auto& out, const auto& /*none*/) {
+                  strew::multinomial(out, placed(weights), count, replacement, gen);
+                }});
+    REQUIRE((t.succeeded ? gen == after : gen == start || t.deferred));
   });
 }
 

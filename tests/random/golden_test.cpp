@@ -40,5 +40,42 @@ TEST_CASE("the stream has its golden hashes") {
         hashes{0x534E9E94064C0442, 0x21713EA5DA068A74, 0x625D02DFAD7141F0, 0x654A2D70E0B63BA3});
 }
 
+TEST_CASE("the stream's integers, exponentials, truncated normals and categories have their golden "
+          "hashes") {
+  CHECK(hashes_of([](auto& x, auto& gen) { strew::exponential_(x, 0.7, gen); }) ==
+        hashes{1, 1, 1, 1});
+  const auto truncated = [](double low, double high) {
+    return [=](auto& x, auto& gen) { strew::truncated_normal_(x, 0.1, 3, low, high, gen); };
+  };
+  CHECK(hashes{hash_of<bfloat16>(truncated(-5, 6)), hash_of<bfloat16>(truncated(1, 2)),
+               hash_of<double>(truncated(90, HUGE_VAL)),
+               hash_of<double>(truncated(-1, 2))} == hashes{2, 2, 2, 2});
+  const auto below = [](std::int64_t high) {
+    return [=](auto& x, auto& gen) { strew::randint_(x, -9, high, gen); };
+  };
+  CHECK(hashes{hash_of<std::int64_t>(below(3000000000)),
+               hash_of<std::int64_t>(below(INT64_MAX / 3 * 2))} == hashes{3, 3});
+  const auto dropout = [](auto& x, auto& gen) {
+    strew::dropout_(strew::normal_(x, gen), 0.3, gen);
+  };
+  shared_vector<float> weights(80000);
+  strew::uniform_(weights, 0, 1, strew::generator{1});
+  const auto categories = [&](bool replacement) {
+    return [&, replacement](auto& x, auto& gen) {
+      strew::multinomial(strew::into(x), placed(strew::borrow(weights)), x.size(), replacement,
+                         gen);
+    };
+  };
+  CHECK(hashes{hash_of<double>(dropout), hash_of<std::int64_t>(categories(true)),
+               hash_of<std::int64_t>(categories(false))} == hashes{4, 4, 4});
+#ifndef STREW_TEST_GPU
+  CHECK(hash_of<std::int32_t>([](auto& x, auto& gen) { strew::randperm_(x, gen); }) == 5);
+  CHECK(hash_of<std::uint64_t>([](auto& x, auto& gen) {
+          strew::generator own = gen.derive(7);
+          std::generate_n(x.data(), x.size(), strew::bit_generator{own});
+        }) == 6);
+#endif
+}
+
 } // namespace
 } // namespace testing

@@ -128,11 +128,16 @@ auto out_of_place(const char* op, const X& x) {
   return fresh_form<element_of<const X>, Device, decltype(make_x())>(op, make_x);
 }
 
+template <class X, class T>
+constexpr void require_type_of_x() {
+  static_assert(tensor_of<const X, T>, "strew: into(out) must have the element type of x");
+}
+
 template <class View, class X>
 auto out_of_place(const char* op, const into_target<View>& target, const X& x) {
   using T = element_of<View>;
   using Device = device_of<View>;
-  static_assert(tensor_of<const X, T>, "strew: into(out) must have the element type of x");
+  detail::require_type_of_x<X, T>();
   const auto make_x = [&] { return detail::as_input<Device>(op, x); };
   return form<T, Device, decltype(make_x())>(op, make_x, detail::as_input<Device>(op, target.out));
 }

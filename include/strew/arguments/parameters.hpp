@@ -1,32 +1,13 @@
 #pragma once
 
-// The generators and parameters of the random ops.
+// The parameters of the random ops.
 
 #include "strew/arguments/forms.hpp"
+#include "strew/arguments/generators.hpp"
 #include "strew/random/laws.hpp"
-#include "strew/random/torch_generator.hpp"
 
 namespace strew::inline STREW_RELEASE::detail {
-namespace no_adl {
-
-/// Stands for a generator that is left out.
-struct default_generator {
-  // Not constructible from {}, which as an argument means a shape of rank 0.
-  STREW_INLINE constexpr explicit default_generator(std::nullptr_t /*tag*/) {}
-};
-
-} // namespace no_adl
-
-inline constexpr default_generator no_generator{nullptr};
-using no_generator_type = const default_generator&;
-
 inline namespace STREW_BUILD {
-
-template <class G>
-concept any_generator = std::same_as<std::remove_cvref_t<G>, generator> ||
-                        is_device_generator<std::remove_cvref_t<G>> ||
-                        std::same_as<std::remove_cvref_t<G>, torch_generator> ||
-                        std::same_as<std::remove_cvref_t<G>, default_generator>;
 
 template <class P>
 concept parameter_like = real_type<P> || tensor_like<const P>;
@@ -51,6 +32,13 @@ using device_among = typename first_beside_cpu<
 template <class T>
 concept continuous_type = floating_type<T> && sizeof(T) <= 8;
 
+/// A type that holds p exactly.
+template <class P>
+struct probability_type : std::type_identity<double> {};
+
+template <tensor_like P>
+struct probability_type<P> : std::type_identity<real_of<element_of<const P>>> {};
+
 template <class T>
 message_part number_as_given(const std::byte* element) {
   return detail::widened(load_element<T>(element));
@@ -72,13 +60,20 @@ struct tensor_parameter {
 template <class Device, class Real, class P>
 auto as_parameter(const char* op, const char* name, const P& given) {
   if constexpr (real_type<P>) {
-    parameter erased{nullptr, {}, {}, number_as_given<P>, detail::bytes_of(&given)};
+    parameter erased{nullptr,
+                     size_of<Real>,
+                     {},
+                     {},
+                     number_as_given<P>,
+                     detail::bytes_of(&given),
+                     floating_type<P> && sizeof(P) <= 4};
     store_element(erased.scalar, detail::checked_scalar<Real>(op, name, given));
     return erased;
   } else if constexpr (floating_type<element_of<const P>>) {
     using From = canonical<element_of<const P>>;
     const parameter erased{
-        nullptr, Device::kernel(checks_range<Real>()), {}, number_as_given<From>, nullptr};
+        nullptr, size_of<Real>,    Device::kernel(checks_range<Real>()), {}, number_as_given<From>,
+        nullptr, sizeof(From) <= 4};
     return tensor_parameter<decltype(detail::as_input<Device>(op, given))>{
         detail::as_input<Device>(op, given,
                                  conversion_to<Device, Real, From, converted_for::arithmetic>()),
@@ -94,37 +89,47 @@ auto as_parameter(const char* op, const char* name, const P& given) {
 /// Where a random op's shape comes from.
 enum class shape_from { call, parameters };
 
-template <distribution Law, class T, class Real, class Device, shape_from Shape, class G>
+template <distribution Law, class T, class Device>
+const joint_rule* joint_rule_of() {
+  if constexpr (prepares<Law>) {
+    static constexpr joint_rule rule{[](const double* given) {
+                                       real_of<T> made[prepared_count<Law>];
+                                       return scalar::law<Law>::template prepare<T>(given, made);
+                                     },
+                                     scalar::law<Law>::refuse,
+                                     [] { return Device::kernel(checks_together<Law, T>()); },
+                                     8 * size_of<T>};
+    return &rule;
+  } else {
+    return nullptr;
+  }
+}
+
+/// `T` is canonical.
+template <distribution Law, class T, class Real, class Device, shape_from Shape = shape_from::call,
+          class G>
 void draw(call& request, G& gen, std::initializer_list<parameter> parameters) {
   sampling_request draws{scalar::law<Law>::parameters,
                          parameters.begin(),
-                         size_of<Real>,
+                         joint_rule_of<Law, T, Device>(),
                          {},
-                         Law == distribution::bernoulli ? 16 : 64,
+                         flips_coin<Law> ? 16 : 64,
+                         nullptr,
                          nullptr,
                          nullptr};
-  const auto start = [&] {
+  detail::draw_with<Device, samples<Law, T, Real>>(gen, draws, [&] {
     if constexpr (Shape == shape_from::call) {
-      Device::engine::sample(request, draws);
+      return Device::engine::sample(request, draws) && request.out.axes.size() > 0;
     } else {
-      Device::engine::sample_in_common_shape(request, draws);
+      return Device::engine::sample_in_common_shape(request, draws) && request.out.axes.size() > 0;
     }
-  };
-  if constexpr (std::same_as<G, torch_generator>) {
-    torch_call progress{generator_access::state(gen)};
-    draws.kernel = Device::kernel(replays<Law, T, Real>());
-    draws.own_state = &progress;
-    start();
-  } else {
-    draws.kernel = Device::kernel(samples<Law, T, Real>());
-    if constexpr (std::same_as<G, generator>) {
-      draws.gen = &gen;
-    } else if constexpr (is_device_generator<G>) {
-      require_same_device<std::same_as<device_among<G>, Device>>();
-      draws.own_state = &generator_access::state(gen);
-    }
-    start();
-  }
+  });
+}
+
+template <class T>
+void refuse_element_type() {
+  static_assert(never<T>, "strew: this distribution writes half, bfloat16, float or double; for a "
+                          "16-bit float of your own, specialise strew::element_traits");
 }
 
 /// Fills the result of `request` from `Law`, with `given` as its parameters.
@@ -133,22 +138,17 @@ template <distribution Law, class Real, shape_from Shape = shape_from::call, cla
 auto sample(Form&& request, G& gen, const P&... given) {
   using T = element_in<Form>;
   using Device = device_in<Form>;
-  if constexpr (std::is_const_v<G> && !std::same_as<G, const default_generator>) {
-    static_assert(never<G>,
-                  "strew: drawing advances the generator, so it cannot be const; pass a copy");
-  } else if constexpr (Law == distribution::bernoulli ? real_type<T> : continuous_type<T>) {
+  if constexpr (Law == distribution::bernoulli ? real_type<T> : continuous_type<T>) {
     [&]<std::size_t... Number>(std::index_sequence<Number...> /*all*/) {
       detail::draw<Law, canonical<T>, Real, Device, Shape>(
           request, gen,
-          {detail::as_parameter<Device, Real>(request.op, scalar::law<Law>::parameters[Number].name,
-                                              given)...});
+          {detail::as_parameter<Device, std::conditional_t<prepares<Law>, double, Real>>(
+              request.op, scalar::law<Law>::parameters[Number].name, given)...});
     }(std::index_sequence_for<P...>());
   } else if constexpr (Law == distribution::bernoulli) {
     static_assert(never<T>, "strew: bernoulli writes bool, integer or floating types");
   } else {
-    static_assert(never<T>,
-                  "strew: this distribution writes half, bfloat16, float or double; for a "
-                  "16-bit float of your own, specialise strew::element_traits");
+    detail::refuse_element_type<T>();
   }
   return request.result();
 }

@@ -37,7 +37,14 @@
   KEY(converts<float, T>) KEY(converts<double, T>)                                                 \
   KEY(samples<distribution::normal, T, real_of<T>>)                                                \
   KEY(samples<distribution::log_normal, T, real_of<T>>)                                            \
-  KEY(samples<distribution::uniform, T, real_of<T>>)
+  KEY(samples<distribution::uniform, T, real_of<T>>) \
+  KEY(samples<distribution::exponential, T, real_of<T>>) \
+  KEY(samples<distribution::truncated_normal, T, real_of<T>>) \
+  KEY(samples<distribution::dropout, T, double>) KEY(draws_categories<T>) \
+  KEY(samples_shard<distribution::normal, T, real_of<T>>) \
+  KEY(samples_shard<distribution::uniform, T, real_of<T>>) \
+  KEY(samples_shard<distribution::truncated_normal, T, real_of<T>>) \
+  KEY(samples_shard<distribution::dropout, T, double>)
 
 #define STREW_COMPILED_KEYS(KEY)                                                                   \
   STREW_MOVE_KEYS(KEY, 1) STREW_MOVE_KEYS(KEY, 2) STREW_MOVE_KEYS(KEY, 4)                          \
@@ -52,6 +59,10 @@
   STREW_IN_PLACE_KEYS(KEY, complex_pair<float>) STREW_IN_PLACE_KEYS(KEY, complex_pair<double>)     \
   KEY(converts<std::uint32_t, std::int64_t>) KEY(checks_fit<std::int32_t, std::int64_t>)           \
   KEY(converts<std::uint64_t, std::int32_t>) KEY(lists_nonzero)                                    \
+  KEY(samples<distribution::randint, std::uint32_t, std::uint32_t>) \
+  KEY(samples<distribution::randint, std::uint64_t, std::uint32_t>) \
+  KEY(permutes<std::uint32_t>) KEY(permutes<std::uint64_t>) KEY(fills_words) \
+  KEY(replays<samples<distribution::normal, float, float>>) \
   KEY(checks_range<float>) KEY(checks_range<double>)                                               \
   KEY(copies_slowly<4>) KEY(copies_slowly<8>) KEY(copies_slowly<sizeof(integer)>)                  \
   KEY(reads_indices<std::int32_t>) KEY(reads_indices<std::int64_t>)                                \

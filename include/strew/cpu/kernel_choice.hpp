@@ -3,6 +3,7 @@
 // The CPU's kernel for each key, on the active backend.
 
 #include "strew/cpu/kernels/samplers.hpp"
+#include "strew/cpu/kernels/shard.hpp"
 #include "strew/cpu/kernels/sums.hpp"
 #include "strew/cpu/kernels/torch_replay.hpp"
 #include "strew/plan/operand.hpp"
@@ -79,18 +80,71 @@ any_kernel choose_kernel(checks_range<Real> /*key*/) {
   return STREW_WIDE_KERNEL(all_between<Real>);
 }
 
-template <distribution Law, class T, class Real>
-any_kernel choose_kernel(samples<Law, T, Real> /*key*/) {
-  if constexpr (Law == distribution::bernoulli) {
-    return STREW_WIDE_KERNEL(draw_bernoulli<T, Real>);
+/// The loop calls the law itself.
+template <distribution Law, class T>
+any_kernel choose_kernel(checks_together<Law, T> /*key*/) {
+  return {};
+}
+
+template <distribution Law, class T, class Real, bool Listed>
+sample_kernel sampler() {
+  if constexpr (flips_coin<Law>) {
+    return STREW_WIDE_KERNEL(draw_bernoulli<Law, T, Real, Listed>);
   } else {
-    return STREW_WIDE_KERNEL(draw_continuous<Law, T>);
+    return STREW_WIDE_KERNEL(draw_continuous<Law, T, Real, Listed>);
   }
 }
 
 template <distribution Law, class T, class Real>
-any_kernel choose_kernel(replays<Law, T, Real> /*key*/) {
-  return replay_torch<Law, T, Real>;
+any_kernel choose_kernel(samples<Law, T, Real> /*key*/) {
+  return sampler<Law, T, Real, false>();
+}
+
+template <distribution Law, class T, class Real>
+any_kernel choose_kernel(samples_shard<Law, T, Real> /*key*/) {
+  return +[](const sample_batch& batch) {
+    draw_shard(batch, given_count<Law>, size_of<T>, sampler<Law, T, Real, false>(),
+               sampler<Law, T, Real, true>());
+  };
+}
+
+template <class Weight>
+any_kernel choose_kernel(draws_categories<Weight> /*key*/) {
+  return +[] {
+    return category_kernels{STREW_KERNEL(build_tree<Weight>), scalar::draw_categories<Weight>};
+  };
+}
+
+template <class T>
+any_kernel choose_kernel(permutes<T> /*key*/) {
+  return STREW_KERNEL(draw_permutation<T>);
+}
+
+template <class Word = std::uint64_t>
+any_kernel choose_kernel(fills_words /*key*/) {
+  return STREW_KERNEL(fill_wide_words<Word>);
+}
+
+template <distribution Law, class T, class Real>
+any_kernel choose_kernel(replays<samples<Law, T, Real>> /*key*/) {
+  return STREW_KERNEL(replay_torch<Law, T, Real>);
+}
+
+template <class Weight>
+any_kernel choose_kernel(replays<draws_categories<Weight>> /*key*/) {
+  return +[] {
+    return category_kernels{STREW_KERNEL(build_tree<Weight>), scalar::replay_categories<Weight>};
+  };
+}
+
+template <class T>
+any_kernel choose_kernel(replays<permutes<T>> /*key*/) {
+  return scalar::replay_permutation<T>;
+}
+
+template <distribution Law>
+any_kernel choose_kernel(replays_cuda<Law> /*key*/) {
+  return STREW_KERNEL(replay_torch_cuda<Law>);
 }
 
 } // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD

@@ -109,10 +109,30 @@ struct device {
   }
 
   template <distribution Law, class T, class Real>
-  static any_kernel kernel(replays<Law, T, Real> /*key*/) {
-    static_assert(never<T>, "strew: PyTorch's generators are replayed on the CPU alone; on the "
-                            "GPU, use a strew::generator");
+  static any_kernel kernel(samples_shard<Law, T, Real> /*key*/) {
+    return start_draws<Law, T, Real>;
+  }
+
+  template <distribution Law, class T>
+  static any_kernel kernel(checks_together<Law, T> /*key*/) {
+    return check_together<Law, T>;
+  }
+
+  template <class Weight>
+  static any_kernel kernel(draws_categories<Weight> /*key*/) {
+    return +[] { return category_launches{start_trees<Weight>, start_categories<Weight>}; };
+  }
+
+  template <class Key>
+  static any_kernel kernel(replays<Key> /*key*/) {
+    static_assert(never<Key>, "strew: PyTorch's generators are replayed on the CPU alone; on the "
+                              "GPU, use a strew::generator");
     return {};
+  }
+
+  template <distribution Law>
+  static any_kernel kernel(replays_cuda<Law> key) {
+    return kernel(replays<decltype(key)>());
   }
 
   template <class Source = void, class Key>

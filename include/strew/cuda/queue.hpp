@@ -13,8 +13,8 @@ namespace strew::inline STREW_RELEASE::detail {
 struct fault {
   /// Null unless the check failed.
   void (*report)(const fault& self);
-  alignas(16) std::byte found[16];
-  alignas(16) std::byte facts[320];
+  alignas(16) std::byte found[32];
+  alignas(16) std::byte facts[384];
 };
 
 /// In device memory, where all zeros means that nothing is wrong.

@@ -5,6 +5,7 @@
 
 #include "strew/engine/call.hpp"
 #include "strew/engine/index_rule.hpp"
+#include "strew/plan/shard_box.hpp"
 
 #include "strew/core/function_ref.hpp"
 #include "strew/core/slicing.hpp"
@@ -61,21 +62,31 @@ struct joint_indexing : indexing {
   using indexing::indexing;
 };
 
-/// One parameter of a distribution, which is read in the working type: float or double.
+/// One parameter of a distribution.
 struct parameter {
   input* tensor; // null for a scalar
 
+  isize size; // of the type that it is read in
   any_kernel check;
   std::byte scalar[8]; // a float leaves the rest 0
   /// An element, or `given` for a scalar, as the user wrote it.
   message_part (*as_given)(const std::byte* element);
   const std::byte* given;
+  bool is_narrow; // whether that is a float or less
+};
+
+/// For a law that checks its parameters together, as doubles.
+struct joint_rule {
+  bool (*accepts)(const double* given);
+  bool (*refuse)(const char* op, const double* given, const message_part* text, isize bits);
+  any_kernel (*check)();
+  isize bits; // of an element
 };
 
 struct sampling_request {
   std::span<const parameter_rule> rules;
   const parameter* parameters; // one for each rule
-  isize real_size;
+  const joint_rule* joint;     // or null
   any_kernel kernel;
   /// One sample takes about as long as copying this many bytes.
   isize cost;
@@ -83,6 +94,7 @@ struct sampling_request {
   /// the kernel or the device knows.
   generator* gen;
   void* own_state;
+  const shard_box* box; // or null
 };
 
 /// The tensors at the ends of an expression, a run at a time.
@@ -153,7 +165,12 @@ struct engine {
   // sampling.hpp
   static bool sample(call& request, const sampling_request& draws);
   static bool sample_in_common_shape(call& request, const sampling_request& draws);
-  static void seed_default_generator(std::uint64_t seed);
+  static bool draw_categories(call& request, const sampling_request& draws, integer count,
+                              bool replacement);
+  static bool draw_permutation(call& request, const sampling_request& draws,
+                               std::uint64_t greatest);
+  static void seed_default_generator(const generator& start);
+  static generator default_generator_state();
 };
 
 } // namespace strew::inline STREW_RELEASE::detail

@@ -165,6 +165,39 @@ struct sampling_job : job<max_parameters> {
   const sampling_request& request;
 };
 
+/// Draws `count` categories for each row of the one parameter, the weights.
+struct category_job : sampling_job {
+  input& weights() const { return *request.parameters[0].tensor; }
+
+  /// The weights' layout without their last axis.
+  layout rows() const {
+    layout axes = weights().axes;
+    --axes.rank;
+    return axes;
+  }
+
+  isize row_length() const { return weights().axes.shape[weights().axes.rank - 1]; }
+  isize row_step() const {
+    return broadcast_stride(weights().axes, weights().axes.rank - 1, weights().axes.rank) *
+           weights().item_size;
+  }
+
+  /// How many weights of each row must be above 0.
+  isize needed() const { return replacement ? std::min<isize>(count, 1) : count; }
+
+  isize count;
+  bool replacement;
+};
+
+STREW_COLD inline bool refuse_row(const char* op, isize row, isize drawable, isize needed) {
+  return fail(error_kind::invalid_argument, op, "row {} has {} weights above 0, but needs {}",
+              {row, drawable, needed});
+}
+
+struct permutation_job : job<1> {
+  const sampling_request& request;
+};
+
 /// Sums `terms` over the axes along which the result broadcasts to them.
 struct sum_job : job<1> {
   input& terms;

@@ -74,11 +74,29 @@ struct sums {};
 template <class Real>
 struct checks_range {};
 
+/// Checks the parameters of a law that prepares them, where one is a tensor.
+template <distribution Law, class T>
+struct checks_together {};
+
 template <distribution Law, class T, class Real>
 struct samples {};
 
-/// The same from a `torch_generator`.
 template <distribution Law, class T, class Real>
+struct samples_shard {};
+
+template <class Weight>
+struct draws_categories {};
+
+template <class T>
+struct permutes {};
+
+struct fills_words {};
+
+/// What `Key` does, from a `torch_generator`.
+template <class Key>
 struct replays {};
+
+template <distribution Law>
+struct replays_cuda {};
 
 } // namespace strew::inline STREW_RELEASE::detail

@@ -5,13 +5,6 @@
 
 namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 
-/// A type that holds p exactly.
-template <class P>
-struct probability_type : std::type_identity<double> {};
-
-template <tensor_like P>
-struct probability_type<P> : std::type_identity<real_of<element_of<const P>>> {};
-
 template <class Form, class P, class G>
 auto bernoulli(Form&& request, const P& p, G& gen) {
   return detail::sample<distribution::bernoulli, typename probability_type<P>::type>(request, gen,

@@ -11,7 +11,23 @@ namespace strew::inline STREW_RELEASE::inline STREW_BUILD {
 ///     strew::seed(42);
 template <detail::integer_type Seed>
 void seed(Seed value) {
-  detail::cpu::engine::seed_default_generator(generator(value).seed());
+  detail::cpu::engine::seed_default_generator(generator(value));
+}
+
+/// From now on, ops without a generator draw what `state` would.
+///
+///     strew::seed(saved);
+template <class Cpu = detail::cpu>
+void seed(const generator& state) {
+  Cpu::engine::seed_default_generator(state);
+}
+
+/// What the next op without a generator would draw from.
+///
+///     strew::generator saved = strew::default_state();
+template <class Cpu = detail::cpu>
+generator default_state() {
+  return Cpu::engine::default_generator_state();
 }
 
 /// The CPU's kernels: "scalar", "avx2", "avx512" or "neon". The environment variable STREW_BACKEND

@@ -10,6 +10,7 @@ struct allowed_values {
     const bool single = real_size == 4;
     greatest = single ? 0x7F7FFFFF : 0x7FEFFFFFFFFFFFFF;
     switch (values) {
+    case allowed::anything: greatest = ~std::uint64_t{} >> (65 - 8 * real_size); [[fallthrough]];
     case allowed::finite:
       least = greatest | std::uint64_t{1} << (8 * real_size - 1);
       description = "finite";

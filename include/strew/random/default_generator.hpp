@@ -16,8 +16,7 @@ struct STREW_PROCESS_WIDE shared_stream {
 
   std::atomic_flag locked; // not a std::mutex, which MinGW cannot initialise before main
   origin seeded_by = origin::none;
-  std::uint64_t seed = 0;
-  std::uint64_t position = 0;
+  stream_point next = {};
 };
 
 STREW_PROCESS_WIDE inline constinit shared_stream process_stream;
@@ -50,19 +49,17 @@ STREW_NOINLINE inline stream_point take_default_positions(isize count) {
   const process_stream_lock lock;
   if (process_stream.seeded_by == shared_stream::origin::none) {
     std::random_device entropy;
-    process_stream.seed = std::uint64_t{entropy()} << 32 | entropy();
-    process_stream.position = 0;
+    process_stream.next = {std::uint64_t{entropy()} << 32 | entropy(), 0, 0};
     process_stream.seeded_by = shared_stream::origin::entropy;
   }
-  const stream_point start{process_stream.seed, 0, process_stream.position};
-  process_stream.position += static_cast<std::uint64_t>(count);
+  const stream_point start = process_stream.next;
+  process_stream.next.position += static_cast<std::uint64_t>(count);
   return start;
 }
 
-inline void seed_process_stream(std::uint64_t seed) {
+inline void seed_process_stream(const stream_point& start) {
   const process_stream_lock lock;
-  process_stream.seed = seed;
-  process_stream.position = 0;
+  process_stream.next = start;
   process_stream.seeded_by = shared_stream::origin::user;
 }
 

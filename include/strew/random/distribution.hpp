@@ -5,14 +5,25 @@
 namespace strew::inline STREW_RELEASE::detail {
 
 /// Each has a `law` in laws/.
-enum class distribution { bernoulli, normal, log_normal, uniform };
+enum class distribution {
+  bernoulli,
+  normal,
+  log_normal,
+  uniform,
+  exponential,
+  truncated_normal,
+  randint,
+  dropout
+};
 
-/// The values that a parameter may have.
-enum class allowed { finite, not_negative, positive, probability };
+/// The values that a parameter may have, taken alone.
+enum class allowed { anything, finite, not_negative, positive, probability };
 
 struct parameter_rule {
   const char* name;
   allowed values;
+  /// Whether it is the op's input, which may be the destination itself.
+  bool is_input = false;
 };
 
 inline constexpr int max_parameters = 4;

@@ -4,15 +4,39 @@
 #include "strew/random/philox.inl"
 #include "strew/random/standard.inl"
 
-/// A distribution. A continuous one has:
-///   parameters   their names and allowed values;
-///   standard     the source of one standard value for each element, from standard.inl;
-///   sample       an element from that value and its parameters.
+/// A distribution. All have `parameters`: their names and allowed values. Most then have:
+///
+///     standard   the source of one standard value for each element;
+///     sample     an element of type T from that value and its parameters.
+///
+/// and may have:
+///
+///     prepare    checks one element's parameters together, as doubles, and makes the `prepared`
+///     numbers that
+///                `sample` gets in their place; `refuse` then says what was wrong;
+///     retry      another try from two random words, if `sample` returns an `attempt`;
+///     store      how a sample becomes an integer.
+///
+/// The others flip Bernoulli's coin. See dropout.inl.
 template <distribution>
 struct law;
 
 #include "strew/random/laws/bernoulli.inl"
+#include "strew/random/laws/dropout.inl"
+#include "strew/random/laws/exponential.inl"
+#include "strew/random/laws/log_normal.inl"
 #include "strew/random/laws/normal.inl"
+#include "strew/random/laws/randint.inl"
+#include "strew/random/laws/truncated_normal.inl"
 #include "strew/random/laws/uniform.inl"
 
-#include "strew/random/laws/log_normal.inl"
+/// Stores what `sample` or `retry` gave as elements of type `T`.
+template <distribution Law, class T, class V, class... Parameters>
+STREW_INLINE STREW_ANYWHERE void store_drawn(void* out, V samples,
+                                             [[maybe_unused]] Parameters... parameters) {
+  if constexpr (std::integral<T>) {
+    law<Law>::template store<T>(out, samples, parameters...);
+  } else {
+    store_samples<T>(out, samples);
+  }
+}

@@ -4,6 +4,7 @@
 
 #include "strew/core/error.hpp"
 #include "strew/core/list.hpp"
+#include "strew/random/laws.hpp"
 
 namespace strew::inline STREW_RELEASE {
 namespace detail {
@@ -26,6 +27,9 @@ struct generator_access {
 ///     strew::bernoulli_(keep, 0.9, gen);
 class generator {
 public:
+  /// The same as `generator{0}`.
+  STREW_INLINE constexpr generator() : generator(0) {}
+
   /// All 64 bits of `seed` count; a negative one stands for itself plus 2^64. `stream` is below
   /// 2^32.
   template <detail::integer_type Seed, detail::integer_type Stream = int>
@@ -55,6 +59,18 @@ public:
       return;
     }
     position_ += static_cast<std::uint64_t>(count);
+  }
+
+  /// An independent generator for any 64-bit key. It depends on the seed, the stream and the key,
+  /// and
+  /// not on the position.
+  ///
+  ///     strew::generator own = gen.derive(epoch).derive(worker);
+  template <detail::integer_type Key>
+  STREW_INLINE generator derive(Key key) const {
+    const auto words = detail::scalar::philox_source(seed_, stream_)
+                           .words_of(detail::domain::derive, static_cast<std::uint64_t>(key));
+    return generator(std::uint64_t{words.c1} << 32 | words.c0, words.c2);
   }
 
   STREW_INLINE constexpr bool operator==(const generator&) const = default;

@@ -5,6 +5,7 @@
 #include "strew/core/one_lane.hpp"
 #include "strew/core/scalar.hpp"
 #include "strew/random/distribution.hpp"
+#include "strew/random/interval.hpp"
 #include "strew/random/math_constants.hpp"
 #include "strew/random/stream.hpp"
 
@@ -13,3 +14,28 @@
 namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD::scalar {
 #include "strew/random/formulas.inl"
 } // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD::scalar
+
+namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
+
+template <distribution Law>
+concept flips_coin = Law == distribution::bernoulli || Law == distribution::dropout;
+
+template <distribution Law>
+concept prepares = requires { scalar::law<Law>::prepared; };
+
+template <distribution Law>
+concept rejects = requires { scalar::law<Law>::may_reject; };
+
+template <distribution Law>
+inline constexpr std::size_t given_count =
+    sizeof scalar::law<Law>::parameters / sizeof(parameter_rule);
+
+/// How many parameters `sample` takes.
+template <distribution Law>
+inline constexpr std::size_t prepared_count = given_count<Law>;
+
+template <distribution Law>
+  requires prepares<Law>
+inline constexpr std::size_t prepared_count<Law> = scalar::law<Law>::prepared;
+
+} // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD

@@ -50,27 +50,38 @@ public:
     philox_lanes start{load<std::uint32_t>(ramp) + static_cast<std::uint32_t>(counter),
                        splat(static_cast<std::uint32_t>(counter >> 32)), splat(stream_),
                        splat(static_cast<std::uint32_t>(use))};
-    // Two vectors at a time: one alone would wait on its multiplications.
     for (isize done = 0; done < count * group_counters; done += 2 * width) {
       philox_lanes first = start;
       start.c0 += static_cast<std::uint32_t>(width);
       philox_lanes second = start;
       start.c0 += static_cast<std::uint32_t>(width);
-      STREW_UNROLL(full_unroll)
-      for (const auto& key : self.keys_) {
-        first.round(splat(key[0]), splat(key[1]));
-        second.round(splat(key[0]), splat(key[1]));
-      }
-      first.store_to(words + done + 3 * (done & -group_counters));
-      second.store_to(words + (done + width) + 3 * ((done + width) & -group_counters));
+      self.finish_pair(first, second, done, words);
+    }
+  }
+
+  /// The same for any counters, given as their halves. `count` is of counters, and is rounded up to
+  /// two vectors.
+  STREW_NOINLINE void fill_listed(domain use, const std::uint32_t* low, const std::uint32_t* high,
+                                  isize count, std::uint32_t* words) const {
+    constexpr isize width = lanes<std::uint32_t>;
+    const philox_source self = *this;
+    for (isize done = 0; done < count; done += 2 * width) {
+      const philox_lanes first{load<std::uint32_t>(low + done), load<std::uint32_t>(high + done),
+                               splat(stream_), splat(static_cast<std::uint32_t>(use))};
+      self.finish_pair(first,
+                       {load<std::uint32_t>(low + done + width),
+                        load<std::uint32_t>(high + done + width), first.c2, first.c3},
+                       done, words);
     }
   }
 
   STREW_INLINE STREW_ANYWHERE scalar::philox_lanes words_of(domain use,
                                                             std::uint64_t counter) const {
-    scalar::philox_lanes one{static_cast<std::uint32_t>(counter),
-                             static_cast<std::uint32_t>(counter >> 32), stream_,
-                             static_cast<std::uint32_t>(use)};
+    return words_of({static_cast<std::uint32_t>(counter), static_cast<std::uint32_t>(counter >> 32),
+                     stream_, static_cast<std::uint32_t>(use)});
+  }
+
+  STREW_INLINE STREW_ANYWHERE scalar::philox_lanes words_of(scalar::philox_lanes one) const {
     STREW_UNROLL(full_unroll)
     for (const auto& key : keys_) {
       one.round(key[0], key[1]);
@@ -86,6 +97,20 @@ public:
 
 private:
   static constexpr std::uint32_t rounds = 10;
+
+  /// Two vectors at a time: one alone would wait on its multiplications.
+  STREW_INLINE void finish_pair(philox_lanes first, philox_lanes second, isize done,
+                                std::uint32_t* words) const {
+    STREW_UNROLL(full_unroll)
+    for (const auto& key : keys_) {
+      first.round(splat(key[0]), splat(key[1]));
+      second.round(splat(key[0]), splat(key[1]));
+    }
+    first.store_to(words + done + 3 * (done & -group_counters));
+    done += lanes<std::uint32_t>;
+    second.store_to(words + done + 3 * (done & -group_counters));
+  }
+
   std::uint32_t keys_[rounds][2];
   std::uint32_t stream_;
 };

@@ -15,9 +15,10 @@ STREW_INLINE STREW_ANYWHERE vec<bits_of<Real>> element_words(const std::uint32_t
 
 /// Box-Muller. Rows come in pairs: the first gives radii and takes cosines, the second gives angles
 /// and takes sines.
-template <class Real>
+template <class Real, domain Single = domain::normal32, domain Tail = domain::normal32_tail,
+          domain Double = domain::normal64>
 struct standard_normal {
-  static constexpr domain use = sizeof(Real) == 4 ? domain::normal32 : domain::normal64;
+  static constexpr domain use = sizeof(Real) == 4 ? Single : Double;
 
   /// In two passes, each of which then fits in the registers.
   template <isize Row, class Source>
@@ -69,8 +70,7 @@ private:
                                                         const std::uint32_t* words, float* units) {
     for (isize lane = 0; lane < lanes<float>; ++lane) {
       if (words[lane] < far_tail) {
-        const std::uint64_t extra =
-            source.extra(domain::normal32_tail, position + static_cast<std::uint64_t>(lane));
+        const std::uint64_t extra = source.extra(Tail, position + static_cast<std::uint64_t>(lane));
         const std::uint64_t fine = std::uint64_t{words[lane]} << 32 | (extra & UINT32_MAX) | 1U;
         units[lane] = ieee::convert<float>(static_cast<std::int64_t>(fine)) * 0x1p-64F;
       }
@@ -78,24 +78,29 @@ private:
   }
 };
 
-/// Equal steps over [-1, 1): 2^24 for float, 2^52 for double.
-template <class Real>
-struct standard_uniform {
-  static constexpr bool single = sizeof(Real) == 4;
-  static constexpr domain use = single ? domain::uniform32 : domain::uniform64;
+/// For a standard value that `Rule::of` makes from one word alone.
+template <class Rule, class Real, domain Narrow, domain Wide>
+struct standard_from_word {
+  static constexpr domain use = sizeof(Real) == 4 ? Narrow : Wide;
 
   template <isize Row, class Source>
   STREW_ANYWHERE static void transform(const Source& /*source*/, std::uint64_t /*position*/,
                                        const std::uint32_t* words, isize count, Real* values) {
     for (isize at = 0; at < count; at += lanes<Real>) {
-      const vec<Real> steps = to_real(element_words<Real, Row>(words, at) >> (single ? 8 : 12));
-      store(values + at, fused(steps, splat<Real>(single ? 0x1p-23 : 0x1p-51), splat<Real>(-1)));
+      store(values + at, Rule::template of<Real>(element_words<Real, Row>(words, at)));
     }
   }
 };
 
-/// Stores one vector of samples, rounded to the element type. No law gives a NaN, and to test for
-/// one would make bfloat16 a fifth slower.
+/// What a law that rejects makes of one try. `value` stands if the last retry is rejected too.
+template <class Real>
+struct attempt {
+  vec<Real> value;
+  vec<bits_of<Real>> rejected; // 1 or 0
+};
+
+/// Stores one vector of samples, rounded to the element type. A NaN can only be one that was a `T`,
+/// and to test for one would make bfloat16 a fifth slower.
 template <class T, class V>
 STREW_INLINE STREW_ANYWHERE void store_samples(void* out, V samples) {
   if constexpr (std::same_as<T, binary16>) {

@@ -26,6 +26,13 @@ struct torch_call {
   double normals[block_size] = {};
 };
 
+struct torch_cuda_state {
+  STREW_INLINE bool operator==(const torch_cuda_state&) const = default;
+
+  std::uint64_t seed;
+  std::uint64_t calls;
+};
+
 } // namespace detail
 
 /// Stands in for a generator, to replay what PyTorch 2.13 draws on the CPU, into contiguous
@@ -49,6 +56,26 @@ public:
 private:
   friend struct detail::generator_access;
   detail::torch_state state_;
+};
+
+/// Stands in for a generator, to replay on the CPU the floats that `torch.rand` and `torch.randn`
+/// draw on a GPU after `torch.manual_seed(seed)`. Past one element for each thread that a card can
+/// hold at once, PyTorch's own numbers depend on the card.
+///
+///     strew::torch_cuda_generator gen{42};
+///     auto latents = strew::normal<float>(0, 1, {1, 4, 64, 64}, gen);
+class torch_cuda_generator {
+public:
+  template <detail::integer_type Seed>
+  STREW_INLINE explicit torch_cuda_generator(Seed seed)
+      : state_{static_cast<std::uint64_t>(seed), 0} {}
+
+  STREW_INLINE bool operator==(const torch_cuda_generator&) const = default;
+
+private:
+  friend struct detail::generator_access;
+
+  detail::torch_cuda_state state_;
 };
 
 } // namespace strew::inline STREW_RELEASE

@@ -34,7 +34,37 @@ void store_flags(std::byte* out, const std::uint8_t* flags, isize count) {
   }
 }
 
-template <class T, class Real, class Source = philox_source>
+/// The same for a law that makes more of its coin, from its two parameters.
+template <distribution Law, class T, class Chance>
+void store_outcomes(std::byte* out, const std::uint8_t* flags, isize count, parameter_span p,
+                    parameter_span x) {
+  using Real = real_of<T>;
+  Real made[lanes<Real>];
+  for (isize i = 0; i < count; i += lanes<Real>) {
+    const isize left = count - i;
+    for (isize lane = 0; (i == 0 || p.step != 0) && lane < lanes<Real>; ++lane) {
+      made[lane] = lane > 0 && p.step == 0
+                       ? made[0]
+                       : law<Law>::template from_chance<Real>(
+                             load_element<Chance>(p.from(i + std::min(lane, left - 1)).data));
+    }
+    Real padded[lanes<Real>];
+    const parameter_span next =
+        left < lanes<Real> ? padded_to_vector(x.from(i), left, padded) : x.from(i);
+    const vec<Real> samples =
+        law<Law>::template sample<Real>(load_widened<bits_of<Real>, std::uint8_t>(flags + i),
+                                        load<Real>(made), load<Real>(next.data));
+    if (!is_vector || left >= lanes<Real>) {
+      store_samples<T>(out + i * size_of<T>, samples);
+    } else {
+      store_samples<T>(padded, samples);
+      std::memcpy(out + i * size_of<T>, padded,
+                  static_cast<std::size_t>(left % lanes<Real>) * sizeof(T));
+    }
+  }
+}
+
+template <distribution Law, class T, class Real, bool Listed = false, class Source = philox_source>
 void draw_bernoulli(const sample_batch& batch) {
   const stream_point start = batch.start;
   using window = word_window<4 * group_words>;
@@ -52,9 +82,14 @@ void draw_bernoulli(const sample_batch& batch) {
     std::memset(thresholds, thresholds[0], mask_word);
   }
   for (isize done = 0; done < batch.count;) {
-    const std::uint64_t position = start.position + static_cast<std::uint64_t>(done);
+    const std::uint64_t position = Listed ? 0 : start.position + static_cast<std::uint64_t>(done);
     const window part(position, batch.count - done);
-    source.fill(domain::bernoulli, part.first_group, part.groups, words);
+    if constexpr (Listed) {
+      std::memset(words, 0, window::capacity / window::max_groups);
+      list_coin_bytes(source, batch, reinterpret_cast<std::uint8_t*>(words));
+    } else {
+      source.fill(domain::bernoulli, part.first_group, part.groups, words);
+    }
     std::memset(words + part.groups * group_words, 0, mask_word);
     const std::uint8_t* random = reinterpret_cast<const std::uint8_t*>(words) + part.skip;
     if (p.step != 0) {
@@ -86,9 +121,15 @@ void draw_bernoulli(const sample_batch& batch) {
     for (isize t = 0; t < tie_count; ++t) {
       const std::uint16_t i = ties[t];
       flags[i] = law<distribution::bernoulli>::wins_tie(
-          source, position + i, load_element<Real>(p.data + (done + i) * p.step), random[i]);
+          source, Listed ? batch.listed[i] : position + i,
+          load_element<Real>(p.data + (done + i) * p.step), random[i]);
     }
-    store_flags<T>(batch.out + done * size_of<T>, flags, part.count);
+    if constexpr (Law == distribution::bernoulli) {
+      store_flags<T>(batch.out + done * size_of<T>, flags, part.count);
+    } else {
+      store_outcomes<Law, T, Real>(batch.out + done * size_of<T>, flags, part.count, p.from(done),
+                                   batch.parameters[1].from(done));
+    }
     done += part.count;
   }
 }

@@ -1,62 +1,94 @@
-// Draws from any continuous law, a window at a time: random words, standard values, then samples.
+// Draws from any law that has standard values, a window at a time: random words, standard values,
+// then samples.
+
+/// `rejected` gets a byte for each element, if the law rejects.
+template <distribution Law, class T, class Real, class... Vectors>
+STREW_INLINE void draw_vector(std::byte* out, [[maybe_unused]] std::uint8_t* rejected,
+                              const Real* standards, isize at, Vectors... parameters) {
+  const auto drawn = law<Law>::template sample<T, Real>(load<Real>(standards + at), parameters...);
+  if constexpr (rejects<Law>) {
+    store_drawn<Law, T>(out + at * size_of<T>, drawn.value, parameters...);
+    store_narrowed<std::uint8_t>(rejected + at, drawn.rejected);
+  } else {
+    store_drawn<Law, T>(out + at * size_of<T>, drawn, parameters...);
+  }
+}
 
 template <distribution Law, class T, class Real, class... Vectors>
-STREW_INLINE void draw_with_constants(std::byte* out, const Real* standards, isize count,
-                                      Vectors... parameters) {
+STREW_INLINE void draw_with_constants(std::byte* out, std::uint8_t* rejected, const Real* standards,
+                                      isize count, Vectors... parameters) {
   for (isize i = 0; i < count; i += lanes<Real>) {
-    store_samples<T>(out + i * size_of<T>,
-                     law<Law>::template sample<Real>(load<Real>(standards + i), parameters...));
+    draw_vector<Law, T>(out, rejected, standards, i, parameters...);
   }
 }
 
 /// `count` is a multiple of the lanes.
 template <distribution Law, class T, class Real>
-STREW_NOINLINE void draw_vectors(std::byte* out, const Real* standards, isize count,
-                                 std::same_as<parameter_span> auto... parameters) {
+STREW_NOINLINE void draw_vectors(std::byte* out, std::uint8_t* rejected, const Real* standards,
+                                 isize count, std::same_as<parameter_span> auto... parameters) {
   if (is_vector && (parameters.step | ...) == 0) { // scalars stay in their registers
-    draw_with_constants<Law, T>(out, standards, count, load<Real>(parameters.data)...);
+    draw_with_constants<Law, T>(out, rejected, standards, count, load<Real>(parameters.data)...);
     return;
   }
   for (isize i = 0; i < count; i += lanes<Real>) {
-    store_samples<T>(out + i * size_of<T>,
-                     law<Law>::template sample<Real>(load<Real>(standards + i),
-                                                     load<Real>(parameters.from(i).data)...));
+    draw_vector<Law, T>(out, rejected, standards, i, load<Real>(parameters.from(i).data)...);
   }
 }
 
-template <distribution Law, class T, class Source, std::size_t... Parameter>
-STREW_INLINE void draw_windows(const sample_batch& batch,
-                               std::index_sequence<Parameter...> /*all*/) {
-  using Real = real_of<T>;
+template <distribution Law, class T, class Real, bool Listed, class Source, std::size_t... Number>
+STREW_INLINE void draw_windows(const sample_batch& batch, const parameter_span* parameters,
+                               std::index_sequence<Number...> /*all*/) {
   using window = word_window<per_group<Real>>;
   using standard = typename law<Law>::template standard<Real>;
   const Source source(batch.start.seed, batch.start.stream);
   alignas(64) std::uint32_t words[window::max_groups * group_words];
   alignas(64) Real values[window::capacity + lanes<Real>];
+  alignas(64) std::uint8_t flags[rejects<Law> ? most_in_batch + mask_word : 1];
+
   for (isize done = 0; done < batch.count;) {
-    const window part(batch.start.position + static_cast<std::uint64_t>(done), batch.count - done);
-    source.fill(standard::use, part.first_group, part.groups, words);
-    standard::template transform<group_counters>(source, part.first_group * per_group<Real>, words,
-                                                 part.groups * per_group<Real>, values);
+    const window part(Listed ? 0 : batch.start.position + static_cast<std::uint64_t>(done),
+                      batch.count - done);
+    if constexpr (Listed) {
+      list_standards<standard>(source, batch, words, values);
+    } else {
+      source.fill(standard::use, part.first_group, part.groups, words);
+      standard::template transform<group_counters>(source, part.first_group * per_group<Real>,
+                                                   words, part.groups * per_group<Real>, values);
+    }
     store(values + part.skip + part.count, vec<Real>{}); // what the last vector reads past the end
+
     const Real* standards = values + part.skip;
     std::byte* out = batch.out + done * size_of<T>;
-    const isize whole_vectors = part.count / lanes<Real> * lanes<Real>;
-    draw_vectors<Law, T>(out, standards, whole_vectors, batch.parameters[Parameter].from(done)...);
-    if (const isize left = part.count - whole_vectors; is_vector && left > 0) {
-      Real padded[sizeof...(Parameter)][lanes<Real>];
+    std::uint8_t* rejected = flags + (rejects<Law> ? done : 0);
+    const isize whole = part.count / lanes<Real> * lanes<Real>;
+    draw_vectors<Law, T>(out, rejected, standards, whole, parameters[Number].from(done)...);
+    if (const isize left = part.count - whole; is_vector && left > 0) {
+      Real padded[sizeof...(Number)][lanes<Real>];
       std::byte last[lanes<Real> * sizeof(T)];
-      draw_vectors<Law, T>(last, standards + whole_vectors, lanes<Real>,
-                           padded_to_vector(batch.parameters[Parameter].from(done + whole_vectors),
-                                            left, padded[Parameter])...);
-      std::memcpy(out + whole_vectors * size_of<T>, last,
-                  static_cast<std::size_t>(left * size_of<T>));
+      draw_vectors<Law, T>(
+          last, rejected + (rejects<Law> ? whole : 0), standards + whole, lanes<Real>,
+          padded_to_vector(parameters[Number].from(done + whole), left, padded[Number])...);
+      std::memcpy(out + whole * size_of<T>, last, static_cast<std::size_t>(left * size_of<T>));
     }
     done += part.count;
   }
+  if constexpr (rejects<Law>) {
+    std::memset(flags + batch.count, 0, mask_word);
+    retry_rejected<Law, T, Real>(batch, flags, parameters[Number]...);
+  }
 }
 
-template <distribution Law, class T, class Source = philox_source>
+template <distribution Law, class T, class Real, bool Listed = false, class Source = philox_source>
 void draw_continuous(const sample_batch& batch) {
-  draw_windows<Law, T, Source>(batch, std::make_index_sequence<std::size(law<Law>::parameters)>());
+  constexpr auto each_parameter = std::make_index_sequence<prepared_count<Law>>();
+  if constexpr (prepares<Law>) {
+    prepared_parameters<Law, T, Real> made;
+    for (isize done = 0; done < batch.count;) {
+      const sample_batch part = made.next(batch, done);
+      draw_windows<Law, T, Real, Listed, Source>(part, made.spans, each_parameter);
+      done += part.count;
+    }
+  } else {
+    draw_windows<Law, T, Real, Listed, Source>(batch, batch.parameters, each_parameter);
+  }
 }

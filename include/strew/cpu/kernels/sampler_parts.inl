@@ -1,6 +1,9 @@
 // The samplers of one backend.
 
+#include "strew/cpu/kernels/listed_counters.inl"
 #include "strew/cpu/kernels/parameters.inl"
 
 #include "strew/cpu/kernels/bernoulli.inl"
+#include "strew/cpu/kernels/retries.inl"
+
 #include "strew/cpu/kernels/continuous.inl"

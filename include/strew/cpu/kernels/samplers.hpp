@@ -22,16 +22,72 @@ struct sample_batch {
   isize count;
   stream_point start;
   parameter_span parameters[max_parameters];
-  // For a generator that is sequential: its state, and the size of the whole call. The position in
-  // `start` then counts from the call's first element.
+  // For a generator that is sequential: its state, and the size of the whole call.
   void* own_state;
   isize total;
+  /// For a shard: where each element of the call is in the global tensor.
+  const layout* places;
+  /// The number of the first element in the call.
+  isize first;
+  /// If not null, each element's own position in the stream.
+  const std::uint64_t* listed;
 };
+
+/// The most elements that a batch with `listed` positions has.
+inline constexpr isize most_listed = 128;
+
+/// The most that any batch has.
+inline constexpr isize most_in_batch = 16384;
 
 using sample_kernel = void (*)(const sample_batch&);
 
 using range_kernel = bool (*)(const std::byte* values, isize count, std::uint64_t least,
                               std::uint64_t greatest);
+
+/// What a law prepares from the parameters of a batch, a part at a time.
+template <distribution Law, class T, class Real>
+struct prepared_parameters {
+  static constexpr isize capacity = 256;
+
+  /// Fills `spans` from element `first` on, and returns the part of the batch that they cover.
+  STREW_NOINLINE sample_batch next(const sample_batch& batch, isize first) {
+    bool varies = false;
+    for (std::size_t p = 0; p < given_count<Law>; ++p) {
+      varies = varies || batch.parameters[p].step != 0;
+    }
+    sample_batch part = batch;
+    part.out += first * size_of<T>;
+    part.count = varies ? std::min(capacity, batch.count - first) : batch.count;
+    part.start.position += static_cast<std::uint64_t>(first);
+
+    double given[given_count<Law>] = {};
+    Real made[prepared_count<Law>];
+    for (isize i = 0; i < (varies ? part.count : 1); ++i) {
+      bool is_new = i == 0; // a parameter that is broadcast seldom is
+      for (std::size_t p = 0; p < given_count<Law>; ++p) {
+        const auto bits = load_element<std::uint64_t>(batch.parameters[p].from(first + i).data);
+        is_new = is_new || bits != load_element<std::uint64_t>(given + p);
+        store_element(given + p, bits);
+      }
+      if (is_new) {
+        scalar::law<Law>::template prepare<T>(given, made);
+      }
+      for (std::size_t p = 0; p < prepared_count<Law>; ++p) {
+        values[p][i] = made[p];
+      }
+    }
+    for (std::size_t p = 0; p < prepared_count<Law>; ++p) {
+      if (!varies) {
+        std::fill_n(values[p], 64 / sizeof(Real), made[p]);
+      }
+      spans[p] = {reinterpret_cast<const std::byte*>(values[p]), varies ? size_of<Real> : 0};
+    }
+    return part;
+  }
+
+  parameter_span spans[prepared_count<Law>];
+  alignas(64) Real values[prepared_count<Law>][capacity];
+};
 
 /// The part of a batch that one buffer of random words serves. Words are generated a few KiB at a
 /// time and transformed in separate loops, each of which then fits in the registers.

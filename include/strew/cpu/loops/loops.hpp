@@ -3,6 +3,7 @@
 // The CPU as the driver sees it.
 
 #include "strew/core/host_buffer.hpp"
+#include "strew/cpu/loops/choice_loops.hpp"
 #include "strew/cpu/loops/copy.hpp"
 #include "strew/cpu/loops/expression_loop.hpp"
 #include "strew/cpu/loops/indexed_loop.hpp"
@@ -42,6 +43,8 @@ struct cpu_loops {
   }
 
   static sampling_loop loop_for(sampling_job& work) { return sampling_loop(work); }
+  static auto loop_for(std::same_as<category_job> auto& work) { return category_loop(work); }
+  static permutation_loop loop_for(permutation_job& work) { return permutation_loop(work); }
   static sum_loop loop_for(sum_job& work) { return sum_loop(work); }
 };
 

@@ -20,15 +20,20 @@ public:
         open(p, shape);
       } else {
         const auto bytes = load_element<std::uint64_t>(given.scalar);
-        std::fill_n(repeated_[p], 8, draws.real_size == 8 ? bytes : bytes * 0x100000001U);
+        std::fill_n(repeated_[p], 8, given.size == 8 ? bytes : bytes * 0x100000001U);
       }
     }
   }
 
   /// How many elements of this size a batch may have.
   isize capacity(isize item_size) const {
-    return has_tensor_ ? share() / std::max(draws_.real_size, item_size)
-                       : staging::capacity / item_size;
+    return widest_ != 0 ? share() / std::max(widest_, item_size) : staging::capacity / item_size;
+  }
+
+  /// An element as the user passed it.
+  const std::byte* given(std::size_t p, isize element) const {
+    return draws_.parameters[p].tensor != nullptr ? tensors_[p].reader.address(element)
+                                                  : draws_.parameters[p].given;
   }
 
   /// Gives `batch` the parameters from element `begin` on.
@@ -39,7 +44,7 @@ public:
         batch.parameters[p] = {reinterpret_cast<const std::byte*>(repeated_[p]), 0};
       } else {
         batch.parameters[p] = {tensors_[p].reader.read(begin, batch.count, buffer),
-                               draws_.real_size};
+                               draws_.parameters[p].size};
         buffer += share();
       }
     }
@@ -49,7 +54,7 @@ private:
   STREW_NOINLINE void open(std::size_t p, const layout& shape) {
     const parameter& given = draws_.parameters[p];
     new (&tensors_[p].reader) sequence(*given.tensor, broadcast(given.tensor->axes, shape));
-    has_tensor_ = true;
+    widest_ = std::max(widest_, given.size);
   }
 
   /// The bytes of buffer that each parameter has.
@@ -58,7 +63,7 @@ private:
   }
 
   const sampling_request& draws_;
-  bool has_tensor_ = false;
+  isize widest_ = 0; // of the tensors' elements, as they are read
   sequence_slot tensors_[max_parameters];
   std::uint64_t repeated_[max_parameters][8]; // each scalar, as the widest vector
   alignas(64) std::byte buffers_[2 * staging::capacity];

@@ -110,7 +110,8 @@ private:
       axis in_slot = slice.axes[a];
       in_slot.steps[0] = lines.size * kernels_.tally_size;
       entries.push(in_slot);
-      lines.push({in_slot.extent, {slice.axes[a].steps[0], in_slot.steps[0]}});
+      const plan_axis<2> paired{in_slot.extent, {slice.axes[a].steps[0], in_slot.steps[0]}};
+      lines.push(paired);
     }
     for_each_slot(lines, slots, kernels_.open);
     mover.run(entries);

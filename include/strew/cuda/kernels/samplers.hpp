@@ -14,7 +14,11 @@ enum class float_kind { binary16, bfloat16, binary32, binary64 };
 template <class Real>
 struct parameter_reader {
   STREW_ANYWHERE Real at(isize element) const {
-    return data == nullptr ? scalar : read(address(element));
+    if constexpr (std::integral<Real>) {
+      return scalar;
+    } else {
+      return data == nullptr ? scalar : read(address(element));
+    }
   }
 
   STREW_ANYWHERE const std::byte* address(isize element) const {
@@ -41,53 +45,105 @@ struct parameter_reader {
 
 /// A counter, and the first element that it serves, which may lie before or after the result.
 struct counter_place {
+  /// Whether the thread writes this element.
+  STREW_ANYWHERE bool has(isize other) const { return begin <= other && other < end; }
+
   std::uint64_t counter;
   std::uint64_t position;
   isize element;
+  isize begin;
+  isize end;
 };
 
-/// What all samplers are given.
-struct draw_target {
+/// Where a call starts in the stream.
+struct stream_start {
+  STREW_ANYWHERE std::uint64_t position() const {
+    return offset + (on_device != nullptr ? *on_device : 0);
+  }
+
+  scalar::philox_source source;
+  std::uint64_t offset;
+  const std::uint64_t* on_device;
+};
+
+/// What all samplers are given. In a shard whose positions are not one run, each element has a
+/// thread of its own.
+struct draw_target : stream_start {
   /// Enough for any start within a group.
-  static isize threads_for(isize count, isize per_group) {
-    return count == 0 ? 0 : (count + 2 * per_group - 2) / per_group * group_counters;
+  isize threads(isize per_group) const {
+    return count == 0 || is_scattered ? count
+                                      : (count + 2 * per_group - 2) / per_group * group_counters;
   }
 
   /// Each word serves `PerWord` neighbouring elements.
   template <isize PerGroup, isize PerWord>
   STREW_ANYWHERE counter_place place_of(isize thread) const {
-    const std::uint64_t start = position_on_device != nullptr ? *position_on_device : position;
+    const std::uint64_t start = position();
+    if (is_scattered) {
+      const std::uint64_t own = start + static_cast<std::uint64_t>(places.at(thread).of[0]);
+      const std::uint64_t first = own - own % PerGroup + own / PerWord % group_counters * PerWord;
+      return {counter_of<PerGroup, PerWord>(own), first, thread - static_cast<isize>(own - first),
+              thread, thread + 1};
+    }
     const auto number = static_cast<std::uint64_t>(thread);
-    const std::uint64_t lane = number % group_counters;
-    const std::uint64_t group_start = start - start % PerGroup + number / group_counters * PerGroup;
-    const std::uint64_t first = group_start + lane * PerWord;
-    return {group_start / PerGroup * group_counters + lane, first,
-            static_cast<isize>(first - start)};
-  }
-
-  STREW_ANYWHERE bool has(isize element) const {
-    return static_cast<std::uint64_t>(element) < static_cast<std::uint64_t>(count);
+    const std::uint64_t first = start - start % PerGroup + number / group_counters * PerGroup +
+                                number % group_counters * PerWord;
+    return {counter_of<PerGroup, PerWord>(first), first, static_cast<isize>(first - start), 0,
+            count};
   }
 
   STREW_ANYWHERE std::byte* address(isize element) const {
     return out + elements.at(element).of[0];
   }
 
-  scalar::philox_source source;
-  std::uint64_t position;
-  const std::uint64_t* position_on_device;
   std::byte* out;
   isize count;
   offset_map<1> elements;
+  bool is_scattered;
+  offset_map<1> places;
 };
 
-template <distribution Law, class T>
+/// The type that a law's parameters are read in.
+template <distribution Law, class Real>
+using given_type = std::conditional_t<prepares<Law>, double, Real>;
+
+/// Reads the parameters of one element as the law's `sample` takes them. Returns whether they go
+/// together.
+template <distribution Law, class T, class Real>
+struct law_parameters {
+  STREW_ANYWHERE bool read(isize element, Real* made) const {
+    given_type<Law, Real> values[given_count<Law>];
+    STREW_OVER_REGISTERS
+    for (std::size_t p = 0; p < given_count<Law>; ++p) {
+      values[p] = given[p].at(element);
+    }
+    if constexpr (prepares<Law>) {
+      if (has_tensor) {
+        return scalar::law<Law>::template prepare<T>(values, made);
+      }
+    }
+    STREW_OVER_REGISTERS
+    for (std::size_t p = 0; p < prepared_count<Law>; ++p) {
+      if constexpr (prepares<Law>) {
+        made[p] = from_scalars[p];
+      } else {
+        made[p] = values[p];
+      }
+    }
+    return true;
+  }
+
+  parameter_reader<given_type<Law, Real>> given[given_count<Law>];
+  bool has_tensor;
+  Real from_scalars[prepared_count<Law>];
+};
+
+template <distribution Law, class T, class Real>
 struct continuous_kernel {
-  using Real = real_of<T>;
   using law = scalar::law<Law>;
   using standard = typename law::template standard<Real>;
+
   static constexpr isize per_group = detail::per_group<Real>;
-  static constexpr std::size_t parameter_count = std::size(law::parameters);
 
   STREW_ANYWHERE void operator()(isize thread) const {
     constexpr isize rows = per_group / group_counters;
@@ -96,41 +152,53 @@ struct continuous_kernel {
     const std::uint32_t words[] = {random.c0, random.c1, random.c2, random.c3};
     Real values[rows];
     standard::template transform<1>(target.source, place.position, words, rows, values);
-    STREW_OVER_REGISTERS
-    for (isize row = 0; row < rows; ++row) {
-      if (const isize element = place.element + row * group_counters; target.has(element)) {
-        chunk<sizeof(T)> rounded;
-        scalar::store_samples<T>(
-            &rounded, sample(values[row], element, std::make_index_sequence<parameter_count>()));
-        rounded.store(target.address(element));
+    STREW_KEEP_LOOP
+    for (isize offset = 0; offset < per_group; offset += group_counters) {
+      if (place.has(place.element + offset)) {
+        draw(values[0], place.element + offset, place.position + static_cast<std::uint64_t>(offset),
+             std::make_index_sequence<prepared_count<Law>>());
+      }
+      STREW_OVER_REGISTERS
+      for (isize row = 1; row < rows; ++row) {
+        values[row - 1] = values[row];
       }
     }
   }
 
   template <std::size_t... Number>
-  STREW_ANYWHERE Real sample(Real value, isize element,
-                             std::index_sequence<Number...> /*all*/) const {
-    return law::template sample<Real>(value, parameters[Number].at(element)...);
+  STREW_ANYWHERE void draw(Real standard_value, isize element,
+                           [[maybe_unused]] std::uint64_t position,
+                           std::index_sequence<Number...> /*all*/) const {
+    Real made[sizeof...(Number)] = {};
+    parameters.read(element, made);
+    auto drawn = law::template sample<T, Real>(standard_value, made[Number]...);
+    chunk<sizeof(T)> rounded;
+    if constexpr (rejects<Law>) {
+      STREW_KEEP_LOOP
+      for (std::uint32_t retry = 1; drawn.rejected != 0 && retry <= most_retries; ++retry) {
+        const scalar::philox_lanes random =
+            target.source.words_of(retry_domain(standard::use, retry), position);
+        const std::uint32_t words[] = {random.c0, random.c1, random.c2, random.c3};
+        drawn =
+            law::template retry<T, Real>(scalar::element_words<Real, 1>(words, 0),
+                                         scalar::element_words<Real, 1>(words, 1), made[Number]...);
+      }
+      scalar::store_drawn<Law, T>(&rounded, drawn.value, made[Number]...);
+    } else {
+      scalar::store_drawn<Law, T>(&rounded, drawn, made[Number]...);
+    }
+    rounded.store(target.address(element));
   }
 
   draw_target target;
-  parameter_reader<Real> parameters[parameter_count];
+  law_parameters<Law, T, Real> parameters;
 };
 
 /// Each byte of a word serves one element, so a thread has four runs of four.
-template <std::size_t Size, class Real>
-struct bernoulli_kernel {
+template <class Real>
+struct coin_flips {
   using law = scalar::law<distribution::bernoulli>;
   static constexpr isize per_group = 4 * group_words;
-
-  STREW_ANYWHERE void operator()(isize thread) const {
-    const counter_place place = target.place_of<per_group, 4>(thread);
-    const unsigned ones = draw(place);
-    STREW_OVER_REGISTERS
-    for (int run = 0; run < 16; run += 4) {
-      store_run(place.element + offset_of(run), ones >> run);
-    }
-  }
 
   STREW_ANYWHERE static isize offset_of(int number) {
     return number / 4 * group_words + number % 4;
@@ -142,7 +210,7 @@ struct bernoulli_kernel {
 
   /// One bit for each of the 16 elements.
   STREW_ANYWHERE unsigned draw(const counter_place& place) const {
-    const parameter_reader<Real>& p = parameters[0];
+
     const scalar::philox_lanes random = target.source.words_of(domain::bernoulli, place.counter);
     const std::uint32_t words[] = {random.c0, random.c1, random.c2, random.c3};
     unsigned ones = 0;
@@ -159,12 +227,12 @@ struct bernoulli_kernel {
     if (p.data == nullptr) {
       compare([limit = threshold(p.scalar)](isize /*element*/) { return limit; });
     } else {
-      compare([&](isize element) { return threshold(target.has(element) ? p.at(element) : 0); });
+      compare([&](isize element) { return threshold(place.has(element) ? p.at(element) : 0); });
     }
     // Ties come last, so that the threads of a warp settle theirs together.
     for (; ties != 0; ties &= ties - 1) {
       const int number = count_bits((ties & (0 - ties)) - 1);
-      if (const isize offset = offset_of(number); target.has(place.element + offset)) {
+      if (const isize offset = offset_of(number); place.has(place.element + offset)) {
         const Real chance = p.at(place.element + offset);
         const bool wins =
             law::wins_tie(target.source, place.position + static_cast<std::uint64_t>(offset),
@@ -175,8 +243,26 @@ struct bernoulli_kernel {
     return ones;
   }
 
-  STREW_ANYWHERE void store_run(isize first, unsigned ones) const {
-    if (target.elements.is_line() && target.has(first) && target.has(first + 3)) {
+  draw_target target;
+  parameter_reader<Real> p;
+};
+
+template <std::size_t Size, class Real>
+struct bernoulli_kernel {
+  using flips = coin_flips<Real>;
+
+  STREW_ANYWHERE void operator()(isize thread) const {
+    const counter_place place = coins.target.template place_of<flips::per_group, 4>(thread);
+    const unsigned ones = coins.draw(place);
+    STREW_OVER_REGISTERS
+    for (int run = 0; run < 16; run += 4) {
+      store_run(place, place.element + flips::offset_of(run), ones >> run);
+    }
+  }
+
+  STREW_ANYWHERE void store_run(const counter_place& place, isize first, unsigned ones) const {
+    const draw_target& target = coins.target;
+    if (target.elements.is_line() && place.has(first) && place.has(first + 3)) {
       piece<Size, 4> run{};
       STREW_OVER_REGISTERS
       for (int lane = 0; lane < 4; ++lane) {
@@ -187,15 +273,42 @@ struct bernoulli_kernel {
     }
     STREW_KEEP_LOOP
     for (int lane = 0; lane < 4; ++lane) {
-      if (target.has(first + lane)) {
+      if (place.has(first + lane)) {
         ((ones >> lane & 1U) != 0 ? one : chunk<Size>{}).store(target.address(first + lane));
       }
     }
   }
 
-  draw_target target;
-  parameter_reader<Real> parameters[1];
+  flips coins;
   chunk<Size> one;
+};
+
+/// For a law that makes more of its coin, from its two parameters.
+template <distribution Law, class T, class Chance>
+struct outcome_kernel {
+  using flips = coin_flips<Chance>;
+  using law = scalar::law<Law>;
+  using Real = real_of<T>;
+
+  STREW_ANYWHERE void operator()(isize thread) const {
+    const counter_place place = coins.target.template place_of<flips::per_group, 4>(thread);
+    const unsigned ones = coins.draw(place);
+    STREW_KEEP_LOOP
+    for (int number = 0; number < 16; ++number) {
+      if (const isize element = place.element + flips::offset_of(number); place.has(element)) {
+        const Real made = coins.p.data == nullptr
+                              ? from_scalar
+                              : law::template from_chance<Real>(coins.p.at(element));
+        chunk_of(
+            rounded_to<T>(law::template sample<Real>(ones >> number & 1U, made, x.at(element))))
+            .store(coins.target.address(element));
+      }
+    }
+  }
+
+  flips coins;
+  parameter_reader<Real> x;
+  Real from_scalar;
 };
 
 } // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD::gpu

@@ -3,6 +3,7 @@
 // The GPU as the driver sees it. Loops that launch kernels of their own are templates, so that a
 // file compiles only those of the ops that it calls.
 
+#include "strew/cuda/loops/category_loop.hpp"
 #include "strew/cuda/loops/copy.hpp"
 #include "strew/cuda/loops/indexed_loop.hpp"
 #include "strew/cuda/loops/masked_loop.hpp"
@@ -38,6 +39,7 @@ struct loops {
   static indexed_loop<Most> loop_for(tally_job<Most>& work) {
     return {work, work.include_self};
   }
+  static auto loop_for(std::same_as<category_job> auto& work) { return category_loop(work); }
   static auto loop_for(std::same_as<sampling_job> auto& work) { return sampling_loop(work); }
 };
 

@@ -3,82 +3,29 @@
 // The loop of the random ops: a check for each tensor parameter, then one kernel. If the generator
 // is on the device, a last kernel moves it on.
 
-#include "strew/cuda/generator.hpp"
-#include "strew/cuda/kernels/samplers.hpp"
-#include "strew/cuda/loops/verify.hpp"
-#include "strew/engine/sampling.hpp"
+#include "strew/cuda/loops/parameters.hpp"
 
 namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD::gpu {
 
-template <class Real>
-parameter_reader<Real> reader_of(const parameter& given, const layout& axes) {
-  if (given.tensor == nullptr) {
-    return {nullptr, load_element<Real>(given.scalar), {}, {}};
-  }
-  float_kind kind = given.tensor->item_size == 4 ? float_kind::binary32 : float_kind::binary64;
-  if (given.tensor->item_size == 2) {
-    kind = given.tensor->converts->format == float16_format::binary16 ? float_kind::binary16
-                                                                      : float_kind::bfloat16;
-  }
-  return {given.tensor->data, 0, kind, element_map(axes, given.tensor->item_size)};
-}
-
-template <class Real>
-struct range_check {
-  STREW_ANYWHERE bool is_bad(isize element) const {
-    return !allowed.contain_bits(__builtin_bit_cast(bits_of<Real>, values.at(element)));
-  }
-
-  /// The element as it was given, and then as it was converted.
-  STREW_ANYWHERE void record(isize element, std::byte* found) const {
-    STREW_KEEP_LOOP
-    for (isize at = 0; at < item_size; ++at) {
-      found[at] = values.address(element)[at];
-    }
-    chunk_of(values.at(element)).store(found + 8);
-  }
-
-  parameter_reader<Real> values;
-  isize item_size;
-  allowed_values allowed;
-};
-
-struct parameter_facts {
-  void report(const std::byte* found) const {
-    refuse_parameter(op, rule, values, real_size, found, found + 8);
-  }
-
-  const char* op;
-  parameter_rule rule;
-  parameter values;
-  isize real_size;
-};
-
-template <class Real>
-bool check_parameter(const char* op, const parameter_rule& rule, const parameter& given) {
-  const layout distinct = without_repeats(given.tensor->axes);
-  return verify(op, distinct.size(),
-                range_check<Real>{reader_of<Real>(given, distinct),
-                                  given.tensor->item_size,
-                                  {rule.values, size_of<Real>}},
-                parameter_facts{op, rule, given, size_of<Real>});
-}
-
 template <distribution Law, class T, class Real>
 void start_draws(const sampling_request& draws, const operand& out, const draw_target& target) {
-  const auto start = [&](auto kernel) {
-    for (std::size_t p = 0; p < draws.rules.size(); ++p) {
-      const parameter& given = draws.parameters[p];
-      kernel.parameters[p] = reader_of<Real>(
-          given, given.tensor != nullptr ? broadcast(given.tensor->axes, out.axes) : layout());
+  if constexpr (flips_coin<Law>) {
+    const coin_flips<Real> coins{target, broadcast_reader<Real>(draws.parameters[0], out.axes)};
+    const isize threads = target.threads(coins.per_group);
+    if constexpr (Law == distribution::bernoulli) {
+      const T one = rounded_to<T>(1.0F);
+      launch(threads,
+             bernoulli_kernel<sizeof(T), Real>{coins, load_element<chunk<sizeof(T)>>(&one)});
+    } else {
+      const traps_off quiet;
+      launch(threads,
+             outcome_kernel<Law, T, Real>{
+                 coins, broadcast_reader<real_of<T>>(draws.parameters[1], out.axes),
+                 scalar::law<Law>::template from_chance<real_of<T>>(quiet.admit(coins.p.scalar))});
     }
-    launch(draw_target::threads_for(target.count, kernel.per_group), kernel);
-  };
-  if constexpr (Law == distribution::bernoulli) {
-    const T one = rounded_to<T>(1.0F);
-    start(bernoulli_kernel<sizeof(T), Real>{target, {}, load_element<chunk<sizeof(T)>>(&one)});
   } else {
-    start(continuous_kernel<Law, T>{target, {}});
+    launch(target.threads(per_group<Real>),
+           continuous_kernel<Law, T, Real>{target, parameters_of<Law, T, Real>(draws, out.axes)});
   }
 }
 
@@ -89,7 +36,7 @@ struct advance_kernel {
   std::uint64_t count;
 };
 
-template <std::same_as<sampling_job> Job>
+template <std::derived_from<sampling_job> Job>
 class sampling_loop : public loop {
 public:
   explicit sampling_loop(const Job& work)
@@ -105,33 +52,53 @@ public:
     }
     for (std::size_t p = 0; p < draws_.rules.size(); ++p) {
       const parameter& given = draws_.parameters[p];
-      if (given.tensor != nullptr &&
+      if (given.tensor != nullptr && draws_.rules[p].values != allowed::anything &&
           !given.check.as<bool (*)(const char*, const parameter_rule&, const parameter&)>()(
               op, draws_.rules[p], given)) {
         return false;
       }
     }
-    return true;
+    layout shape;
+    return draws_.joint == nullptr || !combined_shape(draws_, shape) ||
+           draws_.joint->check()
+               .as<bool (*)(const char*, const sampling_request&, const layout&)>()(op, draws_,
+                                                                                    shape);
+  }
+
+  bool takes_overlap(const input& tensor, const operand& out) const {
+    return is_read_in_place(draws_, tensor, out);
   }
 
   void write(const operand& out) const {
     const isize count = out.axes.size();
+    with_positions(positions_for(draws_, count), [&](const stream_start& start) {
+      draw_target target{start, out.data, count, element_map(out.axes, out.item_size), false, {}};
+      if (draws_.box != nullptr && count > 0) {
+        const layout places = draws_.box->places(out.axes);
+        target.offset += static_cast<std::uint64_t>(draws_.box->origin());
+        target.is_scattered = !is_dense(places);
+        target.places = element_map(places, 1);
+      }
+      draws_.kernel.as<void (*)(const sampling_request&, const operand&, const draw_target&)>()(
+          draws_, out, target);
+    });
+  }
+
+protected:
+  void with_positions(isize count, const auto& draw) const {
     const stream_point start = on_device_ != nullptr
                                    ? stream_point{on_device_->seed, on_device_->stream, 0}
                                    : take_positions(draws_, count);
     std::uint64_t* position = on_device_ != nullptr ? on_device_->position() : nullptr;
-    const draw_target target{
-        {start.seed, start.stream},          start.position, position, out.data, count,
-        element_map(out.axes, out.item_size)};
-    draws_.kernel.as<void (*)(const sampling_request&, const operand&, const draw_target&)>()(
-        draws_, out, target);
+    draw(stream_start{scalar::philox_source(start.seed, start.stream), start.position, position});
     if (position != nullptr) {
       launch(1, advance_kernel{position, static_cast<std::uint64_t>(count)});
     }
   }
 
-private:
   const sampling_request& draws_;
+
+private:
   const device_stream* on_device_;
 };
 

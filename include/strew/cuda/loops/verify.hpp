@@ -3,7 +3,7 @@
 // Checks device data without a device-side assert. A check has:
 //
 //   is_bad(i)              whether element i is wrong;
-//   record(i, found)       copies what is wrong to 16 bytes;
+//   record(i, found)       copies what is wrong to 32 bytes or fewer;
 //   facts                  plain data, whose `report(found)` makes the CPU's message on the host.
 //
 // The first bad element goes to a status in device memory. A deferred scope has its own, which

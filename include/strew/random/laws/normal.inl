@@ -6,7 +6,7 @@ struct law<distribution::normal> {
   template <class Real>
   using standard = standard_normal<Real>;
 
-  template <class Real>
+  template <class T, class Real>
   STREW_INLINE STREW_ANYWHERE static vec<Real> sample(vec<Real> z, vec<Real> mean,
                                                       vec<Real> deviation) {
     return fused(deviation, z, mean);

@@ -1,0 +1,140 @@
+#pragma once
+
+// What may stand in a random op's last place.
+
+#include "strew/arguments/inputs.hpp"
+#include "strew/random/torch_generator.hpp"
+
+namespace strew::inline STREW_RELEASE::detail {
+namespace no_adl {
+
+/// Stands for a generator that is left out.
+struct default_generator {
+  // Not constructible from {}, which as an argument means a shape of rank 0.
+  STREW_INLINE constexpr explicit default_generator(std::nullptr_t /*tag*/) {}
+};
+
+/// What `strew::shard` returns. `G` is a reference unless the generator was a temporary.
+template <class G>
+struct sharded {
+  G gen;
+  shard_box box;
+};
+
+} // namespace no_adl
+
+inline constexpr default_generator no_generator{nullptr};
+using no_generator_type = const default_generator&;
+
+inline namespace STREW_BUILD {
+
+template <class G>
+inline constexpr bool is_shard = false;
+
+template <class G>
+inline constexpr bool is_shard<sharded<G>> = true;
+
+template <class G>
+struct home_device<sharded<G>> : home_device<std::remove_cvref_t<G>> {};
+
+/// One that can go straight to any position.
+template <class G>
+concept counting_generator =
+    std::same_as<std::remove_cvref_t<G>, generator> || is_device_generator<std::remove_cvref_t<G>>;
+
+template <class G, class Plain = std::remove_cvref_t<G>>
+concept any_generator =
+    counting_generator<G> || is_shard<Plain> || std::same_as<Plain, torch_generator> ||
+    std::same_as<Plain, torch_cuda_generator> || std::same_as<Plain, default_generator>;
+
+/// The global tensor is in no memory, so only its number of elements has a limit.
+STREW_NOINLINE inline shard_box box_of(const axis_list& shape, const axis_list& offsets) {
+  const char* op = "shard";
+  shard_box box{layout(), {}};
+  bool is_valid =
+      check_length(op, "global_shape", shape) && check_length(op, "offsets", offsets) &&
+      (shape.size() == offsets.size() ||
+       fail(error_kind::invalid_argument, op, "global_shape has {} entries, but offsets has {}",
+            {shape.size(), offsets.size()}));
+  isize size = 1;
+  for (int a = 0; is_valid && a < shape.size(); ++a) {
+    box.global.push(shape[a], 0);
+    box.offsets[a] = offsets[a];
+    is_valid = check_entry(op, "global_shape", shape, a) &&
+               check_entry(op, "offsets", offsets, a) &&
+               (shape[a] >= 0 || fail(error_kind::invalid_argument, op,
+                                      "global_shape has the negative extent {}", {shape[a]})) &&
+               (!__builtin_mul_overflow(size, std::max<isize>(shape[a], 1), &size) ||
+                fail(error_kind::length_error, op, "global_shape has more than 2^63 - 1 elements"));
+  }
+  box.global = is_valid ? dense(box.global) : layout();
+  return box;
+}
+
+/// Whether each of PyTorch's generators replays what `Key` draws.
+template <class Key>
+inline constexpr bool torch_has = true;
+
+template <distribution Law, class T, class Real>
+inline constexpr bool torch_has<samples<Law, T, Real>> =
+    Law != distribution::dropout && Law != distribution::truncated_normal;
+
+template <class Key>
+struct torch_cuda_key {};
+
+template <distribution Law>
+  requires(Law == distribution::normal || Law == distribution::uniform)
+struct torch_cuda_key<samples<Law, float, float>> : std::type_identity<replays_cuda<Law>> {};
+
+template <class Key>
+struct shard_key {};
+
+template <distribution Law, class T, class Real>
+struct shard_key<samples<Law, T, Real>> : std::type_identity<samples_shard<Law, T, Real>> {};
+
+/// Gives `draws` the generator and the kernel that does the work of `Key` with it, and then calls
+/// `start`, which returns whether it drew anything.
+template <class Device, class Key, class G>
+void draw_with(G& gen, sampling_request& draws, const auto& start) {
+  if constexpr (is_shard<std::remove_const_t<G>>) {
+    if constexpr (requires { typename shard_key<Key>::type; }) {
+      draws.box = &gen.box;
+      detail::draw_with<Device, typename shard_key<Key>::type>(gen.gen, draws, start);
+    } else {
+      static_assert(never<G>, "strew: only an element-wise op can draw a shard");
+    }
+  } else if constexpr (std::is_const_v<G> && !std::same_as<G, const default_generator>) {
+    static_assert(never<G>,
+                  "strew: drawing advances the generator, so it cannot be const; pass a copy");
+  } else if constexpr (std::same_as<G, torch_generator>) {
+    if constexpr (torch_has<Key>) {
+      torch_call progress{generator_access::state(gen)};
+      draws.kernel = Device::kernel(replays<Key>());
+      draws.own_state = &progress;
+      start();
+    } else {
+      static_assert(never<G>,
+                    "strew: torch_generator does not replay this op; use a strew::generator");
+    }
+  } else if constexpr (std::same_as<G, torch_cuda_generator>) {
+    if constexpr (requires { typename torch_cuda_key<Key>::type; }) {
+      draws.kernel = Device::kernel(typename torch_cuda_key<Key>::type());
+      draws.own_state = &generator_access::state(gen);
+      generator_access::state(gen).calls += start() ? 1U : 0U;
+    } else {
+      static_assert(never<G>, "strew: torch_cuda_generator replays only normal and uniform floats");
+    }
+  } else {
+    draws.kernel = Device::kernel(Key());
+    if constexpr (std::same_as<G, generator>) {
+      draws.gen = &gen;
+    } else if constexpr (is_device_generator<G>) {
+      require_same_device<std::same_as<typename home_device<G>::type, Device>>();
+      draws.own_state = &generator_access::state(gen);
+    }
+    start();
+  }
+}
+
+} // namespace STREW_BUILD
+} // namespace strew::inline STREW_RELEASE::detail

@@ -1,0 +1,63 @@
+// Random words for elements whose positions are not neighbours. Each takes a counter of its own, so
+// 16 of them make up a group.
+
+/// Fills whole groups of `words` for `most_listed` counters or fewer.
+template <class CounterOf>
+STREW_INLINE void fill_counters(const philox_source& source, domain use, isize count,
+                                std::uint32_t* words, const CounterOf& counter_at) {
+  alignas(64) std::uint32_t low[most_listed + 2 * group_counters];
+  alignas(64) std::uint32_t high[most_listed + 2 * group_counters];
+  for (isize i = 0; i < count; ++i) {
+    const std::uint64_t counter = counter_at(i);
+    low[i] = static_cast<std::uint32_t>(counter);
+    high[i] = static_cast<std::uint32_t>(counter >> 32);
+  }
+  std::memset(low + count, 0, 2 * group_counters * sizeof *low);
+  std::memset(high + count, 0, 2 * group_counters * sizeof *high);
+  source.fill_listed(use, low, high, (count + group_counters - 1) & -group_counters, words);
+}
+
+/// Stands in for the source while such groups are transformed as if they began at position 0.
+template <isize PerGroup>
+struct listed_source {
+  std::uint64_t extra(domain use, std::uint64_t place) const {
+    const auto element = std::min(static_cast<isize>(counter_of<PerGroup>(place)), batch.count - 1);
+    const std::uint64_t row = PerGroup - group_counters;
+    return source.extra(use, (batch.listed[element] & ~row) | (place & row));
+  }
+
+  const philox_source& source;
+  const sample_batch& batch;
+};
+
+/// Puts the standard value of each listed element in `values`.
+template <class Standard, class Real>
+void list_standards(const philox_source& source, const sample_batch& batch, std::uint32_t* words,
+                    Real* values) {
+  constexpr isize size = per_group<Real>;
+  const std::uint64_t* listed = batch.listed;
+  fill_counters(source, Standard::use, batch.count, words,
+                [=](isize i) { return counter_of<size>(listed[i]); });
+  alignas(64) Real all[most_listed / group_counters * size];
+  Standard::template transform<group_counters>(
+      listed_source<size>{source, batch}, 0, words,
+      (batch.count + group_counters - 1) / group_counters * size, all);
+  for (isize i = 0; i < batch.count; ++i) {
+    values[i] =
+        all[(i >> 4) * size + static_cast<isize>(listed[i] & (size - group_counters)) + (i & 15)];
+  }
+}
+
+/// Puts Bernoulli's byte of each listed element in `bytes`.
+inline void list_coin_bytes(const philox_source& source, const sample_batch& batch,
+                            std::uint8_t* bytes) {
+  const std::uint64_t* listed = batch.listed;
+  alignas(64) std::uint32_t words[4 * most_listed];
+  fill_counters(source, domain::bernoulli, batch.count, words,
+                [=](isize i) { return counter_of<4 * group_words, 4>(listed[i]); });
+  for (isize i = 0; i < batch.count; ++i) {
+    const std::uint32_t word =
+        words[(i >> 4) * group_words + static_cast<isize>(listed[i] / 4 & 48) + (i & 15)];
+    bytes[i] = static_cast<std::uint8_t>(word >> listed[i] % 4 * 8);
+  }
+}

@@ -1,0 +1,65 @@
+// The elements that a law has rejected try again together, so that retries fill vectors too.
+
+/// A parameter of the listed elements, one in each lane.
+template <class Real>
+STREW_INLINE vec<Real> gathered(parameter_span values, const std::uint16_t* elements) {
+  if (values.step == 0) {
+    return load<Real>(values.data);
+  }
+  Real picked[lanes<Real>];
+  for (isize lane = 0; lane < lanes<Real>; ++lane) {
+    picked[lane] = load_element<Real>(values.from(elements[lane]).data);
+  }
+  return load<Real>(picked);
+}
+
+template <distribution Law, class T, class Real, class... Vectors>
+STREW_INLINE void retry_vector(std::byte* out, std::uint8_t* rejected, const std::uint32_t* words,
+                               isize number, Vectors... parameters) {
+  const isize at = (number >> 4) * per_group<Real> + (number & 15);
+  const attempt<Real> tried = law<Law>::template retry<T, Real>(
+      element_words<Real, group_counters>(words, at),
+      element_words<Real, group_counters>(words, at + group_counters), parameters...);
+  store_drawn<Law, T>(out + number * size_of<T>, tried.value, parameters...);
+  store_narrowed<std::uint8_t>(rejected + number, tried.rejected);
+}
+
+/// `flags` has a byte for each element of the batch, and a mask word of zeros after them.
+template <distribution Law, class T, class Real>
+STREW_NOINLINE void retry_rejected(const sample_batch& batch, const std::uint8_t* flags,
+                                   std::same_as<parameter_span> auto... parameters) {
+  std::uint16_t waiting[most_in_batch + group_counters];
+  isize count = 0;
+  for (isize at = 0; at < batch.count; at += mask_word) {
+    for (std::uint64_t bits = nonzero_bits(flags + at); bits != 0; bits &= bits - 1) {
+      waiting[count++] = static_cast<std::uint16_t>(at + std::countr_zero(bits));
+    }
+  }
+  std::fill_n(waiting + count, group_counters, std::uint16_t{0}); // for the spare lanes
+  const philox_source source(batch.start.seed, batch.start.stream);
+  for (std::uint32_t retry = 1; retry <= most_retries && count > 0; ++retry) {
+    isize left = 0;
+    for (isize done = 0; done < count; done += most_listed) {
+      const isize part = std::min(most_listed, count - done);
+      const std::uint16_t* elements = waiting + done;
+      alignas(64) std::uint32_t words[4 * most_listed];
+      fill_counters(source, retry_domain(law<Law>::template standard<Real>::use, retry), part,
+                    words, [&](isize i) {
+                      return batch.listed != nullptr ? batch.listed[elements[i]]
+                                                     : batch.start.position + elements[i];
+                    });
+      alignas(64) std::byte samples[most_listed * sizeof(T)];
+      alignas(64) std::uint8_t rejected[most_listed];
+      for (isize i = 0; i < part; i += lanes<Real>) {
+        retry_vector<Law, T, Real>(samples, rejected, words, i,
+                                   gathered<Real>(parameters, elements + i)...);
+      }
+      for (isize i = 0; i < part; ++i) {
+        std::memcpy(batch.out + elements[i] * size_of<T>, samples + i * size_of<T>, sizeof(T));
+        waiting[left] = elements[i];
+        left += rejected[i];
+      }
+    }
+    count = left;
+  }
+}

@@ -1,0 +1,44 @@
+#pragma once
+
+// Draws a batch of a shard. Its elements have the positions that they would in the global tensor: a
+// row of the box is a run of neighbours. Long runs are batches like any other; short ones are
+// listed.
+
+#include "strew/cpu/kernels/samplers.hpp"
+#include "strew/plan/plan.hpp"
+
+namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
+
+STREW_NOINLINE inline void draw_shard(const sample_batch& batch, std::size_t parameters,
+                                      isize item_size, sample_kernel for_run,
+                                      sample_kernel for_listed) {
+  const plan<1> places(order::logical, {{*batch.places, 1}});
+  const isize length = places.axes[0].extent;
+  const isize step = places.axes[0].steps[0];
+  const bool has_long_runs = step == 1 && (length >= 48 || length == places.size);
+  const std::uint64_t origin = batch.start.position - static_cast<std::uint64_t>(batch.first);
+  std::uint64_t listed[most_listed];
+  sample_batch part = batch;
+  part.listed = has_long_runs ? nullptr : listed;
+  isize left_in_run = length - batch.first % length;
+  for (isize done = 0; done < batch.count; done += part.count) {
+    part.count = std::min(batch.count - done, has_long_runs ? left_in_run : most_listed);
+    for (isize i = 0; i < part.count;) {
+      const isize count = std::min(left_in_run, part.count - i);
+      part.start.position =
+          origin + static_cast<std::uint64_t>(places.offset(0, batch.first + done + i));
+      for (isize k = 0; !has_long_runs && k < count; ++k) {
+        listed[i + k] = part.start.position + static_cast<std::uint64_t>(k * step);
+      }
+      i += count;
+      left_in_run = left_in_run == count ? length : left_in_run - count;
+    }
+    part.out = batch.out + done * item_size;
+    for (std::size_t p = 0; p < parameters; ++p) {
+      part.parameters[p] = batch.parameters[p].from(done);
+    }
+    (has_long_runs ? for_run : for_listed)(part);
+  }
+}
+
+} // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD

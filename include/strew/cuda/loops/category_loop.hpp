@@ -1,0 +1,155 @@
+#pragma once
+
+// multinomial builds the rows' trees a level at a time, with a thread for each node. Then each draw
+// has a thread; or each row, if a draw changes the tree.
+
+#include "strew/cuda/loops/sampling_loop.hpp"
+#include "strew/random/weight_tree.hpp"
+
+namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD::gpu {
+
+/// The trees of all rows.
+struct forest {
+  template <class Weight>
+  STREW_ANYWHERE weight_tree<Weight> tree(isize row) const {
+    return {shape, weights + rows.at(row).of[0], step, nodes + row * shape.nodes(),
+            taken != nullptr ? taken + row * shape.nodes_on(0) : nullptr};
+  }
+
+  tree_shape shape;
+  const std::byte* weights;
+  isize step;
+  offset_map<1> rows;
+  double* nodes;
+  std::uint16_t* taken;
+};
+
+template <class Weight>
+struct node_kernel {
+  STREW_ANYWHERE void operator()(isize thread) const {
+    auto row = static_cast<std::uint64_t>(thread);
+    const auto node = static_cast<isize>(per_row.take_remainder(row));
+    const weight_tree<Weight> tree = trees.tree<Weight>(static_cast<isize>(row));
+    if (level == 0 && tree.taken != nullptr) {
+      tree.taken[node] = 0;
+    }
+    tree.settle(level, node);
+  }
+
+  forest trees;
+  int level;
+  divider per_row;
+};
+
+template <class Weight>
+struct drawable_check {
+  STREW_ANYWHERE bool is_bad(isize row) const {
+    return trees.tree<Weight>(row).count_drawable(needed) < needed;
+  }
+
+  STREW_ANYWHERE void record(isize row, std::byte* found) const {
+    chunk_of(row).store(found);
+    chunk_of(trees.tree<Weight>(row).count_drawable(needed)).store(found + 8);
+  }
+
+  forest trees;
+  isize needed;
+};
+
+struct drawable_facts {
+  void report(const std::byte* found) const {
+    refuse_row(op, load_element<isize>(found), load_element<isize>(found + 8), needed);
+  }
+
+  const char* op;
+  isize needed;
+};
+
+template <class Weight>
+struct category_kernel {
+  STREW_ANYWHERE void operator()(isize thread) const {
+    auto row = static_cast<std::uint64_t>(thread);
+    per_row.take_remainder(row);
+    const weight_tree<Weight> tree = trees.tree<Weight>(static_cast<isize>(row));
+    STREW_KEEP_LOOP
+    for (isize draw = thread * per_thread; draw < (thread + 1) * per_thread; ++draw) {
+      const std::uint64_t random = start.source.extra(
+          domain::multinomial, start.position() + static_cast<std::uint64_t>(draw));
+      chunk_of(tree.draw(random)).store(out + results.at(draw).of[0]);
+    }
+  }
+
+  forest trees;
+  stream_start start;
+  std::byte* out;
+  offset_map<1> results;
+  isize per_thread;
+  divider per_row; // threads
+};
+
+struct category_launches {
+  bool (*build)(const char* op, const forest&, isize rows, isize needed);
+  void (*draw)(const forest&, const stream_start&, const operand& out, isize count);
+};
+
+template <class Weight>
+bool start_trees(const char* op, const forest& trees, isize rows, isize needed) {
+  for (int level = 0; level < trees.shape.levels; ++level) {
+    const isize nodes = trees.shape.nodes_on(level);
+    launch(rows * nodes, node_kernel<Weight>{trees, level, divider(nodes)});
+  }
+  return verify(op, rows, drawable_check<Weight>{trees, needed}, drawable_facts{op, needed});
+}
+
+template <class Weight>
+void start_categories(const forest& trees, const stream_start& start, const operand& out,
+                      isize count) {
+  const isize per_thread = trees.taken != nullptr ? count : 1;
+  launch(out.axes.size() / per_thread,
+         category_kernel<Weight>{trees, start, out.data, element_map(out.axes, out.item_size),
+                                 per_thread, divider(count / per_thread)});
+}
+
+template <std::same_as<category_job> Job>
+class category_loop : public sampling_loop<Job> {
+public:
+  explicit category_loop(const Job& work)
+      : sampling_loop<Job>(work), work_(work),
+        launches_(work.request.kernel.template as<category_launches (*)()>()()) {}
+
+  bool check_data(const char* op) {
+    const tree_shape shape(work_.row_length());
+    const isize rows = work_.count == 0 ? 0 : work_.rows().size();
+    return sampling_loop<Job>::check_data(op) &&
+           (rows == 0 || (nodes_.allocate(op, rows, shape.nodes() * size_of<double>) &&
+                          taken_.allocate(op, work_.replacement ? 0 : rows,
+                                          shape.nodes_on(0) * size_of<std::uint16_t>) &&
+                          launches_.build(op, trees(), rows, work_.needed())));
+  }
+
+  void write(const operand& out) const {
+    if (out.axes.size() > 0) {
+      this->with_positions(out.axes.size(), [&](const stream_start& start) {
+        launches_.draw(trees(), start, out, work_.count);
+      });
+    }
+  }
+
+private:
+  forest trees() const {
+    const operand& weights = work_.weights();
+    return {tree_shape(work_.row_length()),
+            weights.data,
+            work_.row_step(),
+            element_map(work_.rows(), weights.item_size),
+            nodes_.data<double>(),
+            taken_.data<std::uint16_t>()};
+  }
+
+  const Job& work_;
+  category_launches launches_;
+  device_buffer nodes_;
+  device_buffer taken_;
+};
+
+} // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD::gpu

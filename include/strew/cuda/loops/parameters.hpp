@@ -1,0 +1,133 @@
+#pragma once
+
+// Reading and checking the parameters of a random op.
+
+#include "strew/cuda/generator.hpp"
+#include "strew/cuda/kernels/samplers.hpp"
+#include "strew/cuda/loops/verify.hpp"
+#include "strew/engine/sampling.hpp"
+
+namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD::gpu {
+
+template <class Real>
+parameter_reader<Real> reader_of(const parameter& given, const layout& axes) {
+  if (given.tensor == nullptr) {
+    return {nullptr, load_element<Real>(given.scalar), {}, {}};
+  }
+  float_kind kind = given.tensor->item_size == 4 ? float_kind::binary32 : float_kind::binary64;
+  if (given.tensor->item_size == 2) {
+    kind = given.tensor->converts->format == float16_format::binary16 ? float_kind::binary16
+                                                                      : float_kind::bfloat16;
+  }
+  return {given.tensor->data, 0, kind, element_map(axes, given.tensor->item_size)};
+}
+
+template <class Real>
+parameter_reader<Real> broadcast_reader(const parameter& given, const layout& shape) {
+  return reader_of<Real>(given,
+                         given.tensor != nullptr ? broadcast(given.tensor->axes, shape) : layout());
+}
+
+template <class Real>
+struct range_check {
+  STREW_ANYWHERE bool is_bad(isize element) const {
+    return !allowed.contain_bits(__builtin_bit_cast(bits_of<Real>, values.at(element)));
+  }
+
+  /// The element as it was given, and then as it was converted.
+  STREW_ANYWHERE void record(isize element, std::byte* found) const {
+    STREW_KEEP_LOOP
+    for (isize at = 0; at < item_size; ++at) {
+      found[at] = values.address(element)[at];
+    }
+    chunk_of(values.at(element)).store(found + 8);
+  }
+
+  parameter_reader<Real> values;
+  isize item_size;
+  allowed_values allowed;
+};
+
+struct parameter_facts {
+  void report(const std::byte* found) const {
+    refuse_parameter(op, rule, values, found, found + 8);
+  }
+
+  const char* op;
+  parameter_rule rule;
+  parameter values;
+};
+
+template <class Real>
+bool check_parameter(const char* op, const parameter_rule& rule, const parameter& given) {
+  const layout distinct = without_repeats(given.tensor->axes);
+  return verify(op, distinct.size(),
+                range_check<Real>{reader_of<Real>(given, distinct),
+                                  given.tensor->item_size,
+                                  {rule.values, size_of<Real>}},
+                parameter_facts{op, rule, given});
+}
+
+/// The parameters, broadcast to `shape`.
+template <distribution Law, class T, class Real>
+law_parameters<Law, T, Real> parameters_of(const sampling_request& draws, const layout& shape) {
+  law_parameters<Law, T, Real> all{};
+  for (std::size_t p = 0; p < given_count<Law>; ++p) {
+    all.given[p] = broadcast_reader<given_type<Law, Real>>(draws.parameters[p], shape);
+    all.has_tensor = all.has_tensor || draws.parameters[p].tensor != nullptr;
+  }
+  if constexpr (prepares<Law>) {
+    double scalars[given_count<Law>];
+    std::transform(all.given, all.given + given_count<Law>, scalars,
+                   [](const auto& reader) { return reader.scalar; });
+    const traps_off quiet;
+    scalar::law<Law>::template prepare<T>(scalars, all.from_scalars);
+  }
+  return all;
+}
+
+template <distribution Law, class T>
+struct joint_check {
+  STREW_ANYWHERE bool is_bad(isize element) const {
+    real_of<T> made[prepared_count<Law>];
+    return !parameters.read(element, made);
+  }
+
+  /// Each parameter as a double, which is exact.
+  STREW_ANYWHERE void record(isize element, std::byte* found) const {
+    STREW_KEEP_LOOP
+    for (std::size_t p = 0; p < given_count<Law>; ++p) {
+      chunk_of(parameters.given[p].at(element)).store(found + 8 * p);
+    }
+  }
+
+  law_parameters<Law, T, real_of<T>> parameters;
+};
+
+struct joint_facts {
+  void report(const std::byte* found) const {
+    double values[max_parameters];
+    std::memcpy(values, found, sizeof values);
+    const auto text_of = [&](int p) {
+      return is_narrow[p] ? message_part(static_cast<float>(values[p])) : message_part(values[p]);
+    };
+    const message_part text[] = {text_of(0), text_of(1), text_of(2), text_of(3)};
+    rule->refuse(op, values, text, rule->bits);
+  }
+
+  const char* op;
+  const joint_rule* rule;
+  bool is_narrow[max_parameters]; // whether it was given as a float or less
+};
+
+template <distribution Law, class T>
+bool check_together(const char* op, const sampling_request& draws, const layout& shape) {
+  joint_facts facts{op, draws.joint, {}};
+  for (std::size_t p = 0; p < given_count<Law>; ++p) {
+    facts.is_narrow[p] = draws.parameters[p].is_narrow;
+  }
+  return verify(op, shape.size(),
+                joint_check<Law, T>{parameters_of<Law, T, real_of<T>>(draws, shape)}, facts);
+}
+
+} // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD::gpu

@@ -1,0 +1,60 @@
+#pragma once
+
+#include "strew/arguments/parameters.hpp"
+#include "strew/arguments/usage.hpp"
+
+namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
+
+template <class Form, class W, class G>
+auto multinomial(Form&& request, const W& weights, integer count, bool replacement, G& gen) {
+  using Device = device_in<Form>;
+  using Weight = element_of<const W>;
+  if constexpr (continuous_type<Weight>) {
+    static constexpr parameter_rule rules[] = {{"weights", allowed::not_negative}};
+    auto held = detail::as_parameter<Device, real_of<Weight>>(request.op, "weights", weights);
+    const parameter erased = held;
+    sampling_request draws{rules, &erased, nullptr, {}, 0, nullptr, nullptr, nullptr};
+    detail::draw_with<Device, draws_categories<canonical<Weight>>>(gen, draws, [&] {
+      return Device::engine::draw_categories(request, draws, count, replacement);
+    });
+  } else {
+    static_assert(never<W>, "strew: weights must be half, bfloat16, float or double; convert them "
+                            "first, as with xt::cast");
+  }
+  return request.result();
+}
+
+} // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD
+
+namespace strew::inline STREW_RELEASE::inline STREW_BUILD {
+
+/// Returns `count` indices for each row of the last axis, each as likely as its weight. The weights
+/// need not sum to 1. The generator advances by `count` for each row.
+///
+///     auto next_tokens = strew::multinomial(probabilities, 1, true, gen);
+template <detail::tensor_like W, detail::any_generator G = detail::no_generator_type>
+auto multinomial(const W& weights, detail::integer count, bool replacement,
+                 G&& gen = detail::no_generator) {
+  return detail::multinomial(
+      detail::of_shape<std::int64_t, detail::device_of<const W>>("multinomial", {}), weights, count,
+      replacement, gen);
+}
+
+/// `multinomial` with its result written to `out`.
+///
+///     strew::multinomial(strew::into(next_tokens), probabilities, 1, true, gen);
+template <class Out, detail::tensor_like W, detail::any_generator G = detail::no_generator_type>
+auto multinomial(const detail::into_target<Out>& out, const W& weights, detail::integer count,
+                 bool replacement, G&& gen = detail::no_generator) {
+  using Device = detail::device_of<Out>;
+  using T = detail::element_of<Out>;
+  static_assert(detail::same_bits<T, std::int64_t>, "strew: multinomial writes int64_t");
+  return detail::multinomial(
+      detail::form<T, Device>("multinomial", detail::empty_input,
+                              detail::as_input<Device>("multinomial", out.out)),
+      weights, count, replacement, gen);
+}
+
+STREW_USAGE(multinomial, "([into(out),] weights, count, replacement[, gen])")
+
+} // namespace strew::inline STREW_RELEASE::inline STREW_BUILD

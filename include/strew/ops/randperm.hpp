@@ -1,0 +1,61 @@
+#pragma once
+
+#include "strew/arguments/parameters.hpp"
+#include "strew/arguments/usage.hpp"
+
+namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
+
+/// The greatest number up to which a `T` holds every whole one.
+template <class T>
+constexpr std::uint64_t counts_up_to() {
+  if constexpr (float16_type<T>) {
+    return element_traits<T>::format == float16_format::binary16 ? 2048 : 256;
+  } else if constexpr (integer_element<T>) {
+    return static_cast<std::uint64_t>(std::numeric_limits<T>::max());
+  } else {
+    return std::uint64_t{1} << std::numeric_limits<real_of<T>>::digits;
+  }
+}
+
+template <class Form, class G>
+auto randperm(Form&& request, G& gen) {
+  using T = element_in<Form>;
+  if constexpr (!std::same_as<device_in<Form>, cpu>) {
+    static_assert(never<T>,
+                  "strew: randperm runs on the CPU alone; draw there, and copy the result");
+  } else if constexpr (real_type<T> && sizeof(T) <= 8) {
+    sampling_request draws{};
+    detail::draw_with<cpu, permutes<canonical<T>>>(gen, draws, [&] {
+      return cpu::engine::draw_permutation(request, draws, counts_up_to<T>());
+    });
+  } else {
+    static_assert(never<T>, "strew: randperm writes integers or floats of up to 64 bits");
+  }
+  return request.result();
+}
+
+} // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD
+
+namespace strew::inline STREW_RELEASE::inline STREW_BUILD {
+
+/// Fills `x`, of rank 1, with 0 to n - 1 in an order as likely as any other.
+///
+///     strew::randperm_(order, gen);
+template <detail::tensor_like X, detail::any_generator G = detail::no_generator_type>
+auto randperm_(X&& x, G&& gen = detail::no_generator) {
+  return detail::randperm(detail::in_place("randperm_", std::forward<X>(x)), gen);
+}
+
+/// Returns a new permutation of 0 to n - 1.
+///
+///     auto order = strew::randperm(samples, gen);
+template <class T = std::int64_t, detail::integer_type N,
+          detail::any_generator G = detail::no_generator_type>
+auto randperm(N n, G&& gen = detail::no_generator) {
+  return detail::randperm(detail::of_shape<T, detail::device_among<G>>("randperm", {n}), gen);
+}
+
+STREW_USAGE(randperm_, "(x[, gen]), where gen is a strew::generator")
+STREW_USAGE(randperm, "<T>(n[, gen]), where gen is a strew::generator")
+
+} // namespace strew::inline STREW_RELEASE::inline STREW_BUILD

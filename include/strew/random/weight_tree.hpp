@@ -1,0 +1,142 @@
+#pragma once
+
+// Draws categories from a row of weights, on any device. Each node of a tree holds the mean of 16
+// children, so no sum overflows, none is long enough to stall, and a draw looks at a few nodes.
+//
+// Children come in blocks of 256, and a node has every 16th of its block: node 1 has 1, 17, 33 and
+// so on. Then vectors of any width, and a GPU's threads, add in the same order.
+
+#include "strew/core/element.hpp"
+#include "strew/platform/arithmetic.hpp"
+
+namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
+
+struct tree_shape {
+  explicit tree_shape(isize weights) : length(weights) {
+    for (isize count = weights; levels == 0 || count > 16; ++levels) {
+      count = count / 256 * 16 + (count % 256 < 16 ? count % 256 : 16);
+      starts[levels + 1] = starts[levels] + count;
+    }
+  }
+
+  STREW_ANYWHERE isize nodes() const { return starts[levels]; }
+
+  /// Level 0 is the nodes just above the weights, and level `levels` is the root.
+  STREW_ANYWHERE isize nodes_on(int level) const { return starts[level + 1] - starts[level]; }
+  STREW_ANYWHERE isize children_of(int level) const {
+    return level == 0 ? length : nodes_on(level - 1);
+  }
+
+  isize length;
+  int levels = 0;
+  isize starts[18] = {};
+};
+
+/// A child's share of its parent. It is 0 only if the child is.
+template <class Child>
+STREW_INLINE STREW_ANYWHERE double share_of(Child child) {
+  const double whole = child;
+  if constexpr (sizeof(Child) == 4) {
+    return whole * 0.0625;
+  } else {
+    const double share = ieee::multiply(whole, 0.0625);
+    const double least = whole < 0x1p-1022 ? whole : 0x1p-1022;
+    return share > least ? share : least;
+  }
+}
+
+/// `Weight` is canonical.
+template <class Weight>
+struct weight_tree {
+  STREW_INLINE STREW_ANYWHERE auto weight(isize i) const {
+    return widened(load_element<Weight>(
+        __builtin_assume_aligned(first + i * step, sizeof(Weight) < 4 ? 2 : 4)));
+  }
+
+  STREW_ANYWHERE void settle(int level, isize node) const {
+    nodes[shape.starts[level] + node] = total(level, first_child(node), 16);
+  }
+
+  /// How many weights are above 0, counted no further than `enough`.
+  STREW_ANYWHERE isize count_drawable(isize enough) const {
+    isize count = 0;
+    if (enough == 1) {
+      return total(shape.levels, 0, 1) > 0 ? 1 : 0;
+    }
+    for (isize node = 0; node < shape.nodes_on(0) && count < enough; ++node) {
+      for (isize i = first_child(node), k = 0; nodes[node] > 0 && k < 16 && i < shape.length;
+           i += 16, ++k) {
+        count += share(0, i) > 0 ? 1 : 0;
+      }
+    }
+    return count;
+  }
+
+  /// The category for a random word. Without replacement, it then weighs 0.
+  STREW_ANYWHERE isize draw(std::uint64_t random) const {
+    const double unit = static_cast<double>(static_cast<std::int64_t>(random >> 11)) * 0x1p-53;
+    double rest = ieee::multiply(unit, total(shape.levels, 0, 1));
+    isize chosen = choose(shape.levels, 0, 1, rest);
+    for (int level = shape.levels - 1; level >= 0; --level) {
+      rest = ieee::multiply(rest, 16.0);
+      chosen = choose(level, first_child(chosen), 16, rest);
+    }
+    if (taken != nullptr) {
+      isize node = parent_of(chosen);
+      taken[node] = static_cast<std::uint16_t>(taken[node] | 1U << (chosen >> 4 & 15));
+      for (int level = 0; level < shape.levels; ++level, node = parent_of(node)) {
+        settle(level, node);
+      }
+    }
+    return chosen;
+  }
+
+  const tree_shape& shape;
+  const std::byte* first;
+  isize step;
+  double* nodes;
+  /// Without replacement: for each node of level 0, a bit for each child that has been drawn.
+  std::uint16_t* taken;
+
+private:
+  STREW_ANYWHERE static isize first_child(isize node) { return (node >> 4 << 8) + (node & 15); }
+  STREW_ANYWHERE static isize parent_of(isize child) { return (child >> 8 << 4) + (child & 15); }
+
+  STREW_INLINE STREW_ANYWHERE double share(int level, isize child) const {
+    if (level > 0) {
+      return share_of(nodes[shape.starts[level - 1] + child]);
+    }
+    return taken != nullptr && (taken[parent_of(child)] >> (child >> 4 & 15) & 1) != 0
+               ? 0
+               : share_of(weight(child));
+  }
+
+  STREW_ANYWHERE isize end_of(int level, isize child, isize spacing) const {
+    return child + 16 * spacing < shape.children_of(level) ? child + 16 * spacing
+                                                           : shape.children_of(level);
+  }
+
+  STREW_ANYWHERE double total(int level, isize child, isize spacing) const {
+    double sum = 0;
+    for (const isize end = end_of(level, child, spacing); child < end; child += spacing) {
+      sum = ieee::add(sum, share(level, child));
+    }
+    return sum;
+  }
+
+  /// If rounding leaves `rest` beyond all the children, the last that has a share is chosen.
+  STREW_ANYWHERE isize choose(int level, isize child, isize spacing, double& rest) const {
+    isize chosen = child;
+    for (const isize end = end_of(level, child, spacing); child < end; child += spacing) {
+      const double own = share(level, child);
+      chosen = own > 0 ? child : chosen;
+      if (rest < own) {
+        break;
+      }
+      rest = ieee::add(rest, -own);
+    }
+    return chosen;
+  }
+};
+
+} // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD
