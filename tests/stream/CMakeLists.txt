@@ -1,4 +1,4 @@
-# Compares the random stream with a second implementation of docs/random.md.
+# Compares the random stream with a second implementation of docs/stream.md.
 
 find_package(Python3 3.11 QUIET COMPONENTS Interpreter)
 if(CMAKE_CROSSCOMPILING OR NOT Python3_FOUND)

@@ -1,4 +1,4 @@
-"""The random stream, as docs/random.md defines it, in exact arithmetic and with no other source.
+"""The random stream, as docs/stream.md defines it, in exact arithmetic and with no other source.
 
 Values travel as Python floats, which hold every value of every format.
 """

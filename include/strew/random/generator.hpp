@@ -21,7 +21,7 @@ struct generator_access {
 } // namespace detail
 
 /// A place in a random stream. It is a small value: copy it to replay, compare it, or save its
-/// three numbers. docs/random.md defines what is drawn from it.
+/// three numbers. docs/stream.md defines what is drawn from it.
 ///
 ///     strew::generator gen{42};
 ///     strew::bernoulli_(keep, 0.9, gen);

@@ -1,6 +1,6 @@
 #pragma once
 
-// How the random stream is laid out. docs/random.md gives the same definition in words.
+// How the random stream is laid out. docs/stream.md gives the same definition in words.
 
 #include "strew/platform/config.hpp"
 
