@@ -1,11 +1,13 @@
-// Reads lines of `distribution type seed stream position count first second`, the last two being
-// parameters. For each, prints one line with the samples as hexadecimal floats, which are exact.
+// Reads lines of `op type seed stream position count parameters...`. For each, prints one line with
+// the `count` results: integers in decimal, and others as hexadecimal floats, which are exact.
 
 #include <cstdint>
+#include <cstdlib>
 #include <iostream>
 #include <map>
 #include <stdexcept>
 #include <string>
+#include <type_traits>
 #include <vector>
 
 #include <strew/strew.hpp>
@@ -13,54 +15,143 @@
 
 namespace {
 
-struct request {
-  std::string distribution;
-  std::string type;
-  std::uint64_t seed = 0;
-  std::uint32_t stream = 0;
-  std::uint64_t position = 0;
-  std::size_t count = 0;
-  double first = 0;
-  double second = 0;
-};
+template <class T>
+T take() {
+  T value{};
+  std::cin >> value;
+  return value;
+}
 
-std::istream& operator>>(std::istream& in, request& r) {
-  return in >> r.distribution >> r.type >> r.seed >> r.stream >> r.position >> r.count >> r.first >>
-         r.second;
+// A stream reads neither inf nor nan.
+template <>
+double take<double>() {
+  return std::strtod(take<std::string>().c_str(), nullptr);
 }
 
 template <class T>
-void print_samples(const request& r) {
-  strew::generator gen{r.seed, r.stream};
-  gen.discard(r.position);
-  std::vector<T> samples(r.count);
-  if (r.distribution == "bernoulli") {
-    strew::bernoulli_(samples, r.first, gen);
-  } else if (r.distribution == "normal") {
-    strew::normal_(samples, r.first, r.second, gen);
-  } else if (r.distribution == "log_normal") {
-    strew::log_normal_(samples, r.first, r.second, gen);
-  } else if (r.distribution == "uniform") {
-    strew::uniform_(samples, r.first, r.second, gen);
+std::vector<T> take_values(std::size_t count) {
+  std::vector<T> values(count);
+  for (T& value : values) {
+    if constexpr (std::is_integral_v<T>) {
+      value = take<T>();
+    } else {
+      value = static_cast<T>(take<double>());
+    }
+  }
+  return values;
+}
+
+template <class Shown, class T>
+void print_as(const std::vector<T>& values) {
+  for (const T value : values) {
+    std::cout << static_cast<Shown>(value) << ' ';
+  }
+}
+
+// Parameters: rows, columns, replacement, and then the weights.
+template <class T>
+void print_categories(std::size_t count, strew::generator& gen) {
+  const auto rows = take<std::int64_t>();
+  const auto columns = take<std::int64_t>();
+  const auto replacement = take<bool>();
+  const auto draws = static_cast<std::int64_t>(count) / rows;
+  const auto weights = take_values<T>(static_cast<std::size_t>(rows * columns));
+  std::vector<std::int64_t> drawn(count);
+  strew::multinomial(strew::into(strew::borrow(drawn.data(), {rows, draws})),
+                     strew::borrow(weights.data(), {rows, columns}), draws, replacement, gen);
+  print_as<std::int64_t>(drawn);
+}
+
+template <class T>
+void print_reals(const std::string& op, std::size_t count, strew::generator& gen) {
+  if (op == "multinomial") {
+    return print_categories<T>(count, gen);
+  }
+  std::vector<T> x(count);
+  if (op == "bernoulli") {
+    strew::bernoulli_(x, take<double>(), gen);
+  } else if (op == "normal") {
+    const auto p = take_values<double>(2);
+    strew::normal_(x, p[0], p[1], gen);
+  } else if (op == "log_normal") {
+    const auto p = take_values<double>(2);
+    strew::log_normal_(x, p[0], p[1], gen);
+  } else if (op == "uniform") {
+    const auto p = take_values<double>(2);
+    strew::uniform_(x, p[0], p[1], gen);
+  } else if (op == "exponential") {
+    strew::exponential_(x, take<double>(), gen);
+  } else if (op == "truncated_normal") {
+    const auto p = take_values<double>(4);
+    strew::truncated_normal_(x, p[0], p[1], p[2], p[3], gen);
+  } else if (op == "dropout") {
+    const auto p = take<double>();
+    x = take_values<T>(count);
+    strew::dropout_(x, p, gen);
+  } else if (op == "normal_tile") { // The tile's shape, the global shape, and the tile's corner.
+    const auto p = take_values<std::int64_t>(6);
+    strew::normal_(strew::borrow(x.data(), {p[0], p[1]}), 0.0, 1.0,
+                   strew::shard(gen, {p[2], p[3]}, {p[4], p[5]}));
   } else {
-    throw std::invalid_argument("unknown distribution " + r.distribution);
+    throw std::invalid_argument("unknown op " + op);
   }
-  for (const T sample : samples) {
-    std::cout << std::hexfloat << static_cast<double>(sample) << ' ';
+  print_as<double>(x);
+}
+
+template <class T>
+void print_integers(const std::string& op, std::size_t count, strew::generator& gen) {
+  using wide = std::conditional_t<std::is_signed_v<T>, std::int64_t, std::uint64_t>;
+  std::vector<T> x(count);
+  if (op == "randint") {
+    const auto p = take_values<wide>(2);
+    strew::randint_(x, p[0], p[1], gen);
+  } else if (op == "randperm") {
+    strew::randperm_(x, gen);
+  } else {
+    throw std::invalid_argument("unknown op " + op);
   }
-  std::cout << '\n';
+  print_as<wide>(x);
+}
+
+void print_state(const strew::generator& gen) {
+  std::cout << gen.seed() << ' ' << gen.stream() << ' ' << gen.position();
+}
+
+void print_from_generator(const std::string& op, std::size_t count, strew::generator& gen) {
+  if (op == "bit_generator") {
+    strew::bit_generator bits{gen};
+    for (std::size_t n = 0; n < count; ++n) {
+      std::cout << bits() << ' ';
+    }
+  } else if (op == "derive") {
+    print_state(gen.derive(take<std::uint64_t>()));
+  } else if (op == "derive_signed") {
+    print_state(gen.derive(take<int>()));
+  } else if (op == "text") {
+    std::cout << gen;
+  } else {
+    throw std::invalid_argument("unknown op " + op);
+  }
 }
 
 } // namespace
 
 int main() {
-  const std::map<std::string, void (*)(const request&)> printers{
-      {"half", print_samples<xtl::half_float>},
-      {"bfloat16", print_samples<strew::bfloat16>},
-      {"float", print_samples<float>},
-      {"double", print_samples<double>}};
-  for (request next; std::cin >> next;) {
-    printers.at(next.type)(next);
+  const std::map<std::string, void (*)(const std::string&, std::size_t, strew::generator&)>
+      printers{{"half", print_reals<xtl::half_float>},  {"bfloat16", print_reals<strew::bfloat16>},
+               {"float", print_reals<float>},           {"double", print_reals<double>},
+               {"int8", print_integers<std::int8_t>},   {"uint8", print_integers<std::uint8_t>},
+               {"int16", print_integers<std::int16_t>}, {"uint16", print_integers<std::uint16_t>},
+               {"int32", print_integers<std::int32_t>}, {"uint32", print_integers<std::uint32_t>},
+               {"int64", print_integers<std::int64_t>}, {"uint64", print_integers<std::uint64_t>},
+               {"generator", print_from_generator}};
+  std::cout << std::hexfloat;
+  for (std::string op, type; std::cin >> op >> type;) {
+    const auto seed = take<std::uint64_t>();
+    strew::generator gen{seed, take<std::uint32_t>()};
+    gen.discard(take<std::uint64_t>());
+    printers.at(type)(op, take<std::size_t>(), gen);
+    std::cout << '\n';
   }
   return std::cin.eof() ? 0 : 1;
 }

@@ -1,170 +1,171 @@
 """The random stream, as docs/stream.md defines it, in exact arithmetic and with no other source.
 
-Values travel as Python floats, which hold every value of every format.
+Where the text computes in double, Python's own operators do, since each rounds once.
 """
 
-import builtins
+import functools
 import math
+from collections import Counter
 from dataclasses import dataclass
-from fractions import Fraction
+
+from arithmetic import DOUBLE, FLOAT, HALF, down, exp, log, open_unit, up, working_type
+
+RETRIES = range(1, 256)
+
+# How often each rare path was taken, so that the cases can be held to reaching them all.
+paths = Counter()
 
 
-@dataclass(frozen=True)
-class Format:
-    """An IEEE 754 binary format."""
+@functools.cache
+class Truncation:
+    """The numbers of a truncated normal that all positions share."""
 
-    precision: int
-    max_exponent: int
-
-    @property
-    def largest(self):
-        return math.ldexp(2 - 2.0 ** (1 - self.precision), self.max_exponent)
-
-    def round(self, x, to_integer=builtins.round):
-        if x == 0 or x in (math.inf, -math.inf):
-            return float(x)
-        return self.round_ratio(*x.as_integer_ratio(), to_integer)
-
-    def round_ratio(self, n, d, to_integer=builtins.round):
-        exponent = n.bit_length() - d.bit_length()
-        exponent -= abs(n) << max(-exponent, 0) < d << max(exponent, 0)
-        last_place = max(exponent, 1 - self.max_exponent) + 1 - self.precision
-        units = abs(to_integer(Fraction(n << max(-last_place, 0), d << max(last_place, 0))))
-        overflows = units.bit_length() + last_place > self.max_exponent + 1
-        return (-1.0 if n < 0 else 1.0) * (math.inf if overflows else math.ldexp(units, last_place))
-
-    def fma(self, a, b, c):
-        (an, ad), (bn, bd), (cn, cd) = a.as_integer_ratio(), b.as_integer_ratio(), c.as_integer_ratio()
-        n = an * bn * cd + cn * ad * bd
-        return self.round_ratio(n, ad * bd * cd) if n else a * b + c  # Only floats know the sign of a zero.
-
-    def multiply(self, a, b):
-        return self.fma(a, b, -0.0)
-
-    def poly(self, name, x):
-        s, *rest = CONSTANTS[self][name]
-        for c in rest:
-            s = self.fma(s, x, c)
-        return s
+    def __init__(self, element, mean, std, low, high):
+        work = working_type(element)
+        mean, std = work.round(mean), work.round(std)
+        a = element.round(element.clamp(low), up) + 0.0
+        b = element.round(element.clamp(high), down) + 0.0
+        if element != work and a > -element.largest:
+            a = work.above((a + element.below(a)) / 2)
+        if element != work and b < element.largest:
+            b = work.below((b + element.above(b)) / 2)
+        c = a if mean < a else b if mean > b else mean
+        reach = max(c - a, b - c)
+        width = reach / std
+        gap = 2 * abs(DOUBLE.fma(c, 0.5, -0.5 * mean) / std)
+        flat = reach <= work.largest and math.isfinite(gap) and width * DOUBLE.fma(width, 0.5, gap) <= 1
+        peak = 1 / (1 + gap)
+        length = width if flat else 1 / (gap + peak)
+        scale = reach if flat else std * length
+        self.a, self.b, self.c, self.flat = a, b, c, flat
+        self.scale = work.round(-scale if c == b else scale)
+        self.q2 = work.round(0.5 * length * length)
+        self.q1 = work.round(length * gap if flat else -peak * length)
+        self.q0 = work.round(0.0 if flat else 0.5 * peak * peak)
+        side = "on both sides" if a < c < b else "below" if c == b else "above"
+        self.proposal = f"{'flat' if flat else 'exponential'} proposal {side}"
 
 
-HALF, BFLOAT16, FLOAT, DOUBLE = Format(11, 15), Format(8, 127), Format(24, 127), Format(53, 1023)
+def share(value):
+    return max(value / 16, min(value, 2.0**-1022))
 
 
-def constants(**table):
-    return {name: [float.fromhex(c) for c in text.split()] for name, text in table.items()}
+def total(values):
+    result = 0.0
+    for value in values:  # sum() compensates for rounding, from Python 3.12 on.
+        result += share(value)
+    return result
 
 
-CONSTANTS = {
-    FLOAT: constants(
-        SQRT_HALF="0x1.6a09e6p-1",
-        LOG2_E="0x1.715476p+0",
-        LN2="0x1.62e43p-1 -0x1.05c61p-29",
-        EXP_RANGE="-0x1.5d589ep+6 0x1.62e42ep+6",
-        LOG="0x1.2ee8c8p-2 0x1.997c22p-2 0x1.55555cp-1",
-        EXP="0x1.6d112cp-10 0x1.120b9p-7 0x1.55551ap-5 0x1.5554dcp-3 0x1p-1",
-        SIN="-0x1.2d9b4p-15 0x1.465ec4p-9 -0x1.4abbbap-4 0x1.921fb6p-1",
-        COS="0x1.db6492p-19 -0x1.55cb98p-12 0x1.03c1eap-6 -0x1.3bd3ccp-2",
-    ),
-    DOUBLE: constants(
-        SQRT_HALF="0x1.6a09e667f3bcdp-1",
-        LOG2_E="0x1.71547652b82fep+0",
-        LN2="0x1.62e42fefa39efp-1 0x1.abc9e3b39803fp-56",
-        EXP_RANGE="-0x1.6232bdd7abcd2p+9 0x1.62e42fefa39efp+9",
-        LOG="""0x1.2b5f68a50d903p-3 0x1.39fdcceb4bb45p-3 0x1.7462b91b8df65p-3 0x1.c71c62d5e53ep-3
-            0x1.2492492dfd86cp-2 0x1.9999999995273p-2 0x1.5555555555558p-1""",
-        EXP="""0x1.af38c67fbb53ep-26 0x1.28919ccaf9211p-22 0x1.71de0da24602dp-19 0x1.a019b8f9792eep-16
-            0x1.a01a01a7c73cp-13 0x1.6c16c17890eb4p-10 0x1.11111111109afp-7 0x1.5555555553d56p-5
-            0x1.5555555555556p-3 0x1.0000000000001p-1""",
-        SIN="""0x1.e3f38399551bfp-38 -0x1.e30071afc3e59p-30 0x1.50782fda12d96p-22 -0x1.32d2cce2e5b19p-15
-            0x1.466bc677587f8p-9 -0x1.4abbce625be41p-4 0x1.921fb54442d18p-1""",
-        COS="""-0x1.b2f3eb054afcdp-42 0x1.f9ce245cada0bp-34 -0x1.a6d1eef479be1p-26 0x1.e1f5068688d5bp-19
-            -0x1.55d3c7e3cb241p-12 0x1.03c1f081b5acp-6 -0x1.3bd3cc9be45dep-2""",
-    ),
-}
+class Tree:
+    """One row of weights and the levels above it, up to the children of the root."""
+
+    def __init__(self, weights):
+        self.levels = [list(weights)]
+        while len(self.levels) == 1 or len(self.levels[-1]) > 16:
+            level = len(self.levels)
+            size = max(map(self.parent, range(len(self.levels[-1])))) + 1
+            self.levels.append([total(self.children(level, j).values()) for j in range(size)])
+
+    @staticmethod
+    def parent(j):
+        return 16 * (j // 256) + j % 16
+
+    def children(self, level, j):
+        below = self.levels[level - 1]
+        start = 256 * (j // 16)
+        return {n: below[n] for n in range(start + j % 16, min(start + 256, len(below)), 16)}
+
+    @staticmethod
+    def choose(children, r):
+        for j, value in children.items():
+            if r < share(value):
+                return j, r
+            r -= share(value)
+        paths["no child chosen"] += 1
+        return max(j for j, value in children.items() if share(value) > 0), r
+
+    def draw(self, fraction):
+        top = self.levels[-1]
+        j, r = self.choose(dict(enumerate(top)), fraction * total(top))
+        for level in range(len(self.levels) - 1, 0, -1):
+            j, r = self.choose(self.children(level, j), 16 * r)
+        return j
+
+    def remove(self, j):
+        self.levels[0][j] = 0.0
+        for level in range(1, len(self.levels)):
+            j = self.parent(j)
+            self.levels[level][j] = total(self.children(level, j).values())
 
 
-def working_type(element):
-    return DOUBLE if element == DOUBLE else FLOAT
-
-
-def log(work, x):
-    m, e = math.frexp(x)
-    if m < CONSTANTS[work]["SQRT_HALF"][0]:
-        m, e = 2 * m, e - 1
-    f = work.round(Fraction(m) - 1)
-    s = work.round(Fraction(f) / Fraction(work.round(Fraction(m) + 1)))
-    z = work.multiply(s, s)
-    t = work.fma(-s, work.fma(-z, work.poly("LOG", z), f), f)
-    high, low = CONSTANTS[work]["LN2"]
-    return work.fma(e, high, work.fma(e, low, t))
-
-
-def exp(work, x):
-    least, greatest = CONSTANTS[work]["EXP_RANGE"]
-    if not least <= x <= greatest:
-        return math.inf if x > greatest else 0.0
-    high, low = CONSTANTS[work]["LN2"]
-    k = math.floor(work.fma(x, CONSTANTS[work]["LOG2_E"][0], 0.5))
-    r = work.fma(k, -low, work.fma(k, -high, x))
-    return work.round(Fraction(2) ** k * Fraction(work.fma(work.fma(work.poly("EXP", r), r, 1), r, 1)))
+@functools.lru_cache(maxsize=256)  # Neighbouring positions share counters.
+def philox(k0, k1, c0, c1, c2, c3):
+    for _ in range(10):
+        a, b = 0xD2511F53 * c0, 0xCD9E8D57 * c2
+        c0, c1, c2, c3 = (b >> 32) ^ c1 ^ k0, b % 2**32, (a >> 32) ^ c3 ^ k1, a % 2**32
+        k0, k1 = (k0 + 0x9E3779B9) % 2**32, (k1 + 0xBB67AE85) % 2**32
+    return c0, c1, c2, c3
 
 
 @dataclass(frozen=True)
 class Stream:
-    """Each distribution's method gives the element at position i, for 0 <= i < 2^64."""
+    """A method that takes i gives the element at that position, for 0 <= i < 2^64."""
 
     seed: int
     stream: int
 
     def philox(self, n, domain):
-        k0, k1 = self.seed % 2**32, self.seed >> 32
-        c0, c1, c2, c3 = n % 2**32, n >> 32, self.stream, domain
-        for _ in range(10):
-            a, b = 0xD2511F53 * c0, 0xCD9E8D57 * c2
-            c0, c1, c2, c3 = (b >> 32) ^ c1 ^ k0, b % 2**32, (a >> 32) ^ c3 ^ k1, a % 2**32
-            k0, k1 = (k0 + 0x9E3779B9) % 2**32, (k1 + 0xBB67AE85) % 2**32
-        return c0, c1, c2, c3
+        return philox(self.seed % 2**32, self.seed >> 32, n % 2**32, n >> 32, self.stream, domain)
+
+    def philox64(self, n, domain):
+        w = self.philox(n, domain)
+        return w[0] + (w[1] << 32), w[2] + (w[3] << 32)
 
     def word32(self, j, domain):
         return self.philox(16 * (j // 64) + j % 16, domain)[j // 16 % 4]
 
     def word64(self, j, domain):
-        w = self.philox(16 * (j // 32) + j % 16, domain)
-        return w[2] + (w[3] << 32) if j // 16 % 2 else w[0] + (w[1] << 32)
+        return self.philox64(16 * (j // 32) + j % 16, domain)[j // 16 % 2]
+
+    def element_word(self, j, domain):
+        return self.philox64(j, domain)[0]
 
     def bernoulli_word(self, i):
         b = self.word32(i // 4, 1) >> 8 * (i % 4) & 0xFF
-        w = self.philox(i, 2)
-        return (b << 56) + ((w[0] + (w[1] << 32)) >> 8)
+        return (b << 56) + (self.element_word(i, 2) >> 8)
 
     def bernoulli(self, i, p):
-        return float(self.bernoulli_word(i) < math.ceil(Fraction(p) * 2**64))
+        k, threshold = self.bernoulli_word(i), math.ceil(p * 2.0**64)
+        paths["Bernoulli tie"] += k >> 56 == threshold >> 56
+        return float(k < threshold)
 
-    def standard_normal(self, i, work):
+    def standard_normal(self, i, work, domain):
+        """`domain` is the first of three: for float, its far tail and double."""
         second = i // 16 % 2
         j = i - 16 * second
         if work == FLOAT:
-            radius, angle = self.word32(j, 3), self.word32(j + 16, 3)
+            radius, angle = self.word32(j, domain), self.word32(j + 16, domain)
             if radius < 2**20:
-                u = work.round((radius << 32) + self.philox(j, 4)[0] | 1) * 2.0**-64
+                paths[f"far tail in domain {domain + 1}"] += 1
+                u = work.round((radius << 32) + self.philox(j, domain + 1)[0] | 1) * 2.0**-64
             else:
                 u = work.round(radius >> 1) * 2.0**-31
-            t = ((angle >> 9) + 0.5) * 2.0**-23
         else:
-            radius, angle = self.word64(j, 5), self.word64(j + 16, 5)
-            u, t = (((word >> 12) + 0.5) * 2.0**-52 for word in (radius, angle))
+            radius, angle = self.word64(j, domain + 2), self.word64(j + 16, domain + 2)
+            u = open_unit(work, radius)
         r = work.round(math.sqrt(-2 * log(work, u)))  # A square root survives rounding twice, to 53 and 24 bits.
+        t = open_unit(work, angle)
         z = work.multiply(t, t)
-        pair = [work.fma(work.poly("COS", z), z, 1), work.multiply(t, work.poly("SIN", z))]
-        if angle & 4:
-            pair.reverse()
-        value = work.multiply(r, pair[second])
+        if second == angle >> 2 & 1:
+            value = work.multiply(r, work.fma(work.poly("COS", z), z, 1))
+        else:
+            value = work.multiply(r, work.multiply(t, work.poly("SIN", z)))
         return -value if angle >> second & 1 else value
 
-    def normal(self, i, element, mean, std):
+    def normal(self, i, element, mean, std, domain=3):
         work = working_type(element)
-        return element.round(work.fma(work.round(std), self.standard_normal(i, work), work.round(mean)))
+        return element.round(work.fma(work.round(std), self.standard_normal(i, work, domain), work.round(mean)))
 
     def log_normal(self, i, element, mean, std):
         work = working_type(element)
@@ -173,13 +174,98 @@ class Stream:
     def uniform(self, i, element, low, high):
         work = working_type(element)
         s = (self.word32(i, 6) >> 8) * 2.0**-23 - 1 if work == FLOAT else (self.word64(i, 7) >> 12) * 2.0**-51 - 1
-        a, b = (min(max(bound, -element.largest), element.largest) for bound in (low, high))
+        a, b = element.clamp(low), element.clamp(high)
         middle, half_width = (work.round(DOUBLE.fma(b, 0.5, sign * 0.5 * a)) for sign in (1, -1))
         v = work.fma(half_width, s, middle)
         if low == high:
             least = greatest = element.round(low)
         else:
-            least = element.round(a, math.ceil) + 0.0
-            greatest = element.round(min(math.nextafter(high, -math.inf), element.largest), math.floor) + 0.0
+            least = element.round(a, up) + 0.0
+            greatest = min(element.below(high), element.largest) + 0.0
         v = v if v > least else least
         return element.round(v if v < greatest else greatest)
+
+    def exponential(self, i, element, rate):
+        work = working_type(element)
+        if work == FLOAT:
+            top, rest = divmod(self.word32(i, 8), 2**31)
+            d = work.fma(work.round(rest), 2.0**-32, 2.0**-33)
+        else:
+            top, rest = divmod(self.word64(i, 9), 2**63)
+            d = work.fma(rest >> 11, 2.0**-53, 2.0**-54)
+        paths[f"exponential near {'infinity' if top else '0'}"] += d < 2.0**-12
+        if top:
+            e = -log(work, d)
+        else:
+            r = work.add(1, -d)
+            e = work.add(work.add(work.add(r, -1), d), -log(work, r))
+        floor = 2.0**-24 if element == HALF else 2.0**-126 if work == FLOAT else 2.0**-1022
+        quotient = work.divide(e, work.round(rate))
+        paths["exponential floor"] += quotient < floor
+        return element.round(max(quotient, floor))
+
+    def truncated_normal(self, i, element, mean, std, low, high):
+        work = working_type(element)
+        law = Truncation(element, mean, std, low, high)
+        v = self.normal(i, work, mean, std, domain=10)
+        if law.a <= v <= law.b:
+            return element.round(v)
+        for k in RETRIES:
+            r, s = self.philox(i, 10 + 256 * k)[:2] if work == FLOAT else self.philox64(i, 12 + 256 * k)
+            t = open_unit(work, r) if law.flat else -log(work, open_unit(work, r))
+            v = work.fma(law.scale, -t if law.a < law.c < law.b and r & 1 else t, law.c)
+            if not law.a <= v <= law.b:
+                paths["proposal out of bounds"] += 1
+            elif work.fma(work.fma(law.q2, t, law.q1), t, law.q0) > -log(work, open_unit(work, s)):
+                paths["proposal rejected"] += 1
+            else:
+                paths[law.proposal] += 1
+                paths["truncated normal past retry 4"] += k > 4
+                return element.round(v)
+        return element.round(law.c)
+
+    def dropout(self, i, element, p, x):
+        work = working_type(element)
+        return 0.0 if self.bernoulli(i, p) else element.round(work.multiply(x, work.round(1 / (1 - p))))
+
+    def below(self, i, n, bits, domain):
+        h, low = divmod(n * (self.word32 if bits == 32 else self.word64)(i, domain), 2**bits)
+        for k in RETRIES:
+            if low >= 2**bits % n:
+                break
+            paths[f"{bits}-bit retry"] += 1
+            paths[f"{bits}-bit past retry 4"] += k > 4
+            h, low = divmod(n * (self.element_word(i, domain + 256 * k) % 2**bits), 2**bits)
+        return h
+
+    def randint(self, i, low, high):
+        n = high - low
+        return low + (self.below(i, n, 32, 13) if n < 2**32 else self.below(i, n, 64, 14))
+
+    def randperm(self, positions):
+        x = [None] * len(positions)
+        for m, i in enumerate(positions):
+            h = self.below(i, m + 1, 64, 16)
+            x[m] = x[h]
+            x[h] = m
+        return x
+
+    def multinomial(self, positions, weights, replacement):
+        """The draws from one row."""
+        tree, drawn = Tree(weights), []
+        for i in positions:
+            drawn.append(tree.draw((self.element_word(i, 15) >> 11) * 2.0**-53))
+            if not replacement:
+                tree.remove(drawn[-1])
+        return drawn
+
+    def bit_generator(self, i):
+        return self.word64(i, 17)
+
+    def derive(self, key):
+        """The new seed, stream and position."""
+        w = self.philox(key % 2**64, 18)
+        return w[0] + (w[1] << 32), w[2], 0
+
+    def text(self, position):
+        return f"philox1:{self.seed}:{self.stream}:{position}"
