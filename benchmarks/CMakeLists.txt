@@ -1,6 +1,7 @@
 # Built on request only: ./dev bench, or --target strew_benchmarks.
 
-add_library(workloads OBJECT EXCLUDE_FROM_ALL catalogue.cpp indexed_workloads.cpp main_workloads.cpp user_calls.cpp)
+add_library(workloads OBJECT EXCLUDE_FROM_ALL catalogue.cpp indexed_workloads.cpp main_workloads.cpp random_workloads.cpp
+  user_calls.cpp)
 strew_settings(workloads)
 set_target_properties(workloads PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
 

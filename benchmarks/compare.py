@@ -25,7 +25,7 @@ import report
 from bridge import Array
 
 Timer = Callable[[int], float]  # seconds for a number of calls
-RANDOM_OPS = ("bernoulli_", "log_normal_", "log_normal", "normal_", "uniform_")
+RANDOM_OPS = ("bernoulli_", "log_normal_", "log_normal", "normal_", "uniform_", *peers.OTHER_RANDOM_OPS)
 HALF_BUSY = """
 import time
 while True:

@@ -2,6 +2,7 @@
 
 import ctypes
 import itertools
+import math
 import sys
 from collections.abc import Callable
 from typing import Any
@@ -15,7 +16,17 @@ from bridge import Array, Workload
 
 # A way does the job and returns the tensor that it wrote. Its name is "Peer" or "Peer: method".
 Ways = dict[str, Callable[[], Any]]
-MEAN, STD, CHANCE = -1.2, 1.2, 0.3
+MEAN, STD, CHANCE, VOCABULARY = -1.2, 1.2, 0.3, 50257
+OTHER_RANDOM_OPS = (
+    "randint_",
+    "exponential_",
+    "truncated_normal_",
+    "dropout",
+    "multinomial",
+    "randperm_",
+    "column shard",
+    "words",
+)
 
 
 def _region(numbers: dict[str, int]) -> tuple[slice, ...]:
@@ -214,21 +225,30 @@ def numpy_ways(w: Workload) -> Ways:
 _mkl = ctypes.CDLL(f"{sys.prefix}/lib/libmkl_rt.so.3")
 # Values of VSL_BRNG_* and VSL_RNG_METHOD_*, from mkl_vsl_defines.h.
 _MKL_GENERATORS = {"MT19937": 8 << 20, "SFMT19937": 13 << 20, "Philox": 16 << 20}
-_MKL_METHODS = {"log_normal_": (0, 1), "normal_": (1, 2), "uniform_": (0,), "bernoulli_": (0,)}
+_MKL_METHODS = {
+    "log_normal_": (0, 1),
+    "normal_": (1, 2),
+    "uniform_": (0,),
+    "bernoulli_": (0,),
+    "exponential_": (0,),
+    "randint_": (0,),
+}
 
 
 def mkl_ways(w: Workload) -> Ways:
-    """MKL fills flat float arrays from scalar parameters. Its Bernoulli writes int32."""
+    """MKL fills flat float arrays from scalar parameters. Its Bernoulli and its integers are int32."""
     x = w.tensors["x"]
-    if w.op not in _MKL_METHODS or len(w.tensors) > 1 or x.dtype.kind != "f" or not x.flags.c_contiguous:
+    if w.op not in _MKL_METHODS or len(w.tensors) > 1 or x.dtype.itemsize < 4 or not x.flags.c_contiguous:
         return {}
     prefix, real = ("vd", ctypes.c_double) if x.dtype == np.float64 else ("vs", ctypes.c_float)
-    out = np.zeros(x.shape, np.int32) if w.op == "bernoulli_" else x
+    out = np.zeros(x.shape, np.int32) if w.op in ("bernoulli_", "randint_") else x
     calls: dict[str, tuple[str, list[Any]]] = {
         "bernoulli_": ("viRngBernoulli", [ctypes.c_double(CHANCE)]),
         "log_normal_": (f"{prefix}RngLognormal", [real(MEAN), real(STD), real(0), real(1)]),
         "normal_": (f"{prefix}RngGaussian", [real(0), real(1)]),
         "uniform_": (f"{prefix}RngUniform", [real(0), real(1)]),
+        "exponential_": (f"{prefix}RngExponential", [real(0), real(1)]),
+        "randint_": ("viRngUniform", [0, VOCABULARY]),
     }
     name, parameters = calls[w.op]
 
@@ -290,8 +310,59 @@ def indexed_ways(w: Workload) -> Ways:
     return {}
 
 
+def other_random_ways(w: Workload) -> Ways:
+    """PyTorch and NumPy, for OTHER_RANDOM_OPS."""
+    a, x = w.tensors["x"], _as_torch(w.tensors["x"])
+    rng = np.random.Generator(np.random.SFC64(1))
+    edge = math.erf(2 / math.sqrt(2))
+
+    def redraw_outliers() -> Array:
+        outside = np.flatnonzero(abs(rng.standard_normal(dtype=np.float32, out=a)) > 2)
+        while outside.size:
+            a[outside] = again = rng.standard_normal(outside.size, np.float32)
+            outside = outside[abs(again) > 2]
+        return a
+
+    def search_sums() -> Any:
+        sums = x.cumsum(-1)
+        return torch.searchsorted(sums, torch.rand(len(x), 1) * sums[:, -1:])
+
+    match w.op:
+        case "randint_":
+            return {"PyTorch": lambda: x.random_(0, VOCABULARY), "NumPy": lambda: rng.integers(0, VOCABULARY, a.size)}
+        case "exponential_":
+            return {
+                "PyTorch": x.exponential_,
+                "PyTorch: -log1p(-rand())": lambda: x.uniform_().neg_().log1p_().neg_(),
+                "NumPy": lambda: rng.standard_exponential(dtype=np.float32, out=a),
+            }
+        case "truncated_normal_":
+            return {
+                "PyTorch": lambda: torch.nn.init.trunc_normal_(x),
+                "PyTorch: erfinv_": lambda: x.uniform_(-edge, edge).erfinv_().mul_(math.sqrt(2)),
+                "NumPy": redraw_outliers,
+            }
+        case "dropout":
+            given = w.tensors["value"]
+            value = _as_torch(given)
+            return {
+                "PyTorch": lambda: torch.dropout(value, 0.1, True),
+                "PyTorch: rand() >= p": lambda: x.uniform_().ge_(0.1).mul_(value).mul_(1 / 0.9),
+                "NumPy": lambda: np.multiply(
+                    np.multiply(given, rng.random(dtype=np.float32, out=a) >= 0.1, out=a), 1 / 0.9, out=a
+                ),
+            }
+        case "multinomial":
+            return {"PyTorch": lambda: x.multinomial(1, True), "PyTorch: searchsorted": search_sums}
+        case "randperm_":
+            return {"PyTorch": lambda: torch.randperm(a.size, out=x), "NumPy": lambda: rng.permutation(a.size)}
+    return {}
+
+
 def all_ways(w: Workload) -> Ways:
     """A workload with no `op` has only its own ways."""
+    if w.op in OTHER_RANDOM_OPS:
+        return other_random_ways(w) | mkl_ways(w)
     if (ways := indexed_ways(w)) or not w.op:
         return ways
     return pytorch_ways(w) | paddle_ways(w) | numpy_ways(w) | mkl_ways(w)

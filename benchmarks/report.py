@@ -8,6 +8,7 @@ Times = dict[str, dict[str, float]]  # seconds, by workload and way
 
 AVX2 = "strew on AVX2"
 SAME_OP = "PyTorch's own op"
+NARROW = "PyTorch and NumPy, with strew on AVX2"
 
 # How many times as fast as another way strew must be, by the start of the workload's name. A peer's name stands for
 # its fastest way.
@@ -44,6 +45,15 @@ TARGETS: dict[str, dict[str, float]] = {
     "indexed/index_put_ add": {SAME_OP: 2.5},
     "indexed/nonzero": {"PyTorch": 5, "NumPy": 1},
     "indexed/tensor_scatter_": {"hand loop": 0.5},
+    "random/randint_": {NARROW: 2.5},
+    "random/exponential_": {NARROW: 3},
+    "random/truncated_normal_": {NARROW: 10},
+    "random/dropout": {NARROW: 10},
+    "random/multinomial": {NARROW: 2},
+    "random/randperm_": {NARROW: 2},
+    "random/column shard": {"dense draw": 1 / 6},
+    "random/bit_generator": {"hand loop": 1},
+    "random/torch_generator": {SAME_OP: 0.9},
     "family/masked_select": {SAME_OP: 8},
     "family/masked_fill_": {SAME_OP: 8},
     "family/normal_": {"PyTorch": 3, AVX2: 1.7},
@@ -51,7 +61,7 @@ TARGETS: dict[str, dict[str, float]] = {
     "family/": {"PyTorch": 1},
 }
 BUSY_CORE_ROWS = ("14 ", "5 ")
-PEERS = ("PyTorch", "Paddle", "NumPy", "MKL", "xtensor", "hand loop", "ready mask", "memcpy", AVX2)
+PEERS = ("PyTorch", "Paddle", "NumPy", "MKL", "xtensor", "hand loop", "ready mask", "dense draw", "memcpy", AVX2)
 NOISE = 0.9
 
 
@@ -70,6 +80,8 @@ def _speedups(times: dict[str, float]) -> dict[str, float]:
     best = {peer: min(options) for peer, options in ways.items() if options}
     if "PyTorch" in times:
         best[SAME_OP] = times["PyTorch"]
+        slowdown = times.get(AVX2, times["strew"]) / times["strew"]
+        best[NARROW] = min(best["PyTorch"], best.get("NumPy", best["PyTorch"])) / slowdown
     return {peer: seconds / times["strew"] for peer, seconds in best.items()}
 
 
@@ -80,7 +92,11 @@ def _verdict(name: str, speedups: dict[str, float]) -> str:
         for way, target in targets.items()
         if way != AVX2 or way in speedups
     ]
-    rivals = [ratio for way, ratio in speedups.items() if way not in ("memcpy", "ready mask", "2 threads")]
+    rivals = [
+        ratio
+        for way, ratio in speedups.items()
+        if way not in ("memcpy", "ready mask", "dense draw", "2 threads", NARROW)
+    ]
     return "; ".join(verdicts) or ("**slower**" if min(rivals, default=1) < NOISE else "")
 
 

@@ -111,6 +111,7 @@ struct catalogue_entry {
 std::vector<catalogue_entry> main_workloads();
 std::vector<catalogue_entry> user_calls();
 std::vector<catalogue_entry> indexed_workloads();
+std::vector<catalogue_entry> random_workloads();
 
 /// Every workload. Data is made only when one is set up.
 const std::vector<catalogue_entry>& catalogue();

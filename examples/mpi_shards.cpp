@@ -1,9 +1,11 @@
-// Each rank builds some rows of a global tensor: log-normal noise, with a masked_scatter over it.
-// However the rows are shared out, the result has the bits that one process would give.
+// Each rank builds one tile of a global tensor: log-normal noise, with a masked_scatter over it.
+// However the tiles are cut, the result has the bits that one process would give. Four ranks make a
+// 2 by 2 grid.
 //
-//     mpirun -n 3 ./mpi_shards [file for the result]
+//     mpirun -n 4 ./mpi_shards [file for the result]
 
 #include <algorithm>
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <cstdio>
@@ -18,53 +20,52 @@
 
 namespace {
 
-constexpr int rows = 1001;
-constexpr int columns = 37;
-constexpr int seed = 42;
-constexpr int noise_stream = 0;
-constexpr int mask_stream = 1;
+using two = std::array<int, 2>;
 
-/// Uneven on purpose: later ranks get more rows.
-int first_row(int rank, int ranks) { return rows * rank * rank / (ranks * ranks); }
+constexpr two global{1001, 37};
+constexpr int elements = global[0] * global[1];
 
-strew::generator generator_at_row(int row, int stream) {
-  strew::generator gen{seed, stream};
-  gen.discard(std::int64_t{row} * columns);
-  return gen;
+/// Uneven on purpose: later tiles are larger.
+two corner(two tile, two grid) {
+  return {global[0] * tile[0] * tile[0] / (grid[0] * grid[0]),
+          global[1] * tile[1] * tile[1] / (grid[1] * grid[1])};
 }
 
-xt::xarray<float> build_shard(int begin, int end, const std::vector<float>& values) {
-  auto x =
-      strew::log_normal(0.0, 1.0, {end - begin, columns}, generator_at_row(begin, noise_stream));
-  const auto mask = strew::bernoulli(0.3, x.shape(), generator_at_row(begin, mask_stream));
+/// Returns the global tensor, with zeros outside this rank's tile.
+std::vector<float> build_tile(two tile, two grid, const std::vector<float>& values) {
+  const two begin = corner(tile, grid);
+  const two end = corner({tile[0] + 1, tile[1] + 1}, grid);
+  const two shape{end[0] - begin[0], end[1] - begin[1]};
 
-  // This rank's values start after those that all earlier ranks take.
-  const std::int64_t selected = std::count(mask.begin(), mask.end(), true);
-  std::int64_t taken = 0;
-  MPI_Exscan(&selected, &taken, 1, MPI_INT64_T, MPI_SUM, MPI_COMM_WORLD);
-  const std::int64_t start = begin == 0 ? 0 : taken; // MPI leaves the first rank's undefined
-  strew::masked_scatter_(x, mask, strew::slice(values, {.start = start}));
-  return x;
+  strew::generator gen{42}; // every rank's advances by the global size
+  auto x = strew::log_normal(0.0, 1.0, shape, strew::shard(gen, global, begin));
+  const auto mask = strew::bernoulli(0.3, shape, strew::shard(gen, global, begin));
+
+  // The values of one row of a tile start after those that all earlier such runs take.
+  std::vector<std::int64_t> starts(static_cast<std::size_t>(global[0] * grid[1]));
+  const auto start_of = [&](int row) -> std::int64_t& {
+    return strew::borrow(starts.data(), {global[0], grid[1]})(begin[0] + row, tile[1]);
+  };
+  for (int row = 0; row < shape[0]; ++row) {
+    start_of(row) = strew::count_nonzero(strew::select(mask, 0, row));
+  }
+  MPI_Allreduce(MPI_IN_PLACE, starts.data(), global[0] * grid[1], MPI_INT64_T, MPI_SUM,
+                MPI_COMM_WORLD);
+  std::exclusive_scan(starts.begin(), starts.end(), starts.begin(), std::int64_t{0});
+  for (int row = 0; row < shape[0]; ++row) {
+    strew::masked_scatter_(strew::select(x, 0, row), strew::select(mask, 0, row),
+                           strew::slice(values, {.start = start_of(row)}));
+  }
+
+  std::vector<float> whole(elements);
+  strew::slice_scatter_(strew::reshape(whole, global), x, {0, 1}, begin, end, {1, 1});
+  return whole;
 }
 
 xt::xarray<float> build_alone(const std::vector<float>& values) {
-  return strew::masked_scatter(
-      strew::log_normal(0.0, 1.0, {rows, columns}, strew::generator{seed, noise_stream}),
-      strew::bernoulli(0.3, {rows, columns}, strew::generator{seed, mask_stream}), values);
-}
-
-/// Returns all the shards to rank 0.
-std::vector<float> gather(const xt::xarray<float>& shard, int ranks) {
-  std::vector<int> counts;
-  std::vector<int> offsets;
-  for (int r = 0; r < ranks; ++r) {
-    offsets.push_back(first_row(r, ranks) * columns);
-    counts.push_back(first_row(r + 1, ranks) * columns - offsets.back());
-  }
-  std::vector<float> whole(std::size_t{rows} * columns);
-  MPI_Gatherv(shard.data(), static_cast<int>(shard.size()), MPI_FLOAT, whole.data(), counts.data(),
-              offsets.data(), MPI_FLOAT, 0, MPI_COMM_WORLD);
-  return whole;
+  strew::generator gen{42};
+  const auto x = strew::log_normal(0.0, 1.0, global, gen);
+  return strew::masked_scatter(x, strew::bernoulli(0.3, global, gen), values);
 }
 
 } // namespace
@@ -73,17 +74,19 @@ int main(int argc, char** argv) {
   MPI_Init(&argc, &argv);
   int rank = 0;
   int ranks = 0;
+  two grid{};
   MPI_Comm_rank(MPI_COMM_WORLD, &rank);
   MPI_Comm_size(MPI_COMM_WORLD, &ranks);
+  MPI_Dims_create(ranks, 2, grid.data());
 
-  std::vector<float> values(std::size_t{rows} * columns);
+  std::vector<float> values(elements);
   std::iota(values.begin(), values.end(), 1.0F);
-  const std::vector<float> whole =
-      gather(build_shard(first_row(rank, ranks), first_row(rank + 1, ranks), values), ranks);
+  std::vector<float> whole = build_tile({rank / grid[1], rank % grid[1]}, grid, values);
+  MPI_Allreduce(MPI_IN_PLACE, whole.data(), elements, MPI_FLOAT, MPI_SUM, MPI_COMM_WORLD);
   MPI_Finalize();
 
   if (rank == 0) {
-    std::printf("%d shard(s), the first with %d of %d rows\n", ranks, first_row(1, ranks), rows);
+    std::printf("%d shard(s), in a %d by %d grid\n", ranks, grid[0], grid[1]);
     check(std::ranges::equal(whole, build_alone(values).storage()),
           "they equal one process's tensor");
     if (argc > 1) {

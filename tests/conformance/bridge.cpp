@@ -32,7 +32,8 @@ extern "C" [[gnu::visibility("default")]] const char* strew_call(const char* op,
   static std::string message;
   const bridge::call c{op, in_place, dtype, arguments, receive};
   try {
-    if (bridge::run_sample(c, current_generator()) || bridge::run_move(c) || bridge::run_indexed(c)) {
+    if (bridge::run_sample(c, current_generator()) || bridge::run_choice(c, current_generator()) ||
+        bridge::run_move(c) || bridge::run_indexed(c)) {
       return nullptr;
     }
   } catch (const std::logic_error& error) {

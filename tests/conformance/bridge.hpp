@@ -82,6 +82,7 @@ using any_generator = std::variant<strew::generator, strew::torch_generator>;
 bool run_move(const call& c);
 bool run_indexed(const call& c);
 bool run_sample(const call& c, any_generator& gen);
+bool run_choice(const call& c, any_generator& gen);
 
 /// Returns `use.operator()<T>()` for the type with this NumPy name.
 bool with_float_type(std::string_view name, const auto& use) {

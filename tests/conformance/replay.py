@@ -60,8 +60,42 @@ def log_normal(rng, x, dtype):
     return [mean, std], samples, samples * gaussian_error(mean, std, dtype) + last_place(samples, dtype)
 
 
+def exponential(rng, x, dtype):
+    rate = float(rng.uniform(0.25, 4))
+    samples = as_double(x.exponential_(rate))
+    return [rate], samples, 2 * last_place(samples, dtype)
+
+
+def randint(rng, x, dtype):
+    low = int(rng.integers(-100, 100))
+    counts = [1, 10, 50257, 2**28 - 1, 2**28, 2**30, *([2**32 - 1, 2**32, 2**50] if dtype == "int64" else [])]
+    high = low + pick(rng, counts)
+    return [low, high], as_double(torch.randint(low, high, x.shape, dtype=x.dtype)), 0
+
+
+def randperm(rng, x, dtype):
+    return [], as_double(torch.randperm(len(x), dtype=x.dtype)), 0
+
+
+def multinomial(rng, x, dtype):
+    count, replacement = pick(rng, [1, 1, 3]), int(rng.integers(2))
+    return [count, replacement], as_double(x.multinomial(count, bool(replacement))), 0
+
+
 def last_place(samples, dtype):
     return epsilon(dtype) * np.maximum(abs(samples), torch.finfo(getattr(torch, dtype)).smallest_normal)
+
+
+def draw_call(rng):
+    """An op, its element type, and a destination or the weights."""
+    op = pick(rng, [bernoulli, uniform, normal, normal, log_normal, exponential, randint, randperm, multinomial])
+    shape = pick(rng, SHAPES)
+    if op is multinomial:
+        dtype = pick(rng, ["float32", "float64"])
+        return op, dtype, to_torch(convert(rng.random(pick(rng, [(5,), (4, 9), (3, 1000)])), dtype))
+    dtype = pick(rng, REALS if op is bernoulli else ["int32", "int64"] if op in (randint, randperm) else FLOATS)
+    x = torch.zeros(shape, dtype=getattr(torch, dtype))
+    return op, dtype, x.flatten() if op is randperm else x
 
 
 def check_sequence(number, rng, strew, tally):
@@ -69,12 +103,15 @@ def check_sequence(number, rng, strew, tally):
     torch.manual_seed(seed)
     strew.seed(seed, like_torch=True)
     for step in range(8):
-        op, shape = pick(rng, [bernoulli, uniform, normal, normal, log_normal]), pick(rng, SHAPES)
-        dtype = pick(rng, REALS if op is bernoulli else FLOATS)
-        x = torch.zeros(shape, dtype=getattr(torch, dtype))
+        op, dtype, x = draw_call(rng)
+        shape = tuple(x.shape)
         parameters, theirs, allowed = op(rng, x.clone(), dtype)
-        in_place = op is bernoulli or rng.random() < 0.5
-        ours = widen(strew.call(op.__name__, in_place, dtype, [x if in_place else shape, *parameters])[0])
+        is_fresh = op in (uniform, normal, log_normal) and rng.random() < 0.5
+        values = [shape if is_fresh else x, *parameters]
+        if op is multinomial:
+            ours = widen(strew.call(op.__name__, False, dtype, values, "int64")[0])
+        else:
+            ours = widen(strew.call(op.__name__, not is_fresh, dtype, values)[0])
         wrong = np.flatnonzero(~(abs(ours - theirs) <= allowed))
         if wrong.size:
             call = f"call {step}, {op.__name__} of {dtype}{list(shape)} with {describe([*map(as_double, parameters)])}"

@@ -1,4 +1,4 @@
-"""Runs generated calls through strew, NumPy, PyTorch, Paddle and ONNX. docs/porting.md says what must agree."""
+"""Runs generated calls through strew, NumPy, PyTorch, Paddle, ONNX and SciPy. docs/porting.md says what must agree."""
 
 import argparse
 import re
@@ -13,6 +13,7 @@ import torch  # Before Paddle, which would load a libstdc++ that is too old for 
 import compare
 import differences
 import distributions  # noqa: F401 (adds its ops to OPS)
+import fits
 import gradients  # noqa: F401
 import indexed  # noqa: F401
 import numpy as np
@@ -23,7 +24,7 @@ from outcome import Tally
 from paddle_process import PaddleProcess
 
 ROOT = Path(__file__).resolve().parents[2]
-GROUPS = [*OPS, replay.NAME]
+GROUPS = [*OPS, replay.NAME, fits.NAME]
 DEFAULT_CALLS = 600
 
 
@@ -52,10 +53,13 @@ def main():
     torch.set_num_threads(1)  # A process with a thread pool is not safe to fork.
     strew, paddle_process, tally = Strew(options.library), PaddleProcess(), Tally(options.seed)
     for group in [options.only] if options.only else GROUPS:
-        for number in range(options.calls) if options.case is None else [options.case]:
+        calls = len(fits.CASES) if group == fits.NAME else options.calls
+        for number in range(calls) if options.case is None else [options.case]:
             rng = np.random.default_rng([options.seed, zlib.crc32(group.encode()), number])
             if group == replay.NAME:
                 replay.check_sequence(number, rng, strew, tally)
+            elif group == fits.NAME:
+                fits.check_case(number, rng, strew, tally)
             else:
                 compare.check_call(OPS[group], number, rng, strew, paddle_process, tally)
     paddle_process.stop()

@@ -43,18 +43,19 @@ TEST_CASE("the stream has its golden hashes") {
 TEST_CASE("the stream's integers, exponentials, truncated normals and categories have their golden "
           "hashes") {
   CHECK(hashes_of([](auto& x, auto& gen) { strew::exponential_(x, 0.7, gen); }) ==
-        hashes{1, 1, 1, 1});
+        hashes{0x35E3CF13D597E9BD, 0xED5038D6957DD88C, 0x64C1F47ABE4B3A7E, 0x6387C205FC7A9569});
   const auto truncated = [](double low, double high) {
     return [=](auto& x, auto& gen) { strew::truncated_normal_(x, 0.1, 3, low, high, gen); };
   };
   CHECK(hashes{hash_of<bfloat16>(truncated(-5, 6)), hash_of<bfloat16>(truncated(1, 2)),
-               hash_of<double>(truncated(90, HUGE_VAL)),
-               hash_of<double>(truncated(-1, 2))} == hashes{2, 2, 2, 2});
+               hash_of<double>(truncated(90, HUGE_VAL)), hash_of<double>(truncated(-1, 2))} ==
+        hashes{0x4630334AE81BBFB6, 0xF46DF3087D3D1AD3, 0x1A153676928AC5FE, 0xF966CB2E37A9C437});
   const auto below = [](std::int64_t high) {
     return [=](auto& x, auto& gen) { strew::randint_(x, -9, high, gen); };
   };
   CHECK(hashes{hash_of<std::int64_t>(below(3000000000)),
-               hash_of<std::int64_t>(below(INT64_MAX / 3 * 2))} == hashes{3, 3});
+               hash_of<std::int64_t>(below(INT64_MAX / 3 * 2))} ==
+        hashes{0x112CFDB6AF0CE552, 0x8800932D05C49618});
   const auto dropout = [](auto& x, auto& gen) {
     strew::dropout_(strew::normal_(x, gen), 0.3, gen);
   };
@@ -67,13 +68,15 @@ TEST_CASE("the stream's integers, exponentials, truncated normals and categories
     };
   };
   CHECK(hashes{hash_of<double>(dropout), hash_of<std::int64_t>(categories(true)),
-               hash_of<std::int64_t>(categories(false))} == hashes{4, 4, 4});
+               hash_of<std::int64_t>(categories(false))} ==
+        hashes{0x0916D42081CB8461, 0x7452538C9E3DC716, 0x1967270F4477F7B6});
 #ifndef STREW_TEST_GPU
-  CHECK(hash_of<std::int32_t>([](auto& x, auto& gen) { strew::randperm_(x, gen); }) == 5);
+  CHECK(hash_of<std::int32_t>([](auto& x, auto& gen) { strew::randperm_(x, gen); }) ==
+        0xA67B3AC7F109CA6F);
   CHECK(hash_of<std::uint64_t>([](auto& x, auto& gen) {
           strew::generator own = gen.derive(7);
           std::generate_n(x.data(), x.size(), strew::bit_generator{own});
-        }) == 6);
+        }) == 0x92859B89C4FF5E41);
 #endif
 }
 

@@ -1,3 +1,4 @@
+#include <map>
 #include <numbers>
 
 #include "support/common.hpp"
@@ -48,6 +49,56 @@ TEST_CASE_TEMPLATE("samples fit their distributions", T, half, bfloat16, float, 
             [](double x) { return normal_cdf((std::log(x) + 1.2) / 1.2); });
   check_fit(values(strew::uniform<T>(-2, 6, {sample_size}, gen)), 2 * rounding,
             [](double x) { return (x + 2) / 8; });
+}
+
+TEST_CASE_TEMPLATE("exponentials and truncated normals fit, also far out", T, float, double) {
+  strew::generator gen{2025};
+  check_fit(values(strew::exponential<T>(3, {sample_size}, gen)), 0,
+            [](double x) { return -std::expm1(-3 * x); });
+  for (const auto& bounds : {std::array{-2.0, 2.0}, {0.5, 1.0}, {-0.1, 3.0}, {30.0, 1e30}}) {
+    const auto beyond = [](double x) { return normal_cdf(-x); };
+    check_fit(values(strew::truncated_normal<T>(0, 1, bounds[0], bounds[1], {sample_size}, gen)), 0,
+              [&](double x) {
+                return (beyond(bounds[0]) - beyond(x)) / (beyond(bounds[0]) - beyond(bounds[1]));
+              });
+  }
+}
+
+TEST_CASE("integers have no modulo bias") {
+  const auto drawn = strew::randint(0, 200000000, {sample_size}, strew::generator{3});
+  const auto low = std::ranges::count_if(drawn, [](std::int64_t x) { return x < 94967296; });
+  CHECK(plausible_count(static_cast<double>(low), sample_size, 94967296 / 2e8));
+}
+
+TEST_CASE("all permutations are as likely") {
+  strew::generator gen{4};
+  std::map<std::vector<std::int64_t>, double> counts;
+  std::vector<std::int64_t> order(3);
+  for (int round = 0; round < 60000; ++round) {
+    ++counts[strew::randperm_(order, gen)];
+  }
+  CHECK(counts.size() == 6);
+  for (const auto& [found, count] : counts) {
+    CHECK(plausible_count(count, 60000, 1.0 / 6));
+  }
+}
+
+TEST_CASE("weights that would stall a float sum get their share") {
+  std::vector<float> weights((1 << 22) + 1, 0x1p-26F);
+  weights[0] = 1;
+  const auto drawn = strew::multinomial(weights, 50000, true, strew::generator{5});
+  CHECK(plausible_count(static_cast<double>(std::ranges::count(drawn, 0)), 50000, 16.0 / 17));
+}
+
+TEST_CASE("tiny weights keep their proportions") {
+  for (const double unit : {0x1p-795, 0x1p-799, 0x1p-1020}) {
+    reals weights(600);
+    weights[0] = weights[16] = unit;
+    weights[599] = 2 * unit;
+    const auto drawn = strew::multinomial(weights, 10000, true, strew::generator{6});
+    CHECK(plausible_count(static_cast<double>(std::ranges::count(drawn, 0)), 10000, 0.25));
+    CHECK(plausible_count(static_cast<double>(std::ranges::count(drawn, 599)), 10000, 0.5));
+  }
 }
 
 TEST_CASE_TEMPLATE("both normal tails have their mass", T, half, bfloat16, float, double) {

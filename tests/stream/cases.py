@@ -224,6 +224,7 @@ def weight_patterns(element):
         lambda u: largest,
         lambda u: subnormal * int(4 * u),
         lambda u: 100 * normal * u,
+        lambda u: 2.0 ** (-790 - 20 * u) if element == DOUBLE else 1.0,
         lambda u: [-0.0, subnormal, normal, 1, largest][int(5 * u)],
     ]
 

@@ -25,7 +25,7 @@ LEAST_HITS = {
     "64-bit retry": 100,
     "32-bit past retry 4": 10,
     "64-bit past retry 4": 10,
-    "no child chosen": 100,
+    "lifted entry": 100,
 }
 
 

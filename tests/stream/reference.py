@@ -7,6 +7,7 @@ import functools
 import math
 from collections import Counter
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from arithmetic import DOUBLE, FLOAT, HALF, down, exp, log, open_unit, up, working_type
 
@@ -46,22 +47,31 @@ class Truncation:
         self.proposal = f"{'flat' if flat else 'exponential'} proposal {side}"
 
 
-def share(value):
-    return max(value / 16, min(value, 2.0**-1022))
+class Entry(NamedTuple):
+    value: float
+    lifted: bool = False
+
+    def factor(self, parent_is_lifted):
+        return 2.0 ** (-4 + 900 * (parent_is_lifted - self.lifted))
+
+    def share(self, parent_is_lifted):
+        return self.value * self.factor(parent_is_lifted)
 
 
-def total(values):
-    result = 0.0
-    for value in values:  # sum() compensates for rounding, from Python 3.12 on.
-        result += share(value)
-    return result
+def total(children):
+    for lifted in (False, True):
+        result = 0.0
+        for child in children:  # sum() compensates for rounding, from Python 3.12 on.
+            result += child.share(lifted)
+        if lifted or result >= 2.0**-800:
+            return Entry(result, lifted)
 
 
 class Tree:
     """One row of weights and the levels above it, up to the children of the root."""
 
     def __init__(self, weights):
-        self.levels = [list(weights)]
+        self.levels = [[*map(Entry, weights)]]
         while len(self.levels) == 1 or len(self.levels[-1]) > 16:
             level = len(self.levels)
             size = max(map(self.parent, range(len(self.levels[-1])))) + 1
@@ -77,23 +87,26 @@ class Tree:
         return {n: below[n] for n in range(start + j % 16, min(start + 256, len(below)), 16)}
 
     @staticmethod
-    def choose(children, r):
-        for j, value in children.items():
-            if r < share(value):
+    def choose(children, lifted, r):
+        for j, child in children.items():
+            if r < child.share(lifted):
                 return j, r
-            r -= share(value)
-        paths["no child chosen"] += 1
-        return max(j for j, value in children.items() if share(value) > 0), r
+            r -= child.share(lifted)
+        return max(j for j, child in children.items() if child.share(lifted) > 0), r
 
     def draw(self, fraction):
         top = self.levels[-1]
-        j, r = self.choose(dict(enumerate(top)), fraction * total(top))
+        value, lifted = total(top)
+        j, r = self.choose(dict(enumerate(top)), lifted, fraction * value)
         for level in range(len(self.levels) - 1, 0, -1):
-            j, r = self.choose(self.children(level, j), 16 * r)
+            entry = self.levels[level][j]
+            paths["lifted entry"] += entry.lifted
+            j, r = self.choose(self.children(level, j), entry.lifted, r / entry.factor(lifted))
+            lifted = entry.lifted
         return j
 
     def remove(self, j):
-        self.levels[0][j] = 0.0
+        self.levels[0][j] = Entry(0.0)
         for level in range(1, len(self.levels)):
             j = self.parent(j)
             self.levels[level][j] = total(self.children(level, j).values())

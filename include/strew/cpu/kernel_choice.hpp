@@ -3,9 +3,9 @@
 // The CPU's kernel for each key, on the active backend.
 
 #include "strew/cpu/kernels/samplers.hpp"
-#include "strew/cpu/kernels/shard.hpp"
 #include "strew/cpu/kernels/sums.hpp"
 #include "strew/cpu/kernels/torch_replay.hpp"
+#include "strew/cpu/shard_batch.hpp"
 #include "strew/plan/operand.hpp"
 
 namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {

@@ -5,6 +5,9 @@
 //
 // Children come in blocks of 256, and a node has every 16th of its block: node 1 has 1, 17, 33 and
 // so on. Then vectors of any width, and a GPU's threads, add in the same order.
+//
+// The mean of tiny doubles would underflow. Such a node is lifted: it holds the mean times 2^900,
+// with a minus sign to say so.
 
 #include "strew/core/element.hpp"
 #include "strew/platform/arithmetic.hpp"
@@ -32,18 +35,7 @@ struct tree_shape {
   isize starts[18] = {};
 };
 
-/// A child's share of its parent. It is 0 only if the child is.
-template <class Child>
-STREW_INLINE STREW_ANYWHERE double share_of(Child child) {
-  const double whole = child;
-  if constexpr (sizeof(Child) == 4) {
-    return whole * 0.0625;
-  } else {
-    const double share = ieee::multiply(whole, 0.0625);
-    const double least = whole < 0x1p-1022 ? whole : 0x1p-1022;
-    return share > least ? share : least;
-  }
-}
+inline constexpr double least_unlifted = 0x1p-800;
 
 /// `Weight` is canonical.
 template <class Weight>
@@ -61,12 +53,12 @@ struct weight_tree {
   STREW_ANYWHERE isize count_drawable(isize enough) const {
     isize count = 0;
     if (enough == 1) {
-      return total(shape.levels, 0, 1) > 0 ? 1 : 0;
+      return total(shape.levels, 0, 1) != 0 ? 1 : 0;
     }
     for (isize node = 0; node < shape.nodes_on(0) && count < enough; ++node) {
-      for (isize i = first_child(node), k = 0; nodes[node] > 0 && k < 16 && i < shape.length;
+      for (isize i = first_child(node), k = 0; nodes[node] != 0 && k < 16 && i < shape.length;
            i += 16, ++k) {
-        count += share(0, i) > 0 ? 1 : 0;
+        count += value(0, i) > 0 ? 1 : 0;
       }
     }
     return count;
@@ -75,11 +67,14 @@ struct weight_tree {
   /// The category for a random word. Without replacement, it then weighs 0.
   STREW_ANYWHERE isize draw(std::uint64_t random) const {
     const double unit = static_cast<double>(static_cast<std::int64_t>(random >> 11)) * 0x1p-53;
-    double rest = ieee::multiply(unit, total(shape.levels, 0, 1));
-    isize chosen = choose(shape.levels, 0, 1, rest);
+    double parent = total(shape.levels, 0, 1);
+    double rest = ieee::multiply(unit, is_lifted(parent) ? -parent : parent);
+    isize chosen = choose(shape.levels, 0, 1, is_lifted(parent), rest);
     for (int level = shape.levels - 1; level >= 0; --level) {
-      rest = ieee::multiply(rest, 16.0);
-      chosen = choose(level, first_child(chosen), 16, rest);
+      const double own = value(level + 1, chosen);
+      rest = ieee::multiply(rest, 1 / scale(is_lifted(parent), is_lifted(own)));
+      chosen = choose(level, first_child(chosen), 16, is_lifted(own), rest);
+      parent = own;
     }
     if (taken != nullptr) {
       isize node = parent_of(chosen);
@@ -102,13 +97,28 @@ private:
   STREW_ANYWHERE static isize first_child(isize node) { return (node >> 4 << 8) + (node & 15); }
   STREW_ANYWHERE static isize parent_of(isize child) { return (child >> 8 << 4) + (child & 15); }
 
-  STREW_INLINE STREW_ANYWHERE double share(int level, isize child) const {
+  STREW_INLINE STREW_ANYWHERE static bool is_lifted(double node) {
+    return sizeof(Weight) == 8 && node < 0;
+  }
+
+  /// From a child's value to its share of its parent.
+  STREW_INLINE STREW_ANYWHERE static double scale(bool parent_is_lifted, bool child_is_lifted) {
+    const double across = parent_is_lifted ? 0x1p896 : 0x1p-904;
+    return parent_is_lifted == child_is_lifted ? 0x1p-4 : across;
+  }
+
+  STREW_INLINE STREW_ANYWHERE double value(int level, isize child) const {
     if (level > 0) {
-      return share_of(nodes[shape.starts[level - 1] + child]);
+      return nodes[shape.starts[level - 1] + child];
     }
     return taken != nullptr && (taken[parent_of(child)] >> (child >> 4 & 15) & 1) != 0
                ? 0
-               : share_of(weight(child));
+               : weight(child);
+  }
+
+  STREW_INLINE STREW_ANYWHERE double share(int level, isize child, bool lifted) const {
+    const double own = value(level, child);
+    return ieee::multiply(is_lifted(own) ? -own : own, scale(lifted, is_lifted(own)));
   }
 
   STREW_ANYWHERE isize end_of(int level, isize child, isize spacing) const {
@@ -116,19 +126,26 @@ private:
                                                            : shape.children_of(level);
   }
 
-  STREW_ANYWHERE double total(int level, isize child, isize spacing) const {
+  STREW_ANYWHERE double sum_shares(int level, isize child, isize spacing, bool lifted) const {
     double sum = 0;
     for (const isize end = end_of(level, child, spacing); child < end; child += spacing) {
-      sum = ieee::add(sum, share(level, child));
+      sum = ieee::add(sum, share(level, child, lifted));
     }
     return sum;
   }
 
+  STREW_ANYWHERE double total(int level, isize child, isize spacing) const {
+    const double sum = sum_shares(level, child, spacing, false);
+    return sizeof(Weight) == 8 && sum < least_unlifted ? -sum_shares(level, child, spacing, true)
+                                                       : sum;
+  }
+
   /// If rounding leaves `rest` beyond all the children, the last that has a share is chosen.
-  STREW_ANYWHERE isize choose(int level, isize child, isize spacing, double& rest) const {
+  STREW_ANYWHERE isize choose(int level, isize child, isize spacing, bool lifted,
+                              double& rest) const {
     isize chosen = child;
     for (const isize end = end_of(level, child, spacing); child < end; child += spacing) {
-      const double own = share(level, child);
+      const double own = share(level, child, lifted);
       chosen = own > 0 ? child : chosen;
       if (rest < own) {
         break;

@@ -39,7 +39,7 @@ template <distribution Law, class T, class Chance>
 void store_outcomes(std::byte* out, const std::uint8_t* flags, isize count, parameter_span p,
                     parameter_span x) {
   using Real = real_of<T>;
-  Real made[lanes<Real>];
+  Real made[lanes<Real>] = {};
   for (isize i = 0; i < count; i += lanes<Real>) {
     const isize left = count - i;
     for (isize lane = 0; (i == 0 || p.step != 0) && lane < lanes<Real>; ++lane) {

@@ -9,13 +9,22 @@ isize build_tree(const weighted_row& row, isize enough) {
        node += 16) {
     const std::byte* block = row.first + node * 16 * size_of<Weight>;
     double sums[16] = {};
+    double tiny[16] = {};
     for (isize k = 0; k < 256; k += 16) {
       STREW_UNROLL(16)
       for (isize lane = 0; lane < 16; ++lane) {
-        sums[lane] += share_of(widened(load_element<Weight>(block + (k + lane) * size_of<Weight>)));
+        const double weight = widened(load_element<Weight>(block + (k + lane) * size_of<Weight>));
+        sums[lane] += weight * 0x1p-4;
+        tiny[lane] += weight < 16 * least_unlifted ? weight : 0;
       }
     }
     std::memcpy(row.nodes + node, sums, sizeof sums);
+    // With a tiny weight, the product above may round, and the node may need lifting.
+    for (isize lane = 0; sizeof(Weight) == 8 && lane < 16; ++lane) {
+      if (tiny[lane] > 0) {
+        tree.settle(0, node + lane);
+      }
+    }
   }
   for (int level = 0; level < row.shape.levels; ++level, node = 0) {
     for (; node < row.shape.nodes_on(level); ++node) {

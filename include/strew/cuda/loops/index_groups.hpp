@@ -88,7 +88,7 @@ template <class ListKeys = list_keys_kernel, class Link = link_kernel>
   auto* unsorted = memory.data<std::uint64_t>();
   std::uint64_t* sorted = unsorted + 2 * count;
   groups.links = memory.data<isize>(); // in place of the unsorted lists
-  const auto bits = static_cast<int>(std::bit_width(static_cast<std::uint64_t>(groups.places)));
+  const auto bits = static_cast<int>(std::bit_width(static_cast<std::uint64_t>(groups.places) | 1));
   return launch(count, ListKeys{groups, unsorted, unsorted + count}) &&
          runtime::sort_pairs(op, queue().stream, unsorted, sorted, unsorted + count, sorted + count,
                              count, bits) &&

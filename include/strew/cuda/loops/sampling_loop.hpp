@@ -53,16 +53,17 @@ public:
     for (std::size_t p = 0; p < draws_.rules.size(); ++p) {
       const parameter& given = draws_.parameters[p];
       if (given.tensor != nullptr && draws_.rules[p].values != allowed::anything &&
-          !given.check.as<bool (*)(const char*, const parameter_rule&, const parameter&)>()(
-              op, draws_.rules[p], given)) {
+          !given.check
+               .template as<bool (*)(const char*, const parameter_rule&, const parameter&)>()(
+                   op, draws_.rules[p], given)) {
         return false;
       }
     }
     layout shape;
     return draws_.joint == nullptr || !combined_shape(draws_, shape) ||
            draws_.joint->check()
-               .as<bool (*)(const char*, const sampling_request&, const layout&)>()(op, draws_,
-                                                                                    shape);
+               .template as<bool (*)(const char*, const sampling_request&, const layout&)>()(
+                   op, draws_, shape);
   }
 
   bool takes_overlap(const input& tensor, const operand& out) const {
@@ -79,8 +80,9 @@ public:
         target.is_scattered = !is_dense(places);
         target.places = element_map(places, 1);
       }
-      draws_.kernel.as<void (*)(const sampling_request&, const operand&, const draw_target&)>()(
-          draws_, out, target);
+      draws_.kernel
+          .template as<void (*)(const sampling_request&, const operand&, const draw_target&)>()(
+              draws_, out, target);
     });
   }
 

@@ -96,7 +96,7 @@ template <class Number>
   return launch(queue, 1, [=](isize /*thread*/) {
     std::copy_n(keys, count, sorted_keys);
     std::copy_n(values, count, sorted_values);
-    const Number low = ~Number{} >> (64 - bits);
+    const Number low = (Number{1} << bits) - 1;
     thrust::stable_sort_by_key(thrust::device, sorted_keys, sorted_keys + count, sorted_values,
                                [=](Number a, Number b) { return (a & low) < (b & low); });
   });

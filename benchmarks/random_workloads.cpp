@@ -1,0 +1,107 @@
+// Integers, categories, dropout, shards and the other generators.
+
+#include "jobs.hpp"
+
+namespace bench {
+namespace {
+
+constexpr std::int64_t draws = 1 << 20;
+
+template <class T>
+view<T> destination(workload& w, const char* op) {
+  const auto x = w.random<T>({draws});
+  w.op = op;
+  w.tensors["x"] = share(x);
+  return x;
+}
+
+void randint(workload& w) {
+  const auto x = destination<std::int64_t>(w, "randint_");
+  w.ways["strew"] = [x, &w] { strew::randint_(x, 0, 50257, w.gen); };
+  draw_by_hand(w, x, std::uniform_int_distribution<std::int64_t>(0, 50256));
+}
+
+void exponential(workload& w) {
+  const auto x = destination<float>(w, "exponential_");
+  w.ways["strew"] = [x, &w] { strew::exponential_(x, w.gen); };
+  draw_by_hand(w, x, std::exponential_distribution<float>());
+}
+
+void truncated_normal(workload& w) {
+  const auto x = destination<float>(w, "truncated_normal_");
+  w.ways["strew"] = [x, &w] { strew::truncated_normal_(x, 0, 1, -2, 2, w.gen); };
+  draw_by_hand(w, x, [normal = std::normal_distribution<float>()](auto& engine) mutable {
+    for (;;) {
+      if (const float z = normal(engine); std::abs(z) <= 2) {
+        return z;
+      }
+    }
+  });
+}
+
+/// Into another tensor, as repeated calls in place would leave only zeros.
+void dropout(workload& w) {
+  const auto x = destination<float>(w, "dropout");
+  const auto value = w.random<float>({draws});
+  w.tensors["value"] = share(value);
+  w.ways["strew"] = [=, &w] { strew::dropout(strew::into(x), value, 0.1, w.gen); };
+  draw_by_hand(
+      w, x,
+      [drops = std::bernoulli_distribution(0.1)](auto& engine, float kept) mutable {
+        return drops(engine) ? 0 : kept * (1 / 0.9F);
+      },
+      value);
+}
+
+void multinomial(workload& w) {
+  const auto weights = w.random<float>({8, 151936}, 0, 1);
+  w.op = "multinomial";
+  w.tensors["x"] = share(weights);
+  w.ways["strew"] = [=, &w] { w.produce(strew::multinomial(weights, 1, true, w.gen)); };
+}
+
+void randperm(workload& w) {
+  const auto x = destination<std::int64_t>(w, "randperm_");
+  w.ways["strew"] = [x, &w] { strew::randperm_(x, w.gen); };
+  w.ways["hand loop"] = [x, engine = std::mt19937_64(1)]() mutable {
+    std::iota(x.data(), x.data() + draws, 0);
+    std::shuffle(x.data(), x.data() + draws, engine);
+  };
+}
+
+void column_shard(workload& w) {
+  const auto x = w.random<float>({1000000, 1});
+  w.op = "column shard";
+  w.tensors["x"] = share(x);
+  w.ways["strew"] = [x, &w] { strew::normal_(x, strew::shard(w.gen, {1000000, 32}, {0, 5})); };
+  w.ways["dense draw"] = [x, &w] { strew::normal_(x, w.gen); };
+}
+
+void words(workload& w) {
+  const auto x = destination<std::int64_t>(w, "words");
+  w.ways["strew"] = [x, &w] { std::generate_n(x.data(), draws, strew::bit_generator{w.gen}); };
+  w.ways["hand loop"] = [x, engine = std::mt19937_64(1)]() mutable {
+    std::generate_n(x.data(), draws, std::ref(engine));
+  };
+}
+
+void torch_normal(workload& w) {
+  const auto x = destination<float>(w, "normal_");
+  w.ways["strew"] = [x, gen = strew::torch_generator{1}]() mutable { strew::normal_(x, gen); };
+}
+
+} // namespace
+
+std::vector<catalogue_entry> random_workloads() {
+  return {{"random/randint_", randint},
+          {"random/exponential_", exponential},
+          {"random/truncated_normal_", truncated_normal},
+          {"random/dropout", dropout},
+          {"random/multinomial", multinomial},
+          {"random/randperm_", randperm},
+          {"random/column shard", column_shard},
+          {"random/bit_generator", words},
+          {"random/torch_generator, normal_", torch_normal}};
+}
+
+} // namespace bench
