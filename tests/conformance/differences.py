@@ -38,7 +38,9 @@ class Call:
     @property
     def region(self):
         """The positions that a valid call writes."""
-        where = [value for name, value in self.arguments.items() if name not in ("x", "y", "value")]
+        where = [
+            value for name, value in self.arguments.items() if name not in ("x", "y", "value", "reduce", "include_self")
+        ]
         return getattr(model, self.op.split("_")[0] + "_region")(self["x"].shape, *where)
 
 
@@ -92,6 +94,16 @@ def has_negative_index(c):
     return bool((c["index"] < 0).any())
 
 
+def has_duplicates(c):
+    rows, columns = np.broadcast_arrays(c["rows"] % c["x"].shape[0], c["columns"] % c["x"].shape[1])
+    return not c["reduce"] and len({*zip(rows.flat, columns.flat, strict=True)}) < rows.size
+
+
+def only_nan_differs(c):
+    same_values = np.array_equal(widen(c.expected.results[0]), widen(c.theirs.results[0]), equal_nan=True)
+    return c.dtype == "bfloat16" and same_values
+
+
 def has_negative_axis(c):
     return min(c["axes"], default=0) < 0
 
@@ -124,8 +136,7 @@ def scalar_wraps_or_overflows(c):
 
 
 def only_scalar_nan_differs(c):
-    same_values = np.array_equal(widen(c.expected.results[0]), widen(c.theirs.results[0]), equal_nan=True)
-    return c.dtype == "bfloat16" and isinstance(c["value"], float) and math.isnan(c["value"]) and same_values
+    return isinstance(c["value"], float) and math.isnan(c["value"]) and only_nan_differs(c)
 
 
 def value_would_grow_result(c):
@@ -153,15 +164,28 @@ def paddle_rule(name, ops, ways, applies):
 SLICES = "slice_scatter slice_scatter_grad"
 SCALARS = "masked_fill slice_scatter select_scatter diagonal_scatter index_fill"
 RANDOM = "bernoulli normal log_normal uniform"
+ELEMENTWISE = "take_along_axis put_along_axis index_get index_put"
 UNCHECKED = {ACCEPTS, CRASHES}
 
 RULES = [
     torch_rule("negative-step", SLICES, {REFUSES}, lambda c: min(c["strides"], default=1) < 0),
     torch_rule("int32-index", "index_fill index_copy index_fill_grad", {REFUSES}, lambda c: c["index"].itemsize == 4),
-    torch_rule("negative-index", "index_select index_copy index_add index_fill_grad", {REFUSES}, has_negative_index),
-    torch_rule("rank-0", "index_select index_add index_fill_grad", {REFUSES}, has_rank_zero("x")),
+    torch_rule(
+        "negative-index",
+        "index_select index_copy index_add index_fill_grad put_along_axis index_reduce",
+        {REFUSES},
+        has_negative_index,
+    ),
+    torch_rule("element-types", "index_reduce", {REFUSES}, says("not implemented for")),
+    torch_rule("index-rank", "index_select", {REFUSES}, lambda c: c["index"].ndim > 1),
+    torch_rule("bad-index", "take_along_axis", {ACCEPTS}, refused_for("index out of range")),
+    torch_rule("duplicates", "index_put", {DIFFERS}, has_duplicates),
+    torch_rule("nan-bits", "take_along_axis", {DIFFERS}, only_nan_differs),
+    torch_rule("rank-0", "put_along_axis", {ACCEPTS}, has_rank_zero("x")),
+    torch_rule("empty-unchecked", "put_along_axis index_get index_put index_reduce", {ACCEPTS}, is_invalid_and_empty),
+    torch_rule("rank-0", "index_select index_add index_reduce index_fill_grad", {REFUSES}, has_rank_zero("x")),
     torch_rule("rank-0", "index_select", {DIFFERS}, has_rank_zero("x")),
-    torch_rule("broadcast-value", "index_copy index_add", {REFUSES}, value_broadcasts),
+    torch_rule("broadcast-value", "index_copy index_add index_reduce", {REFUSES}, value_broadcasts),
     torch_rule("broadcast-value", "slice_scatter select_scatter diagonal_scatter", {REFUSES}, scatter_op_broadcasts),
     torch_rule("byte-mask", "masked_scatter masked_fill masked_select masked_scatter_grad", {REFUSES}, has_byte_mask),
     torch_rule("growing-value", "masked_fill", {ACCEPTS, DIFFERS}, value_would_grow_result),
@@ -177,13 +201,13 @@ RULES = [
     torch_rule("bad-parameter", "normal log_normal", {ACCEPTS}, gaussian_is_unchecked),
     paddle_rule(
         "element-types",
-        f"{RANDOM} masked_scatter diagonal_scatter index_select index_add",
+        f"{RANDOM} masked_scatter diagonal_scatter index_select index_add {ELEMENTWISE} nonzero",
         {REFUSES},
         says("is not registered"),
     ),
     paddle_rule("negative-axis", "slice_scatter", {REFUSES, DIFFERS, *UNCHECKED}, has_negative_axis),
     paddle_rule("rank-0", "index_fill index_select index_add", {REFUSES}, has_rank_zero("x", "index")),
-    paddle_rule("rank-0", "slice_scatter", {REFUSES}, has_rank_zero("x")),
+    paddle_rule("rank-0", "slice_scatter nonzero", {REFUSES}, has_rank_zero("x")),
     paddle_rule("broadcast-value", "index_add select_scatter diagonal_scatter", {REFUSES}, value_broadcasts),
     paddle_rule("broadcast-value", "masked_fill slice_scatter", {REFUSES}, value_has_surplus_axes),
     paddle_rule("byte-mask", "masked_scatter masked_select", {REFUSES}, has_byte_mask),
@@ -196,8 +220,15 @@ RULES = [
     paddle_rule("bad-axes", "select_scatter", UNCHECKED, refused_for("axis out of range")),
     paddle_rule("bad-index", "index_fill select_scatter", UNCHECKED, refused_for("index out of range")),
     paddle_rule("bad-index", "index_fill index_select", UNCHECKED, refused_for("index rank")),
+    paddle_rule("bad-index", ELEMENTWISE, UNCHECKED, refused_for("index out of range", "index rank", "index shape")),
+    paddle_rule("index-rank", "index_select", {REFUSES, DIFFERS}, lambda c: c["index"].ndim > 1),
     paddle_rule("bad-index", "index_add", UNCHECKED, refused_for("value shape")),
-    paddle_rule("empty-unchecked", "masked_fill slice_scatter index_select index_add", {ACCEPTS}, is_invalid_and_empty),
+    paddle_rule(
+        "empty-unchecked",
+        f"masked_fill slice_scatter index_select index_add {ELEMENTWISE}",
+        {ACCEPTS},
+        is_invalid_and_empty,
+    ),
     paddle_rule("empty-valid", "masked_scatter", {REFUSES, CRASHES}, has_empty("x", "value")),
     paddle_rule("empty-valid", "slice_scatter", {REFUSES}, has_empty("value")),
     paddle_rule("empty-valid", "diagonal_scatter", {CRASHES}, has_empty("x")),

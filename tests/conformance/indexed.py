@@ -166,6 +166,8 @@ class PutAlongAxis(Reducing, Op, name="put_along_axis"):
 
     def paddle(self, in_place, x, index, value, axis, reduce, include_self):
         name = ["assign", "add", "mul", "amin", "amax", "mean"][reduce]
+        if x.ndim == index.ndim > 0:  # Its own broadcasting fits the value to the index first.
+            index = index.expand(spread(index.numpy(), x.shape, axis).shape)
         return self.method(in_place, x)(index, value, axis, reduce=name, include_self=bool(include_self))
 
     def onnx(self, x, index, value, axis, reduce, include_self):

@@ -49,6 +49,21 @@ TEST_CASE("borrow refuses what cannot be a tensor") {
   CHECK_THROWS_AS(strew::borrow(static_cast<int*>(nullptr), {1}), std::invalid_argument);
 }
 
+TEST_CASE("borrow_bytes takes strides in bytes, and refuses what no elements could have") {
+  std::array<std::int32_t, 8> data{0, 1, 2, 3, 4, 5, 6, 7};
+  void* memory = data.data();
+  CHECK(values(strew::borrow_bytes<const std::int32_t>(&data[4], {2, 1, 2}, {-16, 3, 8})) ==
+        reals{4, 6, 0, 2});
+  CHECK_THROWS_WITH(strew::borrow_bytes<std::int32_t>(memory, {2, 2}, {8, 6}),
+                    "borrow: axis 1 steps by 6 bytes, which is no multiple of the element size of "
+                    "4; use a contiguous copy");
+  CHECK_THROWS_WITH(strew::borrow_bytes<std::int32_t>(static_cast<char*>(memory) + 1, {2}, {4}),
+                    "borrow: the pointer is not aligned to 4 bytes");
+  CHECK_THROWS_AS(strew::borrow_bytes<std::int32_t>(memory, {INT64_MAX / 2}, {0}),
+                  std::length_error);
+  CHECK(strew::borrow_bytes<std::int32_t>(nullptr, {0, 2}, {0, 3}).size() == 0);
+}
+
 TEST_CASE("the stride of an axis of length 1 is never used") {
   std::array data{0, 0};
   const auto view = strew::borrow(data.data(), {1, 2, 1}, {INT64_MIN, 1, INT64_MAX});

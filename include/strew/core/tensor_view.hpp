@@ -141,6 +141,21 @@ struct device_memory;
   return check_limits(op, axes, item_size);
 }
 
+[[nodiscard]] inline bool check_byte_stride(isize extent, isize bytes, isize axis,
+                                            isize item_size) {
+  return extent <= 1 || bytes % item_size == 0 ||
+         fail(error_kind::invalid_argument, "borrow",
+              "axis {} steps by {} bytes, which is no multiple of the element size of {}; use a "
+              "contiguous copy",
+              {axis, bytes, item_size});
+}
+
+[[nodiscard]] inline bool check_aligned(const void* data, std::size_t alignment) {
+  return reinterpret_cast<std::uintptr_t>(data) % alignment == 0 ||
+         fail(error_kind::invalid_argument, "borrow", "the pointer is not aligned to {} bytes",
+              {alignment});
+}
+
 } // namespace STREW_BUILD
 } // namespace detail
 
@@ -168,6 +183,26 @@ tensor_view<T> borrow(T* data, const detail::axis_list& shape, const detail::axi
     view = {};
   }
   return view;
+}
+
+/// Views untyped memory whose strides are given in bytes, as NumPy's, OpenCV's and ggml's are.
+///
+///     auto image = strew::borrow_bytes<float>(pixels, {rows, cols}, {pitch, sizeof(float)});
+template <class T>
+tensor_view<T> borrow_bytes(std::conditional_t<std::is_const_v<T>, const void, void>* data,
+                            const detail::axis_list& shape, const detail::axis_list& byte_strides) {
+  detail::layout axes;
+  bool is_valid = detail::fill_layout(axes, shape, byte_strides, 1) &&
+                  detail::check_memory(data, axes) &&
+                  (axes.size() == 0 || detail::check_aligned(data, alignof(T)));
+  for (int a = 0; is_valid && a < axes.rank; ++a) {
+    is_valid = axes.size() == 0 ||
+               detail::check_byte_stride(axes.shape[a], axes.strides[a], a, detail::size_of<T>);
+    axes.strides[a] /= detail::size_of<T>;
+  }
+  return is_valid && detail::check_limits("borrow", axes, detail::size_of<T>)
+             ? detail::view_access::make<tensor_view<T>>(static_cast<T*>(data), axes)
+             : tensor_view<T>();
 }
 
 } // namespace STREW_BUILD

@@ -77,11 +77,8 @@ struct device_memory {
 
   /// The same elements as a device view, unless a kernel would fault on them.
   static cuda::tensor_view<T> view(const strew::tensor_view<T>& given) {
-    if (given.size() != 0 && reinterpret_cast<std::uintptr_t>(given.data()) % alignof(T) != 0) {
-      fail(error_kind::invalid_argument, "borrow", "the pointer is not aligned to {} bytes",
-           {alignof(T)});
-    } else if (given.size() != 0 &&
-               gpu::runtime::is_out_of_reach(gpu::queue().stream, given.data())) {
+    if (given.size() != 0 && check_aligned(given.data(), alignof(T)) &&
+        gpu::runtime::is_out_of_reach(gpu::queue().stream, given.data())) {
       fail(error_kind::invalid_argument, "borrow",
            "the pointer is to host memory that the GPU cannot reach; use strew::borrow, or copy it "
            "there");

@@ -7,7 +7,7 @@
 #include <cstdint>
 #include <type_traits>
 
-#include "strew/core/error.hpp"
+#include "strew/core/tensor_view.hpp"
 
 namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 
@@ -56,11 +56,9 @@ void check_numpy_strides([[maybe_unused]] const E& e) {
     }
     const auto* byte_strides = PyArray_STRIDES(numpy_access<E>::array_of(e));
     for (std::size_t a = 0; a < e.dimension(); ++a) {
-      if (e.shape()[a] > 1 && byte_strides[a] % item_size != 0) {
-        fail(error_kind::invalid_argument, "borrow",
-             "the NumPy array steps by {} bytes on axis {}, which is no multiple of its element "
-             "size of {}; use a contiguous copy",
-             {byte_strides[a], a, item_size});
+      if (!check_byte_stride(static_cast<isize>(e.shape()[a]), byte_strides[a],
+                             static_cast<isize>(a), item_size)) {
+        return;
       }
     }
   }

@@ -12,8 +12,7 @@
 /// and may have:
 ///
 ///     prepare    checks one element's parameters together, as doubles, and makes the `prepared`
-///     numbers that
-///                `sample` gets in their place; `refuse` then says what was wrong;
+///                numbers that `sample` gets in their place; `refuse` then says what was wrong;
 ///     retry      another try from two random words, if `sample` returns an `attempt`;
 ///     store      how a sample becomes an integer.
 ///

@@ -62,8 +62,7 @@ public:
   }
 
   /// An independent generator for any 64-bit key. It depends on the seed, the stream and the key,
-  /// and
-  /// not on the position.
+  /// and not on the position.
   ///
   ///     strew::generator own = gen.derive(epoch).derive(worker);
   template <detail::integer_type Key>

@@ -3,7 +3,8 @@
 // Reading and checking the parameters of a random op.
 
 #include "strew/cuda/generator.hpp"
-#include "strew/cuda/kernels/samplers.hpp"
+#include "strew/cuda/kernels/coins.hpp"
+#include "strew/cuda/kernels/continuous.hpp"
 #include "strew/cuda/loops/verify.hpp"
 #include "strew/engine/sampling.hpp"
 

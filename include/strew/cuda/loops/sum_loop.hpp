@@ -21,6 +21,7 @@ struct sum_kernel {
     const std::uint64_t fast = by_fast.take_remainder(slow);
     const isize first = results.at(static_cast<isize>(parts_are_fast ? slow : fast)).of[0];
     Sum sum{};
+    STREW_KEEP_LOOP
     for (auto term = static_cast<isize>(parts_are_fast ? fast : slow); term < count;
          term += parts) {
       const std::byte* at = src + (first + terms.at(term).of[0]);

@@ -1,0 +1,106 @@
+#pragma once
+
+// Each thread takes one Philox counter, and the elements that its four words serve. In the stream's
+// layout, neighbouring counters serve neighbouring elements. The formulas are those of random/.
+
+#include "strew/cuda/kernels/piece.hpp"
+#include "strew/random/laws.hpp"
+
+namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD::gpu {
+
+enum class float_kind { binary16, bfloat16, binary32, binary64 };
+
+/// A scalar or a tensor of any floating type, read in the working type.
+template <class Real>
+struct parameter_reader {
+  STREW_ANYWHERE Real at(isize element) const {
+    if constexpr (std::integral<Real>) {
+      return scalar;
+    } else {
+      return data == nullptr ? scalar : read(address(element));
+    }
+  }
+
+  STREW_ANYWHERE const std::byte* address(isize element) const {
+    return data + elements.at(element).of[0];
+  }
+
+  STREW_ANYWHERE Real read(const std::byte* from) const {
+    switch (kind) {
+    case float_kind::binary16:
+      return rounded_to<Real>(binary16{*reinterpret_cast<const std::uint16_t*>(from)});
+    case float_kind::bfloat16:
+      return rounded_to<Real>(
+          __builtin_bit_cast(bfloat16, *reinterpret_cast<const chunk<2>*>(from)));
+    case float_kind::binary32: return rounded_to<Real>(*reinterpret_cast<const float*>(from));
+    default: return rounded_to<Real>(*reinterpret_cast<const double*>(from));
+    }
+  }
+
+  const std::byte* data;
+  Real scalar;
+  float_kind kind;
+  offset_map<1> elements;
+};
+
+/// A counter, and the first element that it serves, which may lie before or after the result.
+struct counter_place {
+  /// Whether the thread writes this element.
+  STREW_ANYWHERE bool has(isize other) const { return begin <= other && other < end; }
+
+  std::uint64_t counter;
+  std::uint64_t position;
+  isize element;
+  isize begin;
+  isize end;
+};
+
+/// Where a call starts in the stream.
+struct stream_start {
+  STREW_ANYWHERE std::uint64_t position() const {
+    return offset + (on_device != nullptr ? *on_device : 0);
+  }
+
+  scalar::philox_source source;
+  std::uint64_t offset;
+  const std::uint64_t* on_device;
+};
+
+/// What all samplers are given. In a shard whose positions are not one run, each element has a
+/// thread of its own.
+struct draw_target : stream_start {
+  /// Enough for any start within a group.
+  isize threads(isize per_group) const {
+    return count == 0 || is_scattered ? count
+                                      : (count + 2 * per_group - 2) / per_group * group_counters;
+  }
+
+  /// Each word serves `PerWord` neighbouring elements.
+  template <isize PerGroup, isize PerWord>
+  STREW_ANYWHERE counter_place place_of(isize thread) const {
+    const std::uint64_t start = position();
+    if (is_scattered) {
+      const std::uint64_t own = start + static_cast<std::uint64_t>(places.at(thread).of[0]);
+      const std::uint64_t first = own - own % PerGroup + own / PerWord % group_counters * PerWord;
+      return {counter_of<PerGroup, PerWord>(own), first, thread - static_cast<isize>(own - first),
+              thread, thread + 1};
+    }
+    const auto number = static_cast<std::uint64_t>(thread);
+    const std::uint64_t first = start - start % PerGroup + number / group_counters * PerGroup +
+                                number % group_counters * PerWord;
+    return {counter_of<PerGroup, PerWord>(first), first, static_cast<isize>(first - start), 0,
+            count};
+  }
+
+  STREW_ANYWHERE std::byte* address(isize element) const {
+    return out + elements.at(element).of[0];
+  }
+
+  std::byte* out;
+  isize count;
+  offset_map<1> elements;
+  bool is_scattered;
+  offset_map<1> places;
+};
+
+} // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD::gpu
