@@ -17,7 +17,7 @@ STREW_NOINLINE inline void draw_shard(const sample_batch& batch, std::size_t par
   const isize step = places.axes[0].steps[0];
   const bool has_long_runs = step == 1 && (length >= 48 || length == places.size);
   const std::uint64_t origin = batch.start.position - static_cast<std::uint64_t>(batch.first);
-  std::uint64_t listed[most_listed];
+  std::uint64_t listed[most_listed + 8] = {};
   sample_batch part = batch;
   part.listed = has_long_runs ? nullptr : listed;
   isize left_in_run = length - batch.first % length;
@@ -27,8 +27,12 @@ STREW_NOINLINE inline void draw_shard(const sample_batch& batch, std::size_t par
       const isize count = std::min(left_in_run, part.count - i);
       part.start.position =
           origin + static_cast<std::uint64_t>(places.offset(0, batch.first + done + i));
-      for (isize k = 0; !has_long_runs && k < count; ++k) {
-        listed[i + k] = part.start.position + static_cast<std::uint64_t>(k * step);
+      std::uint64_t position = part.start.position;
+      for (isize k = 0; !has_long_runs && k < count; k += 8) {
+        STREW_UNROLL(8)
+        for (isize lane = 0; lane < 8; ++lane, position += static_cast<std::uint64_t>(step)) {
+          listed[i + k + lane] = position;
+        }
       }
       i += count;
       left_in_run = left_in_run == count ? length : left_in_run - count;

@@ -1,20 +1,24 @@
 // Random words for elements whose positions are not neighbours. Each takes a counter of its own, so
 // 16 of them make up a group.
 
-/// Fills whole groups of `words` for `most_listed` counters or fewer.
+/// Fills whole groups of `words` for `most_listed` counters or fewer. `counter_at` is asked for
+/// whole groups too: compilers vectorise loops of a fixed length.
 template <class CounterOf>
 STREW_INLINE void fill_counters(const philox_source& source, domain use, isize count,
                                 std::uint32_t* words, const CounterOf& counter_at) {
-  alignas(64) std::uint32_t low[most_listed + 2 * group_counters];
-  alignas(64) std::uint32_t high[most_listed + 2 * group_counters];
-  for (isize i = 0; i < count; ++i) {
-    const std::uint64_t counter = counter_at(i);
-    low[i] = static_cast<std::uint32_t>(counter);
-    high[i] = static_cast<std::uint32_t>(counter >> 32);
+  alignas(64) std::uint32_t low[most_listed + group_counters];
+  alignas(64) std::uint32_t high[most_listed + group_counters];
+  isize at = 0;
+  for (; at < count; at += group_counters) {
+    for (isize i = 0; i < group_counters; ++i) {
+      const std::uint64_t counter = counter_at(at + i);
+      low[at + i] = static_cast<std::uint32_t>(counter);
+      high[at + i] = static_cast<std::uint32_t>(counter >> 32);
+    }
   }
-  std::memset(low + count, 0, 2 * group_counters * sizeof *low);
-  std::memset(high + count, 0, 2 * group_counters * sizeof *high);
-  source.fill_listed(use, low, high, (count + group_counters - 1) & -group_counters, words);
+  std::memset(low + at, 0, group_counters * sizeof *low);
+  std::memset(high + at, 0, group_counters * sizeof *high);
+  source.fill_listed(use, low, high, at, words);
 }
 
 /// Stands in for the source while such groups are transformed as if they began at position 0.
@@ -42,9 +46,20 @@ void list_standards(const philox_source& source, const sample_batch& batch, std:
   Standard::template transform<group_counters>(
       listed_source<size>{source, batch}, 0, words,
       (batch.count + group_counters - 1) / group_counters * size, all);
-  for (isize i = 0; i < batch.count; ++i) {
-    values[i] =
-        all[(i >> 4) * size + static_cast<isize>(listed[i] & (size - group_counters)) + (i & 15)];
+  for (isize at = 0; at < batch.count; at += group_counters) {
+    bits_of<Real> rows[group_counters];
+    for (isize i = 0; i < group_counters; ++i) {
+      rows[i] = static_cast<bits_of<Real>>(listed[at + i] & (size - group_counters));
+    }
+    for (isize i = 0; i < group_counters; i += lanes<Real>) {
+      const Real* column = all + at / group_counters * size + i;
+      vec<Real> own = load<Real>(column);
+      STREW_UNROLL(3)
+      for (bits_of<Real> row = group_counters; row < size; row += group_counters) {
+        own = load<bits_of<Real>>(rows + i) == row ? load<Real>(column + row) : own;
+      }
+      store(values + at + i, own);
+    }
   }
 }
 

@@ -29,7 +29,7 @@ struct sample_batch {
   const layout* places;
   /// The number of the first element in the call.
   isize first;
-  /// If not null, each element's own position in the stream.
+  /// If not null, each element's own position in the stream. All `most_listed` can be read.
   const std::uint64_t* listed;
 };
 
