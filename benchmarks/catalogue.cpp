@@ -8,7 +8,6 @@ namespace bench {
 namespace {
 
 using entries = std::vector<catalogue_entry>;
-constexpr std::int64_t side = 1024;
 
 template <class T>
 view<T> transposed(const view<T>& x) {

@@ -7,8 +7,6 @@ namespace {
 
 using strew::reduction;
 
-constexpr std::int64_t side = 1024;
-
 void combine(reduction how, float& element, float term) {
   element = how == reduction::add ? element + term : term;
 }

@@ -7,7 +7,6 @@ namespace bench {
 namespace {
 
 using strew::bfloat16;
-constexpr std::int64_t million = 1 << 20;
 
 void image_tokens(workload& w, bool materialised) {
   constexpr std::int64_t tokens = 2048;

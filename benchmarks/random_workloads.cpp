@@ -5,11 +5,9 @@
 namespace bench {
 namespace {
 
-constexpr std::int64_t draws = 1 << 20;
-
 template <class T>
 view<T> destination(workload& w, const char* op) {
-  const auto x = w.random<T>({draws});
+  const auto x = w.random<T>({million});
   w.op = op;
   w.tensors["x"] = share(x);
   return x;
@@ -42,7 +40,7 @@ void truncated_normal(workload& w) {
 /// Into another tensor, as repeated calls in place would leave only zeros.
 void dropout(workload& w) {
   const auto x = destination<float>(w, "dropout");
-  const auto value = w.random<float>({draws});
+  const auto value = w.random<float>({million});
   w.tensors["value"] = share(value);
   w.ways["strew"] = [=, &w] { strew::dropout(strew::into(x), value, 0.1, w.gen); };
   draw_by_hand(
@@ -64,8 +62,8 @@ void randperm(workload& w) {
   const auto x = destination<std::int64_t>(w, "randperm_");
   w.ways["strew"] = [x, &w] { strew::randperm_(x, w.gen); };
   w.ways["hand loop"] = [x, engine = std::mt19937_64(1)]() mutable {
-    std::iota(x.data(), x.data() + draws, 0);
-    std::shuffle(x.data(), x.data() + draws, engine);
+    std::iota(x.data(), x.data() + million, 0);
+    std::shuffle(x.data(), x.data() + million, engine);
   };
 }
 
@@ -79,9 +77,9 @@ void column_shard(workload& w) {
 
 void words(workload& w) {
   const auto x = destination<std::int64_t>(w, "words");
-  w.ways["strew"] = [x, &w] { std::generate_n(x.data(), draws, strew::bit_generator{w.gen}); };
+  w.ways["strew"] = [x, &w] { std::generate_n(x.data(), million, strew::bit_generator{w.gen}); };
   w.ways["hand loop"] = [x, engine = std::mt19937_64(1)]() mutable {
-    std::generate_n(x.data(), draws, std::ref(engine));
+    std::generate_n(x.data(), million, std::ref(engine));
   };
 }
 

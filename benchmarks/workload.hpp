@@ -13,6 +13,9 @@ namespace bench {
 
 using ints = std::vector<std::int64_t>;
 
+inline constexpr std::int64_t side = 1024;
+inline constexpr std::int64_t million = side * side;
+
 template <class T>
 using view = strew::tensor_view<T>;
 

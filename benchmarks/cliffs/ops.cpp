@@ -19,8 +19,8 @@ void hand_over(random_call& call, const T* data, std::int64_t size) {
 /// The first argument and the result of a call, in its form.
 template <class T>
 struct target {
-  target(random_call& owner, const ints& x_shape, bool only_reads = false)
-      : call(&owner), shape(x_shape) {
+  target(random_call& owner, ints x_shape, bool only_reads = false)
+      : call(&owner), shape(std::move(x_shape)) {
     call->how = static_cast<form>(call->between(only_reads ? 1 : 0, 2));
     call->text << ", "
                << std::array{"in place", "into", "fresh"}.at(static_cast<std::size_t>(call->how))
@@ -56,7 +56,7 @@ struct target {
   }
 
   /// `write(data)` is the plain loop, on the result.
-  void plain(auto write, bool starts_from_x = true) const {
+  void plain(const auto& write, bool starts_from_x = true) const {
     call->plain = [*this, write, starts_from_x, copy = copier(starts_from_x ? out : x, x)] {
       const std::unique_ptr<std::byte[]> made(
           call->how == form::fresh ? new std::byte[static_cast<std::size_t>(out.size()) * sizeof(T)]
@@ -73,7 +73,7 @@ struct target {
     };
   }
 
-  void with_strew(auto in_place, auto out_of_place) const {
+  void with_strew(const auto& in_place, const auto& out_of_place) const {
     call->with_strew = [*this, in_place, out_of_place] {
       if (call->how == form::in_place) {
         in_place(x);

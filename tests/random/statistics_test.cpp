@@ -75,7 +75,8 @@ TEST_CASE("all permutations are as likely") {
   std::map<std::vector<std::int64_t>, double> counts;
   std::vector<std::int64_t> order(3);
   for (int round = 0; round < 60000; ++round) {
-    ++counts[strew::randperm_(order, gen)];
+    strew::randperm_(order, gen);
+    ++counts[order];
   }
   CHECK(counts.size() == 6);
   for (const auto& [found, count] : counts) {

@@ -6,8 +6,7 @@
 #include "strew/arguments/generators.hpp"
 #include "strew/random/laws.hpp"
 
-namespace strew::inline STREW_RELEASE::detail {
-inline namespace STREW_BUILD {
+namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 
 template <class P>
 concept parameter_like = real_type<P> || tensor_like<const P>;
@@ -166,5 +165,4 @@ auto sample_like_parameters(const char* op, G& gen, const P&... given) {
       detail::of_shape<T, device_among<G, P...>>(op, {}), gen, given...);
 }
 
-} // namespace STREW_BUILD
-} // namespace strew::inline STREW_RELEASE::detail
+} // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD

@@ -27,7 +27,7 @@ struct loops {
   static void copy(const operand& dst, const operand& src) { gpu::copy_elements(dst, src); }
 
   static copy_loop loop_for(copy_job& work) { return copy_loop(work); }
-  static blend_loop loop_for(blend_job& work) { return blend_loop(work); }
+  static auto loop_for(blend_job& work) { return blend_loop(work); }
   static plain_loop<sum_job> loop_for(sum_job& work) { return plain_loop<sum_job>{work}; }
   static auto loop_for(std::same_as<masked_job> auto& work) { return masked_loop(work); }
   static auto loop_for(std::same_as<nonzero_job> auto& work) { return nonzero_loop(work); }
