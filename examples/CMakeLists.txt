@@ -2,6 +2,11 @@ foreach(name covariance_jitter decode_loop diffusion_noise graph_messages merge_
              option_price own_thread_pool route_to_experts train_step)
   strew_program(${name} ${name}.cpp)
   target_compile_options(${name} PRIVATE -O0) # they run for less time than they take to compile
+  if(name STREQUAL covariance_jitter)
+    target_precompile_headers(${name} PRIVATE <strew/strew.hpp>)
+  else()
+    target_precompile_headers(${name} REUSE_FROM covariance_jitter)
+  endif()
   add_test(NAME example_${name} COMMAND ${name})
 endforeach()
 

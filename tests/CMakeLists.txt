@@ -18,6 +18,9 @@ target_compile_options(small_tests PRIVATE $<$<NOT:$<BOOL:${STREW_OPTIMISE_ALL_T
 strew_program(strew_tests)
 target_link_libraries(strew_tests PRIVATE test_support small_tests)
 
+# The other tests show that all backends draw the same bits, so one is enough for their statistics.
+set(same_bits --source-file-exclude=*/statistics_test.cpp)
+
 foreach(group "strew_tests;properties" "strew_tests;random;kernels;guarantees;parallel" "small_tests;ops;core;platform;plan")
   list(POP_FRONT group target)
   list(GET group 0 name)
@@ -26,16 +29,15 @@ foreach(group "strew_tests;properties" "strew_tests;random;kernels;guarantees;pa
     file(GLOB sources CONFIGURE_DEPENDS ${folder}/*_test.cpp)
     target_sources(${target} PRIVATE ${sources})
     set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${name})
-    foreach(backend best scalar)
-      add_test(NAME ${folder}.${backend} COMMAND strew_tests --source-file=*/${folder}/*_test.cpp)
-    endforeach()
+    add_test(NAME ${folder}.best COMMAND strew_tests --source-file=*/${folder}/*_test.cpp)
+    add_test(NAME ${folder}.scalar COMMAND strew_tests --source-file=*/${folder}/*_test.cpp ${same_bits})
     set_tests_properties(${folder}.scalar PROPERTIES ENVIRONMENT "STREW_BACKEND=scalar")
   endforeach()
 endforeach()
 
 # Where AVX-512 is the best backend, the samplers still have AVX2's to test.
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
-  add_test(NAME samplers.avx2 COMMAND strew_tests --source-file=*/random/*,*/kernels/*,*/draw_test.cpp)
+  add_test(NAME samplers.avx2 COMMAND strew_tests --source-file=*/random/*,*/kernels/*,*/draw_test.cpp ${same_bits})
   set_tests_properties(samplers.avx2 PROPERTIES ENVIRONMENT "STREW_BACKEND=avx2"
     SKIP_REGULAR_EXPRESSION "is not a backend that this CPU runs")
 endif()

@@ -276,6 +276,6 @@ TEST_CASE_FIXTURE(matrix, "xtensor-python: negative strides") {
 
 TEST_CASE("xtensor-python: a byte stride must be a multiple of the element size") {
   CHECK(holds(python_vector(8)) == listing{{2}, {0, 2}});
-  CHECK_THROWS_WITH_AS(holds(python_vector(5)), doctest::Contains("steps by 5 bytes on axis 0"),
+  CHECK_THROWS_WITH_AS(holds(python_vector(5)), doctest::Contains("axis 0 steps by 5 bytes"),
                        std::invalid_argument);
 }

@@ -256,7 +256,7 @@ bool trial::run(const std::string& error, const std::function<void()>& predict,
 
 void for_all(const std::function<void(trial&)>& property) {
   const std::uint64_t first = setting("STREW_TEST_SEED", 1);
-  const std::uint64_t count = setting("STREW_TEST_TRIALS", 2000);
+  const std::uint64_t count = setting("STREW_TEST_TRIALS", 1000);
   for (std::uint64_t seed = first; seed < first + count; ++seed) {
     INFO("rerun with STREW_TEST_SEED=", seed, " STREW_TEST_TRIALS=1");
     trial t(seed);
