@@ -7,21 +7,21 @@ target_include_directories(test_support PUBLIC .)
 target_link_libraries(test_support PUBLIC doctest::doctest)
 target_compile_definitions(test_support PUBLIC DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
 
-# These only call many ops with many types, and optimising them would take longer than all the rest.
-add_library(small_tests OBJECT)
-strew_settings(small_tests)
-target_link_libraries(small_tests PRIVATE test_support)
-option(STREW_OPTIMISE_ALL_TESTS "Optimise the tests of small cases too" OFF)
-target_compile_options(small_tests PRIVATE $<$<NOT:$<BOOL:${STREW_OPTIMISE_ALL_TESTS}>>:-O0>)
+add_library(large_tests OBJECT)
+strew_settings(large_tests)
+target_link_libraries(large_tests PUBLIC test_support)
 
-# They come last, so that the linker keeps the optimised copy of each kernel.
+# The program's own sources only call many ops with many types, and optimising them would take longer
+# than all the rest. They are linked after the object libraries, whose copy of each kernel is kept.
 strew_program(strew_tests)
-target_link_libraries(strew_tests PRIVATE test_support small_tests)
+target_link_libraries(strew_tests PRIVATE test_support large_tests)
+option(STREW_OPTIMISE_ALL_TESTS "Optimise the tests of small cases too" OFF)
+target_compile_options(strew_tests PRIVATE $<$<NOT:$<BOOL:${STREW_OPTIMISE_ALL_TESTS}>>:-O0>)
 
 # The other tests show that all backends draw the same bits, so one is enough for their statistics.
 set(same_bits --source-file-exclude=*/statistics_test.cpp)
 
-foreach(group "strew_tests;properties" "strew_tests;random;kernels;guarantees;parallel" "small_tests;ops;core;platform;plan")
+foreach(group "large_tests;properties" "large_tests;random;kernels;guarantees;parallel" "strew_tests;ops;core;platform;plan")
   list(POP_FRONT group target)
   list(GET group 0 name)
   set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
@@ -43,11 +43,11 @@ if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
 endif()
 
 if(TARGET OpenMP::OpenMP_CXX)
-  target_link_libraries(strew_tests PRIVATE OpenMP::OpenMP_CXX)
+  target_link_libraries(large_tests PUBLIC OpenMP::OpenMP_CXX)
 endif()
 if(TARGET TBB::tbb)
-  target_link_libraries(strew_tests PRIVATE TBB::tbb)
-  target_compile_definitions(strew_tests PRIVATE STREW_TEST_TBB)
+  target_link_libraries(large_tests PUBLIC TBB::tbb)
+  target_compile_definitions(large_tests PRIVATE STREW_TEST_TBB)
 endif()
 
 add_subdirectory(conformance)

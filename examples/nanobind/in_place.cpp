@@ -62,7 +62,7 @@ void log_normal(const destination& x, double mean, double std, std::uint64_t see
 } // namespace
 
 // Without `noconvert`, nanobind might pass a converted copy, and the write would be lost.
-NB_MODULE(in_place, module) { // NOLINT(performance-unnecessary-value-param)
+NB_MODULE(in_place, module) {
   module.def("index_fill_", index_fill, "x"_a.noconvert(), "index"_a, "axis"_a, "value"_a);
   module.def("masked_scatter_", masked_scatter, "x"_a.noconvert(), "mask"_a.noconvert(),
              "values"_a.noconvert());

@@ -39,9 +39,10 @@ TEST_CASE("a deferred scope stops at the first bad call, until it is checked") {
   CHECK(values(x) == reals{1, 0, 0, 0});
   strew::select_scatter_(on_device(x), 4, 0, 3);
   strew::masked_scatter_(on_device(x), on_device(mask), on_device(few));
-  const strew::error_scope errors;
+  strew::error_scope errors;
   scope.check();
   CHECK(errors.message() == "masked_scatter_: mask (4) selects 3 elements, but value (1) has 1");
+  errors.clear();
   CHECK(values(x) == reals{1, 0, 0, 4});
 }
 

@@ -64,11 +64,11 @@ STREW_ANYWHERE constexpr float decode(std::uint16_t code) {
     const std::uint32_t size = wide & 0x7FFFU;
     const std::uint32_t normal = (size << 13) + (size >= 0x7C00U ? 0x70000000U : 0x38000000U);
     // Exact, and never a subnormal float. There is no branch, so that a loop of these vectorises.
-    const auto small = __builtin_bit_cast(
+    const auto subnormal = __builtin_bit_cast(
         std::uint32_t, static_cast<float>(static_cast<std::int32_t>(size)) * 0x1p-24F);
     const std::uint32_t is_small = 0 - ((size - 0x400U) >> 31);
-    return __builtin_bit_cast(float,
-                              (small & is_small) | (normal & ~is_small) | (wide & 0x8000U) << 16);
+    return __builtin_bit_cast(float, (subnormal & is_small) | (normal & ~is_small) |
+                                         (wide & 0x8000U) << 16);
   }
 }
 

@@ -44,9 +44,9 @@ struct math : math_constants<Real> {
     const reals f = mantissa - Real{1};
     const reals s = divide(f, add(mantissa, all(1)));
     const reals z = multiply(s, s);
-    const reals small = fused(-s, fused(-z, polynomial<constants::log_series>(z), f), f);
+    const reals series = fused(-s, fused(-z, polynomial<constants::log_series>(z), f), f);
     return fused(exponent, all(constants::ln2_high),
-                 fused(exponent, all(constants::ln2_low), small));
+                 fused(exponent, all(constants::ln2_low), series));
   }
 
   /// Gives 0 where the result is not a normal number, so that flush-to-zero changes nothing.

@@ -2,9 +2,9 @@
 // of <cmath> are builtins here, as that header is slow to compile.
 
 template <class Words>
-STREW_INLINE Words twisted(Words own, Words next, Words far) {
+STREW_INLINE Words twisted(Words own, Words next, Words distant) {
   const Words joined = (own & 0x80000000U) | (next & 0x7FFFFFFFU);
-  return far ^ joined >> 1 ^ (-(joined & 1U) & 0x9908B0DFU);
+  return distant ^ joined >> 1 ^ (-(joined & 1U) & 0x9908B0DFU);
 }
 
 template <class Words>
@@ -110,13 +110,13 @@ private:
     }
     std::uint32_t* words = state_.words;
     for (isize i = 0; i < size;) {
-      const isize far = i < size - 397 ? i + 397 : i + 397 - size;
-      if (i + width < size && far + width <= size) {
+      const isize distant = i < size - 397 ? i + 397 : i + 397 - size;
+      if (i + width < size && distant + width <= size) {
         store(words + i, twisted(load<std::uint32_t>(words + i), load<std::uint32_t>(words + i + 1),
-                                 load<std::uint32_t>(words + far)));
+                                 load<std::uint32_t>(words + distant)));
         i += width;
       } else {
-        words[i] = twisted(words[i], words[(i + 1) % size], words[far]);
+        words[i] = twisted(words[i], words[(i + 1) % size], words[distant]);
         ++i;
       }
     }

@@ -87,9 +87,9 @@ private:
     for (isize a = rank - 1, rest = first; a >= 0; rest /= extent[a--]) {
       extent[a] = shape.shape[a];
       start[a] = rest % extent[a];
-      const isize near = std::min(extent[a], capacity);
-      bias[a] = std::max<isize>(start[a] - (extent[a] - near), 0);
-      inverse[a] = (isize{1} << 32) / near + 1;
+      const isize reach = std::min(extent[a], capacity);
+      bias[a] = std::max<isize>(start[a] - (extent[a] - reach), 0);
+      inverse[a] = (isize{1} << 32) / reach + 1;
     }
     for (isize i = 0; i < count; ++i, rows += rank * size_of<isize>) {
       isize distance = positions[i] - first;
