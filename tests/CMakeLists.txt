@@ -6,6 +6,10 @@ strew_settings(test_support)
 target_include_directories(test_support PUBLIC .)
 target_link_libraries(test_support PUBLIC doctest::doctest)
 target_compile_definitions(test_support PUBLIC DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
+# Under these, doctest would name its cases by line number, which joined files share.
+if(CMAKE_CXX_COMPILER_ID STREQUAL Clang AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 22)
+  target_compile_options(test_support PUBLIC -DDOCTEST_COUNTER=__COUNTER__ -Wno-c2y-extensions)
+endif()
 
 add_library(large_tests OBJECT)
 strew_settings(large_tests)
