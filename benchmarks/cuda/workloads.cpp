@@ -3,8 +3,6 @@
 
 #include <strew/cuda.hpp>
 
-#include <optional>
-
 namespace {
 
 struct shared_tensor {
@@ -56,10 +54,10 @@ void run_once(std::string_view op, const shared_tensor* given, strew::generator&
 /// Runs an op so many times on the default stream, and waits. An error ends the process.
 extern "C" void run(const char* op, const shared_tensor* tensors, int calls, bool defers) {
   static strew::generator gen{1};
-  std::optional<strew::cuda::stream_scope> scope;
-  defers ? scope.emplace(nullptr, strew::cuda::deferred) : scope.emplace();
+  using strew::cuda::stream_scope;
+  const stream_scope scope = defers ? stream_scope(nullptr, strew::cuda::deferred) : stream_scope();
   for (int call = 0; call < calls; ++call) {
     run_once(op, tensors, gen);
   }
-  scope->check();
+  scope.check();
 }
