@@ -3,6 +3,7 @@
 // multinomial builds the tree of each row while it checks the weights, and then draws from it.
 // Threads share out the rows. randperm is one sequence of swaps.
 
+#include "strew/core/host_buffer.hpp"
 #include "strew/cpu/kernels/choices.hpp"
 #include "strew/cpu/loops/sampling_loop.hpp"
 
