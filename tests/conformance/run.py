@@ -39,7 +39,8 @@ def parse_options():
 
 
 def check_rules(tally, all_must_be_used):
-    documented = set(re.findall(r"^\| `([a-z0-9-]+)` \|", (ROOT / "docs/porting.md").read_text(), re.MULTILINE))
+    section = (ROOT / "docs/porting.md").read_text().split("## Deliberate differences")[1].split("\n## ")[0]
+    documented = set(re.findall(r"^\| `([a-z0-9-]+)` \|", section, re.MULTILINE))
     for name in sorted(documented ^ {rule.name for rule in differences.RULES}):
         tally.fail_rule(f"{name} must be both in differences.py and in docs/porting.md")
     for rule in differences.RULES if all_must_be_used else []:
