@@ -43,7 +43,7 @@ public:
 
   void write(const operand& out) const {
     const traps_off quiet;
-    const stream_point start = take(out.axes.size());
+    const stream_point start = start_of_draws(draws_, out.axes.size());
     const plan<1> rows = rows_of(work_.weights());
     const plan<1> results = rows_of(out);
     split(rows_, draws_.own_state != nullptr ? 0 : std::min<isize>(work_.count, 1 << 20) * 1024)
@@ -93,11 +93,9 @@ public:
 
   void write(const operand& out) const {
     const isize count = out.axes.size();
-    const stream_point start =
-        draws_.own_state != nullptr ? stream_point{} : take_positions(draws_, count);
     draws_.kernel.as<permutation_kernel>()({out.data,
-                                            count > 1 ? out.axes.strides[0] * out.item_size : 0,
-                                            count, start, draws_.own_state});
+                                            broadcast_stride(out.axes, 0, 1) * out.item_size, count,
+                                            start_of_draws(draws_, count), draws_.own_state});
   }
 
 private:

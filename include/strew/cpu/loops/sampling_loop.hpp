@@ -10,6 +10,12 @@
 
 namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 
+/// Advances the generator past a result of `count` elements. A sequential one advances as it draws.
+inline stream_point start_of_draws(const sampling_request& draws, isize count) {
+  return draws.own_state != nullptr ? stream_point{}
+                                    : take_positions(draws, positions_for(draws, count));
+}
+
 class sampling_loop : public loop {
 public:
   explicit sampling_loop(const sampling_job& work) : draws_(work.request) {}
@@ -32,7 +38,7 @@ public:
     const traps_off quiet;
     const sequence result(out);
     const bool is_sequential = draws_.own_state != nullptr;
-    stream_point start = take(result.size());
+    stream_point start = start_of_draws(draws_, result.size());
     layout places;
     if (draws_.box != nullptr && result.size() > 0) {
       start.position += static_cast<std::uint64_t>(draws_.box->origin());
@@ -62,11 +68,6 @@ public:
   }
 
 protected:
-  stream_point take(isize count) const {
-    return draws_.own_state != nullptr ? stream_point{}
-                                       : take_positions(draws_, positions_for(draws_, count));
-  }
-
   const sampling_request& draws_;
 
 private:

@@ -125,19 +125,15 @@ private:
                    isize slot_bytes) const {
     plan<1> cells;
     cells.restart_at({0});
-    const auto add_axis = [&](isize extent, isize step) {
-      plan_axis<1> outer{};
-      outer.extent = extent;
-      outer.steps[0] = step;
-      cells.push(outer);
-    };
     for (int k = reader.count - 1; k >= 0; --k) {
       const isize scale = std::exchange(reader.scales[k], cells.size);
-      add_axis(reader.lists[k].rule.length, scale);
+      const plan_axis<1> indexed{reader.lists[k].rule.length, {scale}}; // nvcc needs the name
+      cells.push(indexed);
     }
     for (int a = list_rank; a < entries.rank; ++a) {
       const isize step = std::exchange(entries.axes[a].steps[0], cells.size);
-      add_axis(entries.axes[a].extent, step);
+      const plan_axis<1> unindexed{entries.axes[a].extent, {step}};
+      cells.push(unindexed);
     }
     isize* next = offsets();
     for_each_step(cells, 1, [&](const isize* first) {
