@@ -58,10 +58,11 @@ function(strew_add_targets include_dir)
 
   # Built by the user's compiler, and only if it is linked.
   if(NOT TARGET strew_compiled)
-    add_library(strew_compiled STATIC EXCLUDE_FROM_ALL ${include_dir}/strew/compiled.cpp)
+    file(GLOB parts ${include_dir}/strew/compiled/*.cpp)
+    add_library(strew_compiled STATIC EXCLUDE_FROM_ALL ${parts})
     target_link_libraries(strew_compiled PRIVATE strew::base)
     set_target_properties(strew_compiled PROPERTIES
-      POSITION_INDEPENDENT_CODE ON EXPORT_COMPILE_COMMANDS OFF CXX_SCAN_FOR_MODULES OFF)
+      POSITION_INDEPENDENT_CODE ON EXPORT_COMPILE_COMMANDS OFF CXX_SCAN_FOR_MODULES OFF UNITY_BUILD OFF)
     # So that it serves programs with exceptions and without.
     target_compile_options(strew_compiled PRIVATE -fexceptions)
   endif()

@@ -2,6 +2,8 @@
 
 // strew without xtensor: views, generators, and the in-place and `into` forms of every op.
 
+#include "strew/platform/hide_macros.inl"
+
 #include "strew/core/executor.hpp"
 #include "strew/ops/at.hpp"
 #include "strew/ops/bernoulli.hpp"
@@ -42,3 +44,5 @@
 
 // For INFINITY, the usual value to mask with.
 #include <cmath>
+
+#include "strew/platform/restore_macros.inl"

@@ -1,21 +1,15 @@
-// The library behind strew::compiled: the engine, the CPU's loops and the usual kernels.
+// All of strew::compiled in one file. CMake builds the parts by themselves, in parallel.
 
-#undef STREW_COMPILED
+#include "strew/platform/hide_macros.inl"
 
-#include "strew/cpu/compiled.hpp"
-#include "strew/cpu/kernel_choice.hpp"
-#include "strew/cpu/loops/loops.hpp"
-#include "strew/engine/definitions.hpp"
+// NOLINTBEGIN(bugprone-suspicious-include)
+#include "strew/compiled/continuous.cpp"
+#include "strew/compiled/conversions.cpp"
+#include "strew/compiled/discrete.cpp"
+#include "strew/compiled/engine.cpp"
+#include "strew/compiled/moves.cpp"
+#include "strew/compiled/reductions.cpp"
+#include "strew/compiled/replays.cpp"
+// NOLINTEND(bugprone-suspicious-include)
 
-namespace strew::inline STREW_RELEASE::detail {
-
-struct compiled_loops : cpu_loops {};
-template struct engine<compiled_loops>;
-
-#define STREW_DEFINE_KERNEL(...)                                                                   \
-  any_kernel compiled_kernel(__VA_ARGS__ key) { return choose_kernel(key); }
-STREW_COMPILED_KEYS(STREW_DEFINE_KERNEL)
-
-const char* compiled_backend_name() { return backend_name(); }
-
-} // namespace strew::inline STREW_RELEASE::detail
+#include "strew/platform/restore_macros.inl"

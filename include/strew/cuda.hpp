@@ -2,8 +2,12 @@
 
 // strew on the GPU, over base.hpp: the same ops and view functions, on the tensors of strew::cuda.
 
+#include "strew/platform/hide_macros.inl"
+
 #include "strew/base.hpp"
 #include "strew/cuda/device.hpp"
 #include "strew/cuda/generator.hpp"
 #include "strew/cuda/stream_scope.hpp"
 #include "strew/cuda/tensor.hpp"
+
+#include "strew/platform/restore_macros.inl"

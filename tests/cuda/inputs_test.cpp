@@ -26,6 +26,15 @@ TEST_CASE("a list and a scalar from the host match the reference") {
   });
 }
 
+TEST_CASE("empty braces are the shape of rank 0") {
+  shared_vector<float> memory(1);
+  strew::slice_scatter_(cuda::borrow(memory.data(), {}), 7, {}, {}, {}, {});
+  settle();
+  CHECK(memory[0] == 7);
+  CHECK(cuda::borrow(memory.data(), {}, {}).rank() == 0);
+  CHECK(cuda::tensor<float>({}).rank() == 0);
+}
+
 TEST_CASE("an index has any integer type, and from the host may be any range") {
   shared_vector<float> memory(300);
   const auto x = placed(strew::borrow(memory));

@@ -79,6 +79,19 @@ TEST_CASE("an inner scope starts clean, and a scope's end reports nothing") {
   CHECK(values(x) == reals{2, 3});
 }
 
+TEST_CASE("scopes may end in any order") {
+  floats x(2);
+  shared_vector<int> bad{2};
+  const test_stream stream;
+  auto older = std::make_unique<cuda::stream_scope>(stream.handle(), cuda::deferred);
+  auto newer = std::make_unique<cuda::stream_scope>(stream.handle(), cuda::deferred);
+  older.reset();
+  CHECK_NOTHROW(strew::index_fill_(on_device(x), on_device(bad), 0, 1));
+  CHECK_THROWS_AS(newer->check(), std::out_of_range);
+  newer.reset();
+  CHECK_THROWS_AS(strew::index_fill_(on_device(x), on_device(bad), 0, 1), std::out_of_range);
+}
+
 TEST_CASE("a cache step is one launch with a position from the host, and two with device indices") {
   floats cache_memory(8 * 16 * 32);
   floats key_memory(8 * 32, 1);

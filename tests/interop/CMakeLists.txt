@@ -1,7 +1,7 @@
 # One program for whichever libraries are installed. tests/package/run covers mdspan_test.cpp and
 # misuse.cpp, which need other compilers and headers.
 
-strew_program(interop_tests main.cpp own_types_test.cpp xtensor_test.cpp)
+strew_program(interop_tests main.cpp expression_test.cpp own_types_test.cpp xtensor_test.cpp)
 target_link_libraries(interop_tests PRIVATE doctest::doctest)
 target_compile_options(interop_tests PRIVATE -O0)
 add_test(NAME interop COMMAND interop_tests)

@@ -258,6 +258,121 @@ TEST_CASE_FIXTURE(matrix,
         listing{{4, 3}, {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11}});
 }
 
+/// The values of any input.
+template <class E>
+listing read(const E& e) {
+  return holds(strew::slice_scatter(e, 0, {.stop = 0}));
+}
+
+TEST_CASE_FIXTURE(matrix, "xtensor: a function that captures nothing is called in order too") {
+  static int ticket = 0;
+  CHECK(read(xt::make_lambda_xfunction([](float /*item*/) { return static_cast<float>(ticket++); },
+                                       xt::transpose(xt::view(x, range(0, 3), range(0, 2))))) ==
+        listing{{2, 3}, {0, 1, 2, 3, 4, 5}});
+}
+
+TEST_CASE_FIXTURE(matrix, "xtensor: a view is followed wherever it stands") {
+  auto last_row = xt::squeeze(xt::view(x, range(2, 3)));
+  CHECK(read(xt::view(last_row, xt::keep(0, 1, 3))) == listing{{3}, {8, 9, 11}});
+  CHECK(read(xt::view(last_row + 1, range(1, 3))) == listing{{2}, {10, 11}});
+  CHECK(read(last_row * xt::arange<float>(4)) == listing{{4}, {0, 9, 20, 33}});
+  CHECK(read(xt::sum(last_row, {0}, xt::keep_dims)) == listing{{1}, {38}});
+  CHECK(holds(xt::index_view(last_row, std::vector<std::size_t>{3, 1})) == listing{{2}, {11, 9}});
+  CHECK(read(xt::dynamic_view(x, {1, xt::keep(0, 1, 3)})) == listing{{3}, {4, 5, 7}});
+  CHECK(read(xt::repeat(xt::view(x, 1, range(0, 2)), 2, 0)) == listing{{4}, {4, 4, 5, 5}});
+  CHECK(read(xt::view(xt::arange<float>(0x1p40F), range(1, 3))) == listing{{2}, {1, 2}});
+  auto misplaced = xt::view(x, newaxis(), newaxis(), range(2, 3));
+  CHECK_THROWS_AS(read(xt::repeat(misplaced, 2, 0)), std::invalid_argument);
+}
+
+TEST_CASE_FIXTURE(matrix, "xtensor: a view is checked wherever it stands") {
+  const auto is_refused = [](const auto& e) {
+    CHECK_THROWS_AS(read(e), std::out_of_range);
+    const strew::error_scope errors;
+    CHECK(strew::slice_scatter(e, 0, {.stop = 0}).size() == 0);
+    CHECK(errors.kind() == strew::error_kind::out_of_range);
+  };
+  auto outside = xt::view(x, 0, xt::keep(0, 2000000000));
+  is_refused(outside);
+  is_refused(outside + xt::arange<float>(2));
+  is_refused(xt::amax(outside, {0}, xt::keep_dims));
+  is_refused(xt::view(x, 0, xt::keep(0, 4, 1)));
+  is_refused(xt::view(x + 1, 3));
+  is_refused(xt::strided_view(x + 1, {-1}));
+  is_refused(xt::reshape_view(x + 1, std::vector<std::size_t>{13}));
+  is_refused(xt::index_view(x, std::vector<xt::xindex>{{0, 0}, {0, 4}}));
+  is_refused(xt::dynamic_view(x, {2, xt::keep(0, 4, 1)}));
+  is_refused(xt::dynamic_view(x + 1, {2, xt::keep(0, 4, 1)}));
+  CHECK_THROWS_AS(strew::normal_(xt::index_view(x, std::vector<xt::xindex>{{2, 3}, {2, 4}})),
+                  std::out_of_range);
+}
+
+TEST_CASE("xtensor: a reducer that keeps its axes is broadcast") {
+  xt::xarray<float> x{{1, 4}, {8, 2}};
+  strew::masked_fill_(x, x < xt::amax(x, {1}, xt::keep_dims), 0);
+  CHECK(holds(x) == listing{{2, 2}, {0, 4, 8, 0}});
+
+  const xt::xarray<float> wide = strew::normal(0, 1, {4, 2000}, strew::generator{1});
+  CHECK(strew::count_nonzero(wide < xt::amax(wide, {1}, xt::keep_dims)) == 4 * 1999);
+}
+
+TEST_CASE("xtensor: parts that do not broadcast are an error like any other") {
+  xt::xarray<float> a{1, 2, 3};
+  xt::xarray<float> b{1, 2};
+  const auto is_refused = [](const auto& mask) {
+    const strew::error_scope errors;
+    strew::count_nonzero(mask);
+    CHECK(errors.kind() == strew::error_kind::invalid_argument);
+  };
+  is_refused(a > b);
+  is_refused(a > xt::arange<float>(2));
+  CHECK_THROWS_WITH(
+      strew::masked_fill_(a, a > b, 0),
+      "masked_fill_: one part of an expression (3) and another (2) do not broadcast together");
+
+  b = a;
+  const auto sum = a + b;
+  const auto repeated = xt::broadcast(b, {2, 3});
+  const auto part = xt::view(sum, range(0, 2));
+  const auto part_of_repeated = xt::view(repeated, 1);
+  CHECK(sum.size() == 3);
+  b.resize({2});
+  is_refused(sum);
+  is_refused(repeated);
+  is_refused(part);
+  is_refused(part_of_repeated);
+}
+
+TEST_CASE("xtensor: within a mask, ~ of bools is not") {
+  const xt::xarray<bool> a{true, false, false};
+  const xt::xarray<bool> b{false, false, true};
+  const auto selected = [](const auto& mask) {
+    return holds(strew::masked_select(xt::xarray<float>{1, 2, 3}, mask)).elements;
+  };
+  using floats = std::vector<float>;
+  const auto inverse = ~a;
+  CHECK(selected(~a) == floats{2, 3});
+  CHECK(selected(~(a | b) ^ a) == floats{1, 2});
+  CHECK(selected(~a && !b) == floats{2});
+  CHECK(selected(xt::view(~a, range(2, xt::placeholders::_, -1))) == floats{1, 2});
+
+  CHECK(selected(xt::flatten(inverse)) == floats{2, 3});
+  CHECK(selected(xt::concatenate(
+            xt::xtuple(~xt::view(a, range(0, 2)), ~xt::view(b, range(2, 3))))) == floats{2});
+  CHECK(selected(xt::equal(xt::sum(~a), 2)) == floats{1, 2, 3});
+  CHECK(strew::count_nonzero(xt::triu(~xt::broadcast(a, {3, 3}))) == 5);
+  CHECK(strew::count_nonzero(~xt::xarray<int>{0, 1, -1}) == 2);
+  CHECK(strew::slice_scatter(~a, 0, {.stop = 0}) == xt::xarray<int>{-2, -1, -1});
+}
+
+TEST_CASE_FIXTURE(matrix, "xtensor: an expression may have any number of leaves, of any type") {
+  auto row = xt::squeeze(xt::view(x, range(1, 2)));
+  const auto four = row + row + row + row;
+  CHECK(read(four + four + four + four + row) == listing{{4}, {68, 85, 102, 119}});
+  const xt::xarray<std::string> words{"a", "b", "a"};
+  CHECK(strew::count_nonzero(xt::equal(words, xt::xarray<std::string>{"a"})) == 2);
+}
+
 TEST_CASE("xtensor: only the view itself must be within the limit on rank") {
   auto x = xt::xarray<float>::from_shape(std::vector<std::size_t>(17, 1));
   CHECK(strew::borrow(xt::view(x, 0)).rank() == 16);

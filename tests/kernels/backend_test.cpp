@@ -16,5 +16,14 @@ TEST_CASE("STREW_BACKEND forces a backend that the CPU runs, and no other") {
   }
 }
 
+#ifndef STREW_COMPILED // whose library has a choice of its own
+TEST_CASE("a backend that cannot be had makes every op fail") {
+  const scalar_backend_scope restored;
+  strew::detail::chosen_backend() = strew::detail::backend::refused;
+  CHECK_THROWS_WITH_AS(strew::normal(0, 1, {1}), doctest::Contains("use scalar"),
+                       std::invalid_argument);
+}
+#endif
+
 } // namespace
 } // namespace testing

@@ -66,6 +66,10 @@ TEST_CASE("bit_generator follows its generator") {
   gen = strew::generator{2};
   gen.discard(202);
   CHECK(bits() != words[202]);
+  gen = strew::generator{2, 1};
+  gen.discard(203);
+  strew::generator same = gen;
+  CHECK(bits() == strew::bit_generator{same}());
 }
 
 TEST_CASE("torch_cuda_generator gives the values that PyTorch's users have published") {

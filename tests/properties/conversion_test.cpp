@@ -107,6 +107,7 @@ TEST_CASE("the masked ops take a wide mask, and convert what they use") {
 TEST_CASE("an indexed write converts what it uses, and then combines") {
   for_all_conversions([]<class T, class From>(trial& t, T, From) {
     using Wide = std::conditional_t<std::is_integral_v<T>, std::int64_t, T>;
+    t.allow_spoiling(); // so that a value that does not fit meets padding
     const ints shape = t.shape(1);
     const auto x = t.x<T>(shape);
     const random_along along(t, shape);

@@ -190,5 +190,19 @@ TEST_CASE("a row of multinomial depends on its weights and its first position al
   });
 }
 
+TEST_CASE("a bad parameter is reported with its row") {
+  shared_vector<float> memory{1, 1, 1, 1, -2, 1};
+  const auto message = [&](const ints& shape, const ints& strides) {
+    const auto weights = placed(strew::borrow(memory.data(), shape, strides));
+    return message_of<std::invalid_argument>(
+        [&] { strew::multinomial(weights, 1, true, strew::generator{}); });
+  };
+  CHECK(message({3, 2}, {2, 1}) ==
+        "multinomial: weights must be finite and at least 0, but holds -2 in row 2");
+  CHECK(message({3, 2}, {1, 3}).ends_with("holds -2 in row 1"));
+  CHECK(message({2, 4, 3}, {3, 0, 1}).ends_with("holds -2 in row 4"));
+  CHECK(message({6}, {1}).ends_with("holds -2"));
+}
+
 } // namespace
 } // namespace testing

@@ -20,6 +20,14 @@ void check_close(const std::vector<T>& drawn, const std::vector<double>& recorde
   }
 }
 
+TEST_CASE("torch_generator replays whole blocks of normal_") {
+  std::vector<float> x(600);
+  strew::normal_(x, strew::torch_generator{42});
+  check_close<float>({x[15], x[16], x[255], x[256], x[583], x[584], x[599]},
+                     {0.762445, 1.642317, 0.222454, -0.685482, 2.184829, 0.525799, -0.086795},
+                     1e-5);
+}
+
 /// `next` is the `torch.rand(1)` that follows, which shows how many words the call took.
 template <class T>
 void check_normal(std::size_t count, double first, double last, float next, double epsilon) {

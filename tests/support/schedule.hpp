@@ -96,9 +96,7 @@ private:
   /// Runs `op` with even the smallest tensors split among the tasks.
   static void run_split(auto& pool, const std::function<void()>& op) {
     const strew::executor_scope scope{pool};
-    strew::detail::erased_executor eager = *strew::detail::current_executor;
-    eager.tasks_per_byte = 1;
-    strew::detail::current_executor = &eager;
+    strew::detail::current_executor->tasks_per_byte = 1;
     op();
   }
 

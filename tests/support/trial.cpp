@@ -4,6 +4,8 @@
 #include <deque>
 #include <fstream>
 
+#include <pthread.h>
+
 #include "support/allocations.hpp"
 #include "support/guarded_memory.hpp"
 #include "support/schedule.hpp"
@@ -48,6 +50,40 @@ outcome scoped_outcome(callback<void()> action) {
   return errors.failed() ? outcome{kinds.at(static_cast<std::size_t>(errors.kind())),
                                    std::string(errors.message())}
                          : thrown;
+}
+
+#if defined(__SANITIZE_ADDRESS__) || defined(STREW_CHECK_INVARIANTS) || defined(STREW_TEST_GPU) || \
+    !defined(__OPTIMIZE__)
+constexpr std::size_t stack_bytes = 8 << 20;
+#else
+constexpr std::size_t stack_bytes = 64 << 10;
+#endif
+
+/// Runs `work` on a thread of its own, with no more stack than the docs say that an op needs.
+void on_small_stack(callback<void()> work) {
+  std::exception_ptr thrown;
+  const auto guarded = [&] {
+    try {
+      work();
+    } catch (...) {
+      thrown = std::current_exception();
+    }
+  };
+  callback<void()> task = guarded;
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  pthread_attr_setstacksize(&attributes, stack_bytes);
+  pthread_t thread{};
+  const auto start = [](void* erased) -> void* {
+    (*static_cast<callback<void()>*>(erased))();
+    return nullptr;
+  };
+  REQUIRE(pthread_create(&thread, &attributes, start, &task) == 0);
+  pthread_join(thread, nullptr);
+  pthread_attr_destroy(&attributes);
+  if (thrown) {
+    std::rethrow_exception(thrown);
+  }
 }
 
 /// Writes to the file that STREW_TEST_MESSAGES names, so that two builds can be compared.
@@ -254,14 +290,16 @@ bool trial::run(const std::string& error, const std::function<void()>& predict,
   return succeeded;
 }
 
-void for_all(const std::function<void(trial&)>& property) {
+void for_all(const std::function<void(trial&)>& property, std::uint64_t rarity) {
   const std::uint64_t first = setting("STREW_TEST_SEED", 1);
-  const std::uint64_t count = setting("STREW_TEST_TRIALS", 1000);
-  for (std::uint64_t seed = first; seed < first + count; ++seed) {
-    INFO("rerun with STREW_TEST_SEED=", seed, " STREW_TEST_TRIALS=1");
-    trial t(seed);
-    property(t);
-  }
+  const std::uint64_t count = (setting("STREW_TEST_TRIALS", 1000) + rarity - 1) / rarity;
+  on_small_stack([&] {
+    for (std::uint64_t seed = first; seed < first + count; ++seed) {
+      INFO("rerun with STREW_TEST_SEED=", seed, " STREW_TEST_TRIALS=1");
+      trial t(seed);
+      property(t);
+    }
+  });
 }
 
 } // namespace testing

@@ -52,6 +52,8 @@ public:
 
   /// Whether to spoil the next argument. True at most once, so that one error is the right one.
   bool spoil();
+  /// For a property whose bad arguments are rare, or need others to meet.
+  void allow_spoiling() { may_spoil_ = true; }
   /// For a call that already has an error.
   void stop_spoiling() { may_spoil_ = false; }
 
@@ -105,11 +107,14 @@ public:
     least = negative == strew::negative::refuse || one_in(2)
                 ? 0
                 : least; // int64_t is then read in place
+    // An empty axis takes nothing but padding.
+    const bool is_padding = length == 0 && negative == strew::negative::skip && !one_in(8);
+    least = is_padding ? -3 : least;
     const std::int64_t greatest = one_in(4) ? std::min<std::int64_t>(length - 1, 2) : length - 1;
     std::int64_t next = 0;
     return tensor_of<I>(extents, [&](I& index) {
-      index =
-          static_cast<I>(next++ == wrong || length == 0 ? wrong_index : between(least, greatest));
+      index = static_cast<I>(
+          next++ == wrong || (length == 0 && !is_padding) ? wrong_index : between(least, greatest));
     });
   }
 
@@ -215,8 +220,9 @@ private:
 };
 
 /// Runs trials from fixed seeds, and names the seed of one that fails. STREW_TEST_TRIALS sets how
-/// many each property gets, and STREW_TEST_SEED the first seed.
-void for_all(const std::function<void(trial&)>& property);
+/// many each property gets, and STREW_TEST_SEED the first seed. A slow property gets one in
+/// `rarity`. For the CPU, they run on a stack of 64 KiB.
+void for_all(const std::function<void(trial&)>& property, std::uint64_t rarity = 1);
 
 /// The same, with a random element size. `property` is called with a value of that size.
 void for_all_sizes(const auto& property) {

@@ -40,8 +40,7 @@ void reduce_elements(call& request, Indexing& how, input& value, bool include_se
          {names[static_cast<int>(Reduce)],
           number_type<T> ? number : "elements that are not numbers"});
   } else {
-    using N = std::conditional_t<Reduce == reduction::add || Reduce == reduction::mul, canonical<T>,
-                                 signed_canonical<T>>;
+    using N = reduced_as<T, Reduce>;
     constexpr bool works_in_place = reducer<N, Reduce>::works_in_place;
     if constexpr (works_in_place) {
       if (include_self) {

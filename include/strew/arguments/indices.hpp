@@ -8,10 +8,10 @@ namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 
 /// An entry of an index in braces. It takes any number, so that a wrong type gets a clear error.
 struct listed_index {
-  template <real_type I>
+  template <real_like I>
   constexpr listed_index(I from) {
-    static_assert(integer_type<I>, "strew: an index must hold integers; convert it first");
-    if constexpr (integer_type<I>) {
+    static_assert(integer_like<I>, "strew: an index must hold integers; convert it first");
+    if constexpr (integer_like<I>) {
       value = from;
     }
   }
@@ -22,7 +22,19 @@ struct listed_index {
 using brace_list = std::initializer_list<listed_index>;
 
 template <class I>
-concept index_like = tensor_like<I> || std::is_arithmetic_v<std::remove_reference_t<I>>;
+concept index_like = tensor_like<I> || std::is_arithmetic_v<std::remove_reference_t<I>> ||
+                     plain_enum<std::remove_cvref_t<I>>;
+
+/// The integers whose bits the elements of an index have. Types with the same bits share a kernel.
+template <class Element>
+struct index_bits : std::conditional<integer_type<Element>, Element, integer> {};
+template <integer_type Element>
+  requires(sizeof(Element) <= 8)
+struct index_bits<Element>
+    : std::conditional<std::is_signed_v<Element>, std::make_signed_t<bits_of<Element>>,
+                       bits_of<Element>> {};
+template <plain_enum Element>
+struct index_bits<Element> : index_bits<std::underlying_type_t<Element>> {};
 
 template <class Index>
 integer index_as_given(const std::byte* element) {
@@ -51,15 +63,15 @@ concept host_list = std::ranges::input_range<std::remove_const_t<I>> && !xtensor
 
 template <class Device, class I, bool IsHostList = host_list<I>>
 auto as_indices(const char* op, I& index) {
-  if constexpr (integer_type<std::remove_const_t<I>>) {
+  if constexpr (integer_like<std::remove_const_t<I>>) {
     auto alone = view_access::rank_zero(&index);
     return detail::as_indices<Device, decltype(alone), true>(op, alone);
   } else if constexpr (requires {
-                         requires integer_type<element_of<I>> ||
+                         requires integer_like<element_of<I>> ||
                                       std::same_as<element_of<I>, listed_index>;
                        }) {
     require_same_device<IsHostList || std::same_as<device_of<I>, Device>>();
-    using T = std::conditional_t<integer_type<element_of<I>>, element_of<I>, integer>;
+    using T = typename index_bits<element_of<I>>::type;
     if constexpr (std::same_as<Device, cpu>) {
       return held_indices<decltype(detail::to_input(op, index, {}))>{
           detail::to_input(op, index, cpu::kernel(copies_slowly<sizeof(T)>())),

@@ -14,8 +14,8 @@ namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 
 /// Anything that an op takes as a tensor. What one op needs beyond that, a static_assert explains.
 template <class X>
-concept tensor_like =
-    has_memory<X> || expression_like<X> || std::ranges::input_range<std::remove_cvref_t<X>>;
+concept tensor_like = has_memory<X> || expression_like<X> ||
+                      std::ranges::input_range<std::remove_cvref_t<X>> || unknown_tensor<X>;
 
 template <class X>
 using view_of = std::remove_cvref_t<decltype(traits_of<X>::borrow(std::declval<X&>()))>;
@@ -44,6 +44,19 @@ struct tensor_info<X> {
   using device = cpu;
 };
 
+/// A likely element type, so that the type's own error is the only one.
+template <unknown_tensor X>
+struct tensor_info<X> {
+  template <class Y>
+  static std::remove_cvref_t<decltype(*std::declval<Y&>().data())> guess(int);
+  template <class Y>
+  static typename Y::value_type guess(long);
+  template <class Y>
+  static float guess(...);
+
+  using element = decltype(guess<std::remove_cvref_t<X>>(0));
+  using device = cpu;
+};
 template <has_memory X>
 struct tensor_info<X> {
   using element = typename view_of<X>::element_type;
@@ -81,7 +94,7 @@ any_kernel copy_kernel() {
 inline input empty_input() { return {{nullptr, 1, {}, line_of(0)}}; }
 
 /// An expression, which the driver evaluates. The header for its library defines it.
-template <class X>
+template <class X, bool IsMask>
 class expression_input;
 
 /// Has the static `source`, for an expression that only converts a tensor to `T`, as a write would.
@@ -113,13 +126,16 @@ input memory_input(const char* op, X& x, any_kernel copy, const conversion* conv
 }
 
 /// Any tensor.
-template <class X>
+template <bool IsMask = false, class X>
 auto to_input(const char* op, X& x, any_kernel copy, const conversion* converts = nullptr) {
   if constexpr (lacks_xtensor_header<X>) {
     static_assert(never<X>, "strew: for xtensor's types, include <strew/strew.hpp>");
     return empty_input();
+  } else if constexpr (unknown_tensor<X>) {
+    detail::refuse_unknown_tensor<std::remove_cv_t<X>>();
+    return empty_input();
   } else if constexpr (expression_like<X>) {
-    return expression_input<std::remove_const_t<X>>(op, x, copy, converts);
+    return expression_input<std::remove_const_t<X>, IsMask>(op, x, copy, converts);
   } else if constexpr (has_memory<X>) {
     return detail::memory_input(op, x, copy, converts);
   } else {
@@ -127,10 +143,10 @@ auto to_input(const char* op, X& x, any_kernel copy, const conversion* converts 
   }
 }
 
-template <class Device, class X>
+template <class Device, bool IsMask = false, class X>
 auto as_input(const char* op, X& x, const conversion* converts = nullptr) {
   require_same_device<std::same_as<device_of<X>, Device>>();
-  return detail::to_input(op, x, copy_kernel<Device, element_of<X>>(), converts);
+  return detail::to_input<IsMask>(op, x, copy_kernel<Device, element_of<X>>(), converts);
 }
 
 /// `X` is the argument's deduced type: a reference unless it is a temporary.
@@ -146,7 +162,7 @@ input as_destination(const char* op, std::remove_reference_t<X>& x) {
   }
   if constexpr (has_memory<X>) {
     return detail::memory_input(op, x, copy_kernel<device_of<X>, element_of<X>>());
-  } else if constexpr (lacks_xtensor_header<X>) {
+  } else if constexpr (lacks_xtensor_header<X> || unknown_tensor<X>) {
     return detail::to_input(op, x, {});
   } else {
     static_assert(never<X>, "strew: the destination has no strided memory of its own; pass a "
@@ -160,9 +176,9 @@ template <class Device, class X>
 auto as_truth(const char* op, X& x) {
   using From = element_of<X>;
   if constexpr (sizeof(From) == 1) {
-    return detail::as_input<Device>(op, x);
+    return detail::as_input<Device, true>(op, x);
   } else {
-    return detail::as_input<Device>(
+    return detail::as_input<Device, true>(
         op, x, conversion_to<Device, bool, canonical<From>, converted_for::arithmetic>());
   }
 }

@@ -9,7 +9,7 @@
 namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 
 template <class P>
-concept parameter_like = real_type<P> || tensor_like<const P>;
+concept parameter_like = real_like<P> || tensor_like<const P>;
 
 template <class A>
 struct argument_device : home_device<A> {};
@@ -40,7 +40,7 @@ struct probability_type<P> : std::type_identity<real_of<element_of<const P>>> {}
 
 template <class T>
 message_part number_as_given(const std::byte* element) {
-  return detail::widened(load_element<T>(element));
+  return detail::widened(detail::as_number(load_element<T>(element)));
 }
 
 /// `Held` is the input, which may own its elements.
@@ -58,7 +58,7 @@ struct tensor_parameter {
 /// The result converts to a `parameter`, and refers to `given`.
 template <class Device, class Real, class P>
 auto as_parameter(const char* op, const char* name, const P& given) {
-  if constexpr (real_type<P>) {
+  if constexpr (real_like<P>) {
     parameter erased{nullptr,
                      size_of<Real>,
                      {},

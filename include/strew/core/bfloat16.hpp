@@ -1,6 +1,7 @@
 #pragma once
 
 #include "strew/core/float16.hpp"
+#include "strew/core/integer.hpp"
 
 #include <limits>
 
@@ -17,9 +18,10 @@ public:
   bfloat16() = default;
 
   template <class From>
-    requires std::integral<From> || detail::builtin_float<From>
+    requires std::integral<From> || detail::plain_enum<From> || detail::builtin_float<From>
   STREW_INLINE STREW_ANYWHERE constexpr bfloat16(From value)
-      : code_(detail::encode<float16_format::bfloat16>(detail::round_to_odd(value))) {}
+      : code_(detail::encode<float16_format::bfloat16>(
+            detail::round_to_odd(detail::as_number(value)))) {}
 
   STREW_INLINE STREW_ANYWHERE constexpr operator float() const {
     return detail::decode<float16_format::bfloat16>(code_);

@@ -2,7 +2,7 @@
 
 // How an element of a tensor becomes one of another type, on any device.
 
-#include "strew/core/element.hpp"
+#include "strew/core/float_bits.hpp"
 
 #include <limits>
 
@@ -52,6 +52,9 @@ STREW_INLINE STREW_ANYWHERE bool is_nonzero(const T& value) {
     return (int{detail::is_nonzero(value.real())} | int{detail::is_nonzero(value.imag())}) != 0;
   } else if constexpr (floating_type<T> && sizeof(T) <= 8) {
     return static_cast<bits_of<T>>(load_element<bits_of<T>>(&value) << 1) != 0;
+  } else if constexpr (floating_type<T>) {
+    const auto size = load_element<long_float<T>>(&value).size();
+    return (size.high | size.low) != 0;
   } else {
     return value != 0;
   }

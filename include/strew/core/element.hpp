@@ -47,6 +47,10 @@ concept integer_element = std::integral<T> && !float16_type<T>;
 template <class T>
 concept real_type = integer_element<T> || floating_type<T>;
 
+/// What may be passed for a real number.
+template <class T>
+concept real_like = real_type<T> || plain_enum<T>;
+
 /// `std::complex` and its like. Known by its members, as <complex> is slow to compile.
 template <class T>
 concept complex_type = requires(const T& z, typename T::value_type part) {

@@ -32,7 +32,8 @@ struct allocation_error : std::bad_alloc {
 STREW_COLD inline void report(error_kind kind, const message_text& message) {
   if (scope_error != nullptr) {
     if (!has_failed()) {
-      *scope_error = {kind, message};
+      scope_error->kind = kind;
+      scope_error->message = message;
     }
     return;
   }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "strew/core/message.hpp"
+#include "strew/core/scope_link.hpp"
 
 namespace strew::inline STREW_RELEASE {
 
@@ -10,7 +11,7 @@ enum class error_kind { none, invalid_argument, out_of_range, length_error, out_
 
 namespace detail {
 
-struct STREW_PROCESS_WIDE kept_error {
+struct STREW_PROCESS_WIDE kept_error : scope_link<kept_error> {
   error_kind kind = error_kind::none;
   message_text message;
 };
@@ -31,8 +32,8 @@ STREW_PROCESS_WIDE inline constinit thread_local kept_error* scope_error = nullp
 ///     }
 class error_scope {
 public:
-  STREW_INLINE error_scope() : outer_(detail::scope_error) { detail::scope_error = &error_; }
-  STREW_INLINE ~error_scope() { detail::scope_error = outer_; }
+  STREW_INLINE error_scope() { error_.enter(detail::scope_error); }
+  STREW_INLINE ~error_scope() { error_.leave(detail::scope_error); }
   error_scope(const error_scope&) = delete;
   error_scope& operator=(const error_scope&) = delete;
 
@@ -44,11 +45,13 @@ public:
   /// `clear()`.
   STREW_INLINE std::string_view message() const { return error_.message.view(); }
   /// Forgets the error, so that calls work again.
-  STREW_INLINE void clear() { error_ = detail::kept_error(); }
+  STREW_INLINE void clear() {
+    error_.kind = error_kind::none;
+    error_.message = detail::message_text();
+  }
 
 private:
   detail::kept_error error_;
-  detail::kept_error* outer_;
 };
 
 } // namespace strew::inline STREW_RELEASE

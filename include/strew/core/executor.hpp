@@ -1,5 +1,7 @@
 #pragma once
 
+#include "strew/platform/hide_macros.inl"
+
 #include "strew/core/error.hpp"
 
 #include <concepts>
@@ -29,15 +31,15 @@ concept executor = requires(E& pool, std::size_t count, task_ref task) {
 
 namespace detail {
 
-struct STREW_PROCESS_WIDE erased_executor {
-  void* pool;
-  std::size_t (*concurrency)(void* pool);
-  void (*run)(void* pool, std::size_t count, task_ref task);
+struct STREW_PROCESS_WIDE erased_executor : scope_link<erased_executor> {
+  void* pool = nullptr;
+  std::size_t (*concurrency)(void* pool) = nullptr;
+  void (*run)(void* pool, std::size_t count, task_ref task) = nullptr;
   // Copying 1 MiB takes some tens of microseconds, enough to pay for waking a thread.
   double tasks_per_byte = 0x1p-20;
 };
 
-STREW_PROCESS_WIDE inline constinit thread_local const erased_executor* current_executor = nullptr;
+STREW_PROCESS_WIDE inline constinit thread_local erased_executor* current_executor = nullptr;
 
 } // namespace detail
 
@@ -67,11 +69,11 @@ public:
     erased_.run = [](void* erased, std::size_t count, task_ref task) {
       static_cast<pool_type*>(erased)->run(count, task);
     };
-    detail::current_executor = &erased_;
+    erased_.enter(detail::current_executor);
   }
 
   STREW_INLINE ~executor_scope() {
-    detail::current_executor = outer_;
+    erased_.leave(detail::current_executor);
     if (destroy_ != nullptr) {
       destroy_(erased_.pool);
     }
@@ -81,8 +83,9 @@ public:
 
 private:
   void (*destroy_)(void* pool) = nullptr;
-  detail::erased_executor erased_{};
-  const detail::erased_executor* outer_ = detail::current_executor;
+  detail::erased_executor erased_;
 };
 
 } // namespace strew::inline STREW_RELEASE
+
+#include "strew/platform/restore_macros.inl"

@@ -10,6 +10,24 @@ namespace strew::inline STREW_RELEASE::detail {
 template <class T>
 concept integer_type = std::integral<T> && !std::same_as<std::remove_cv_t<T>, bool>;
 
+/// An enum that is not scoped, and so converts to an integer by itself.
+template <class T>
+concept plain_enum = std::is_enum_v<T> && std::convertible_to<T, std::underlying_type_t<T>>;
+
+/// What may be passed for an integer.
+template <class T>
+concept integer_like = integer_type<T> || plain_enum<T>;
+
+/// A plain enum as its integer, and anything else as it is.
+template <class T>
+STREW_INLINE STREW_ANYWHERE constexpr decltype(auto) as_number(const T& value) {
+  if constexpr (plain_enum<T>) {
+    return +static_cast<std::underlying_type_t<T>>(value);
+  } else {
+    return value; // NOLINT(bugprone-return-const-ref-from-parameter)
+  }
+}
+
 namespace no_adl {
 
 /// An argument of any integer type. Unlike a plain `int64_t`, it takes a `size_t` in braces without
@@ -28,6 +46,9 @@ struct integer {
       }
     }
   }
+  template <plain_enum E>
+  STREW_INLINE STREW_ANYWHERE constexpr integer(E from) : integer(detail::as_number(from)) {}
+
   STREW_INLINE STREW_ANYWHERE constexpr operator isize() const { return value; }
 
   static constexpr std::uint64_t beyond_64_bits = UINT64_MAX;

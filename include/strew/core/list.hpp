@@ -11,10 +11,12 @@ namespace strew::inline STREW_RELEASE::detail {
 /// keeps the length alone, so that the op that refuses it can give its own name.
 class axis_list {
 public:
+  // Without it, nvcc would make `{}` a list of one 0.
+  STREW_INLINE axis_list() {} // NOLINT(modernize-use-equals-default): "= default" would zero it
   STREW_INLINE axis_list(std::initializer_list<integer> items) { append(items); }
 
   template <std::ranges::input_range R>
-    requires integer_type<std::ranges::range_value_t<R>>
+    requires integer_like<std::ranges::range_value_t<R>>
   STREW_INLINE axis_list(R&& items) {
     append(items);
   }

@@ -2,6 +2,7 @@
 
 // The reductions of the indexed writes, on any device. Types are `signed_canonical`.
 
+#include "strew/core/float_bits.hpp"
 #include "strew/core/options.hpp"
 #include "strew/core/sum.hpp"
 
@@ -13,6 +14,11 @@ template <class T, reduction Reduce>
 inline constexpr bool has_reduction =
     number_type<T> && (!std::same_as<T, bool> || Reduce != reduction::mean) &&
     (!complex_type<T> || (Reduce != reduction::min && Reduce != reduction::max));
+
+/// The type whose kernels reduce a `T`. Signs matter to neither a sum nor a product.
+template <class T, reduction Reduce>
+using reduced_as = std::conditional_t<Reduce == reduction::add || Reduce == reduction::mul,
+                                      canonical<T>, signed_canonical<T>>;
 
 /// Multiplication that wraps for integers, is "and" for bool, and is never fused.
 template <class T>
@@ -34,38 +40,6 @@ STREW_INLINE STREW_ANYWHERE T times(T left, T right) {
   }
 }
 
-/// The greater or the lesser: the first NaN if there is one, and with -0 below +0. Floats compare
-/// as integers, which vectorises and survives -ffast-math.
-template <bool Greater, class T>
-STREW_INLINE STREW_ANYWHERE T extreme(T left, T right) {
-  if constexpr (std::integral<T> && Greater) {
-    return left < right ? right : left;
-  } else if constexpr (std::integral<T>) {
-    return right < left ? right : left;
-  } else if constexpr (sizeof(T) > 8) {
-    const bool is_negative = load_element<std::int16_t>(reinterpret_cast<const std::byte*>(&left) +
-                                                        exponent_field<T>::offset) < 0;
-    const bool wins = Greater ? left > right : left < right;
-    const bool gives_way = left == right ? is_negative == Greater : !wins;
-    return left == left && gives_way ? right : left; // NOLINT(misc-redundant-expression)
-  } else {
-    using word = std::make_signed_t<bits_of<T>>;
-    constexpr word size = static_cast<word>(UINT64_MAX >> (65 - 8 * sizeof(T)));
-    const auto infinity =
-        __builtin_bit_cast(word, rounded_to<T>(__builtin_bit_cast(float, 0x7F800000U)));
-    const auto a = __builtin_bit_cast(word, left);
-    const auto b = __builtin_bit_cast(word, right);
-    // Two negative floats are in the opposite order to their bits.
-    const auto flip = static_cast<word>((a & b) >> (8 * sizeof(T) - 1));
-    const word winner = extreme<Greater>(static_cast<word>(a ^ flip), static_cast<word>(b ^ flip));
-    const auto size_a = static_cast<word>(a & size);
-    const word first_nan = size_a > infinity ? a : b;
-    const bool has_nan = extreme<true>(size_a, static_cast<word>(b & size)) > infinity;
-    return __builtin_bit_cast(
-        T, __builtin_expect(has_nan, false) ? first_nan : static_cast<word>(winner ^ flip));
-  }
-}
-
 /// A product of complex numbers that may have no factor yet: no number stands for that, as 1 + 0i
 /// times an infinity has a NaN in it.
 template <class T>
@@ -79,20 +53,25 @@ struct complex_product {
 template <class T, reduction Reduce>
 struct reducer {
   static constexpr bool compares = Reduce == reduction::min || Reduce == reduction::max;
+  static constexpr bool compares_floats = compares && floating_type<T>;
   static constexpr bool is_flagged = complex_type<T> && Reduce == reduction::mul;
   static constexpr bool is_integer_mean =
       std::integral<T> && Reduce == reduction::mean && sizeof(T) <= 8;
-  using number = std::conditional_t<is_integer_mean,
-                                    std::conditional_t<std::is_signed_v<T>, isize, std::uint64_t>,
-                                    std::conditional_t<compares, T, widened_type<T>>>;
+  using number =
+      std::conditional_t<is_integer_mean,
+                         std::conditional_t<std::is_signed_v<T>, isize, std::uint64_t>,
+                         std::conditional_t<compares_floats, float_bits<T>, widened_type<T>>>;
   using tally = std::conditional_t<is_flagged, complex_product<number>, number>;
 
   /// Whether the element itself can be the tally, if its old value counts.
-  static constexpr bool works_in_place = Reduce != reduction::mean && std::same_as<number, T>;
+  static constexpr bool works_in_place =
+      Reduce != reduction::mean && (compares || std::same_as<number, T>);
 
   STREW_INLINE STREW_ANYWHERE static number as_number(const T& term) {
     if constexpr (std::same_as<number, T>) {
       return term;
+    } else if constexpr (compares_floats) {
+      return load_element<number>(&term);
     } else {
       return rounded_to<number>(term);
     }
@@ -118,15 +97,19 @@ struct reducer {
       return 1;
     } else if constexpr (std::integral<T> && compares) {
       return is_min ? std::numeric_limits<T>::max() : std::numeric_limits<T>::min();
+    } else if constexpr (compares_floats) {
+      return bits_of_infinity<T>(!is_min);
     } else {
-      constexpr std::uint32_t infinity = is_min ? 0x7F800000U : 0xFF800000U;
-      return rounded_to<number>(__builtin_bit_cast(float, compares ? infinity : 0x80000000U));
+      return rounded_to<number>(-0.0F);
     }
   }
 
   STREW_INLINE STREW_ANYWHERE static number take(const number& so_far, const T& term) {
-    if constexpr (compares) {
-      return extreme < Reduce == reduction::max > (so_far, term);
+    constexpr bool is_max = Reduce == reduction::max;
+    if constexpr (compares_floats) {
+      return extreme_float<is_max, T>(so_far, as_number(term));
+    } else if constexpr (compares) {
+      return extreme<is_max>(so_far, term);
     } else if constexpr (Reduce == reduction::mul) {
       return times(so_far, as_number(term));
     } else {
@@ -146,6 +129,8 @@ struct reducer {
       return rounded_to<T>(share_of(total, terms));
     } else if constexpr (std::same_as<number, T>) {
       return total;
+    } else if constexpr (compares_floats) {
+      return load_element<T>(&total);
     } else {
       return rounded_to<T>(total);
     }

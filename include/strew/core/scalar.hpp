@@ -68,6 +68,8 @@ template <class T, class From>
 T checked_scalar(const char* op, const char* name, const From& value) {
   if constexpr (std::same_as<T, From>) {
     return value;
+  } else if constexpr (plain_enum<From>) {
+    return detail::checked_scalar<T>(op, name, detail::as_number(value));
   } else if constexpr (complex_type<T> && complex_type<From>) {
     using part = typename T::value_type;
     return {detail::checked_scalar<part>(op, name, value.real()),
@@ -87,7 +89,7 @@ T checked_scalar(const char* op, const char* name, const From& value) {
 
 /// The pairs of types that `checked_scalar` takes.
 template <class From, class T>
-concept scalar_for = std::same_as<From, T> || (number_type<T> && real_type<From>) ||
+concept scalar_for = std::same_as<From, T> || (number_type<T> && real_like<From>) ||
                      (complex_type<From> && (complex_type<T> || std::same_as<T, bool>));
 
 } // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD

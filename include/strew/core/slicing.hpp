@@ -10,7 +10,7 @@ namespace detail::no_adl {
 /// One end of a slice; open unless it is given.
 struct bound {
   STREW_INLINE constexpr bound() = default;
-  template <integer_type I>
+  template <integer_like I>
   STREW_INLINE constexpr bound(I from) : value(integer(from)), open(false) {}
 
   isize value = 0;

@@ -72,9 +72,27 @@ concept lacks_xtensor_header =
 template <class X>
 concept expression_like = (xtensor_like<X> && !has_memory<X>) || traits_of<X>::is_expression;
 
+/// Whether `X` has the members of some library's tensor, and strew has not been told of it.
+template <class X, class Plain = std::remove_cvref_t<X>>
+concept unknown_tensor =
+    !has_memory<X> && !expression_like<X> && !std::ranges::input_range<Plain> &&
+    (requires(Plain x) { x.rows(); } || requires(Plain x) { x.dimensions(); } ||
+     requires(Plain x) { x.extents(); } || requires(Plain x) { x.sizes(); } ||
+     requires(Plain x) { x.shape(); } || requires(Plain x) { x.shape[0]; } ||
+     requires(Plain x) { x.dl_tensor; });
+
+template <class X>
+constexpr void refuse_unknown_tensor() {
+  static_assert(never<X>,
+                "strew: this type is no tensor to strew; include <strew/interop/eigen.hpp> or "
+                "<strew/interop/mdspan.hpp>, call borrow<T> from <strew/interop/dlpack.hpp>, or "
+                "specialise strew::tensor_traits");
+}
+
 /// What the view functions accept. One with a shape but no memory then gets an error that explains.
 template <class X>
-concept viewable = has_memory<X> || expression_like<X> || requires(X& x) { x.shape(); };
+concept viewable =
+    has_memory<X> || expression_like<X> || unknown_tensor<X> || requires(X& x) { x.shape(); };
 
 /// Whether the elements outlive the expression that passes an `X&&`.
 template <class X>
@@ -98,6 +116,9 @@ auto borrow(X&& x) {
       view = {};
     }
     return view;
+  } else if constexpr (detail::unknown_tensor<X>) {
+    detail::refuse_unknown_tensor<std::remove_cvref_t<X>>();
+    return tensor_view<const bool>();
   } else if constexpr (detail::lacks_xtensor_header<X>) {
     static_assert(detail::never<X>, "strew: for xtensor's types, include <strew/strew.hpp>");
     return tensor_view<const bool>();

@@ -74,7 +74,8 @@ public:
   STREW_INLINE tensor_view& operator=(const tensor_view&) = default;
 
   /// The element at one index per axis. Like `std::vector`'s `[]`, it is not checked.
-  template <std::integral... Index>
+  template <class... Index>
+    requires((std::integral<Index> || detail::plain_enum<Index>) && ...)
   STREW_INLINE T& operator()(Index... index) const {
     std::int64_t offset = 0;
     [[maybe_unused]] const std::int64_t* stride = this->strides().data();
@@ -103,6 +104,7 @@ struct view_access {
     return view;
   }
   STREW_INLINE static auto& axes(auto& view) { return view.axes_; }
+  STREW_INLINE static auto& data(auto& view) { return view.data_; }
   STREW_INLINE static void advance(auto& view, isize offset) { view.data_ += offset; }
 };
 

@@ -22,7 +22,7 @@ struct cpu {
   static const char* active_backend() { return compiled_backend_name(); }
 
   template <class Key>
-    requires requires(Key key) { detail::compiled_kernel(key); }
+    requires is_compiled<Key>
   static any_kernel kernel(Key key) {
     return detail::compiled_kernel(key);
   }

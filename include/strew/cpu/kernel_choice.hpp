@@ -47,7 +47,7 @@ any_kernel choose_kernel(moves_indexed<Size, Move> /*key*/) {
 
 template <class T, reduction Reduce>
 any_kernel choose_kernel(reduces<T, Reduce> /*key*/) {
-  return STREW_KERNEL(combine_indexed<T, T, Reduce>);
+  return STREW_KERNEL(combine_indexed<typename reducer<T, Reduce>::number, T, Reduce>);
 }
 
 template <class T, reduction Reduce>

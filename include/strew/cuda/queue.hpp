@@ -23,7 +23,7 @@ struct device_status {
   fault first;
 };
 
-struct STREW_PROCESS_WIDE stream_state {
+struct STREW_PROCESS_WIDE stream_state : scope_link<stream_state> {
   CUstream_st* stream = nullptr;
   bool is_deferred = false;
   device_status* status = nullptr; // if deferred

@@ -20,21 +20,21 @@ inline constexpr auto deferred = detail::checking::deferred;
 ///     scope.check();
 class stream_scope {
 public:
-  STREW_INLINE explicit stream_scope(CUstream_st* stream = nullptr) : state_{stream} {
-    detail::current_stream = &state_;
+  STREW_INLINE explicit stream_scope(CUstream_st* stream = nullptr) : state_{{}, stream} {
+    state_.enter(detail::current_stream);
   }
 
   /// A call with bad device data then writes nothing, nor do the later ones, until `check()`. The
   /// stream must outlive the scope, and the scope every replay of a graph.
   STREW_INLINE stream_scope(CUstream_st* stream, detail::checking /*deferred*/)
-      : state_{stream, true} {
+      : state_{{}, stream, true} {
     if (memory_.allocate_lasting("stream_scope", stream, detail::device_status{})) {
       state_.status = memory_.data<detail::device_status>();
     }
-    detail::current_stream = &state_;
+    state_.enter(detail::current_stream);
   }
 
-  STREW_INLINE ~stream_scope() { detail::current_stream = outer_; }
+  STREW_INLINE ~stream_scope() { state_.leave(detail::current_stream); }
   stream_scope(const stream_scope&) = delete;
   stream_scope& operator=(const stream_scope&) = delete;
 
@@ -60,7 +60,6 @@ public:
 
 private:
   detail::stream_state state_;
-  detail::stream_state* outer_ = detail::current_stream;
   detail::device_buffer memory_;
 };
 

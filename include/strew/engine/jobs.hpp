@@ -109,6 +109,9 @@ struct indexed_job : job<Most + 1> {
   input& other;
   any_kernel kernel;
 
+  /// Nothing is listed, or there is nowhere to write: on an empty axis, every index is skipped.
+  bool is_idle() const { return how.shape.size() == 0 || x.size() == 0; }
+
   bool is_assignment() const { return how.reduce == reduction::assign; }
 
   int index_count() const { return Most == 1 ? 1 : static_cast<int>(how.indices.size()); }

@@ -10,11 +10,37 @@
 namespace strew::inline STREW_RELEASE::detail {
 inline namespace STREW_BUILD {
 
+/// Tells which row of a tensor one of its distinct elements is in. Plain data, for any device.
+class row_finder {
+public:
+  row_finder() = default;
+  explicit row_finder(const layout& axes) : rank_(axes.rank) {
+    for (int a = 0; a < rank_; ++a) {
+      extents_[a] = axes.strides[a] == 0 ? -axes.shape[a] : axes.shape[a];
+    }
+  }
+
+  /// Rows are counted in row-major order over all axes but the last. Below rank 2, it is -1.
+  isize row_of(isize distinct) const {
+    isize place = 0;
+    for (isize a = rank_ - 1, stride = 1; a >= 0; stride *= magnitude(extents_[a--])) {
+      const isize extent = std::max<isize>(extents_[a], 1);
+      place += distinct % extent * stride;
+      distinct /= extent;
+    }
+    return rank_ < 2 ? -1 : place / magnitude(extents_[rank_ - 1]);
+  }
+
+private:
+  int rank_ = 0;
+  isize extents_[max_rank] = {}; // negative where it repeats
+};
+
 /// Reports a value of a parameter. `given` is the element as the user passed it, and `converted`
 /// the same in the working type, where it may have become 0 or infinite.
 STREW_COLD inline bool refuse_parameter(const char* op, const parameter_rule& rule,
                                         const parameter& values, const std::byte* given,
-                                        const std::byte* converted) {
+                                        const std::byte* converted, isize row = -1) {
   const bool single = values.size == 4;
   message_text before;
   message_text after;
@@ -23,6 +49,10 @@ STREW_COLD inline bool refuse_parameter(const char* op, const parameter_rule& ru
   const bool lost =
       std::strcmp(before.characters, after.characters) != 0 &&
       (std::strcmp(after.characters, "0") == 0 || std::strstr(after.characters, "inf") != nullptr);
+  if (row >= 0) {
+    append(before, " in row ");
+    append(before, row);
+  }
   return fail(error_kind::invalid_argument, op,
               lost ? "{} must be {}, but {} {}, which is {} as a {}" : "{} must be {}, but {} {}",
               {rule.name, allowed_values(rule.values, values.size).description,
@@ -79,7 +109,9 @@ inline bool is_read_in_place(const sampling_request& draws, const input& tensor,
                                                const layout& shape) {
   bool fits = shape.rank == box.global.rank;
   for (int a = 0; fits && a < shape.rank; ++a) {
-    fits = box.offsets[a] >= 0 && box.offsets[a] <= box.global.shape[a] - shape.shape[a];
+    // An uneven split may put an empty part beyond the end.
+    fits = box.offsets[a] >= 0 &&
+           (shape.shape[a] == 0 || box.offsets[a] <= box.global.shape[a] - shape.shape[a]);
   }
   return fits || fail(error_kind::invalid_argument, op,
                       "a shard of shape {} at {} does not lie within the global shape {}",

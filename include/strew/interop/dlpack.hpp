@@ -2,6 +2,8 @@
 
 // Opt-in: views of DLPack tensors, as PyTorch, Paddle, NumPy and JAX export them.
 
+#include "strew/platform/hide_macros.inl"
+
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -204,3 +206,5 @@ auto borrow(const DLManagedTensorVersioned& managed) {
 
 } // namespace cuda::inline STREW_BUILD
 } // namespace strew::inline STREW_RELEASE
+
+#include "strew/platform/restore_macros.inl"

@@ -5,6 +5,8 @@
 //     Eigen::MatrixXf weights(64, 64);
 //     strew::normal_(weights.topRows(8), 0.0, 0.02, gen);
 
+#include "strew/platform/hide_macros.inl"
+
 #include <algorithm>
 #include <array>
 #include <cstddef>
@@ -171,9 +173,9 @@ auto eigen_map_like(const E& e, T* data) {
   return Eigen::TensorMap<plain, 0, Eigen::MakePointer>(data, extents);
 }
 
-template <class E>
+template <class E, bool IsMask>
   requires eigen_dense<E> || eigen_tensor<E>
-class expression_input<E> : public input {
+class expression_input<E, IsMask> : public input {
   using T = typename tensor_traits<E>::element;
 
 public:
@@ -205,3 +207,5 @@ private:
 
 } // namespace detail::inline STREW_BUILD
 } // namespace strew::inline STREW_RELEASE
+
+#include "strew/platform/restore_macros.inl"

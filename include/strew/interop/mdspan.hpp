@@ -5,6 +5,8 @@
 //
 //     strew::diagonal_scatter_(std::mdspan(data, 3, 3), 1.0F);
 
+#include "strew/platform/hide_macros.inl"
+
 #include <array>
 #include <concepts>
 #include <cstddef>
@@ -75,3 +77,5 @@ struct tensor_traits<M> {
 };
 
 } // namespace strew::inline STREW_RELEASE
+
+#include "strew/platform/restore_macros.inl"

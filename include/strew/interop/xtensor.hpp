@@ -8,7 +8,7 @@
 #include "strew/core/float16.hpp"
 #include "strew/core/tensor_traits.hpp"
 #include "strew/interop/xtensor_headers.hpp"
-#include "strew/interop/xtensor_placement.hpp"
+#include "strew/interop/xtensor_probe.hpp"
 
 // xtl::half_float. Its header is left to those who use it: it does not build with -fno-exceptions.
 namespace half_float {
@@ -63,22 +63,30 @@ inline constexpr bool refers_elsewhere<xt::xiterator_owner_adaptor<C, Getter>> =
 
 inline namespace STREW_BUILD {
 
+/// The element type, which is const unless one can write through an `E`.
+template <class E>
+struct viewed_element : std::conditional<has_writable_elements<E> && !std::is_const_v<E>,
+                                         typename E::value_type, const typename E::value_type> {};
+template <class E>
+  requires in_memory<std::remove_const_t<E>>
+struct viewed_element<E> : std::remove_pointer<decltype(std::declval<E&>().data())> {};
+
 template <class E>
 STREW_NOINLINE auto borrow_xtensor(E& e) {
-  auto view = view_access::rank_zero(detail::base_of(e));
+  using plain = std::remove_const_t<E>;
+  using T = typename viewed_element<E>::type;
+  auto view = view_access::rank_zero<T>(nullptr);
   layout& axes = view_access::axes(view);
-  isize offset = 0;
-  if constexpr (!stored_container<std::remove_const_t<E>>) {
-    offset = detail::unpack(detail::placement_of(e), axes);
+  const T* first = nullptr;
+  if constexpr (!stored_container<plain>) {
+    first = detail::locate(std::as_const(e), axes);
   } else if (check_rank("borrow", static_cast<isize>(e.dimension()))) {
     detail::push_container_axes(e, axes);
-    offset = static_cast<isize>(e.data_offset());
+    first = e.data() + e.data_offset();
   }
-  if (!check_limits("borrow", axes, size_of<typename E::value_type>) ||
-      !detail::check_memory(view.data(), axes)) {
+  view_access::data(view) = const_cast<T*>(first);
+  if (!check_limits("borrow", axes, size_of<T>) || !detail::check_memory(first, axes)) {
     view = {};
-  } else if (view.data() != nullptr) {
-    view_access::advance(view, offset);
   }
   return view;
 }

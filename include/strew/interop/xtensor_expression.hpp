@@ -1,36 +1,91 @@
 #pragma once
 
-// An expression as an input. If all its leaves have memory, strew's loops feed them to xtensor's
-// own functors, so the values are xtensor's. Any other expression is evaluated by xtensor.
+// An expression as an input. strew's loops feed its leaves to xtensor's own functors, so the values
+// are xtensor's. A leaf without strided memory is first stored, at its own shape.
 
 #include "strew/arguments/inputs.hpp"
 #include "strew/interop/xtensor.hpp"
 #include "strew/platform/cpu_features.hpp"
 
-#include <optional>
-
 namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
+
+/// Reads all of `e` into `memory`, in row-major order.
+template <bool IsMask, class E>
+[[nodiscard]] STREW_NOINLINE bool store_elements(const char* op, const E& e, host_buffer& memory) {
+  using T = std::remove_cv_t<typename E::value_type>;
+  element_reader<E, IsMask> reader(op, e);
+  if (!memory.allocate(op, reader.size(), size_of<T>)) {
+    return false;
+  }
+  if (reader.size() != 0) {
+    reader.prepare();
+    axis_numbers index(reader.shape.size(), 0);
+    std::byte* next = memory.data();
+    do {
+      store_element<T>(std::exchange(next, next + sizeof(T)), reader.at(index.end()));
+    } while (advance(index, reader.shape));
+  }
+  return true;
+}
+
+/// `e` as an operand, checked. It has no data if it must be stored first.
+template <bool IsMask, class E>
+operand leaf_operand(const char* op, const E& e, any_kernel copy) {
+  constexpr isize item_size = size_of<typename E::value_type>;
+  if constexpr (xt::is_xscalar<E>::value) {
+    return {detail::bytes_of(&e.expression()), item_size, copy, layout()};
+  } else if constexpr (in_memory<E>) {
+    return detail::memory_input(op, e, copy);
+  } else {
+    if constexpr (has_known_place<E>) {
+      if (detail::placement_of(e).is_strided) {
+        return detail::memory_input(op, e, copy);
+      }
+    }
+    const element_reader<E, IsMask> reader(op, e);
+    const bool is_sound = !has_failed() && check_rank(op, std::ssize(reader.shape));
+    return {nullptr, item_size, copy,
+            is_sound ? dense_layout(op, reader.shape, item_size) : line_of(0)};
+  }
+}
+
+/// Grows `shape` to take in one more part of an expression.
+STREW_NOINLINE inline void add_part(const char* op, layout& shape, const layout& part) {
+  if (!has_failed()) {
+    static_cast<void>(
+        common_shape(op, "one part of an expression", layout(shape), "another", part, 1, shape));
+  }
+}
 
 template <class T>
 concept fits_a_run = std::is_trivially_copyable_v<T> && sizeof(T) <= leaf_runs::max_item_size;
 
 /// A part of an expression. `value<First>` is its element `i`, if its first leaf is number `First`.
-template <class E>
-struct expression_node {
+template <class E, bool IsMask>
+struct expression_leaf {
   using T = std::remove_cv_t<typename E::value_type>;
 
-  static constexpr bool is_readable =
-      fits_a_run<T> && (has_known_place<E> || xt::is_xscalar<E>::value);
+  static constexpr bool fits_runs = fits_a_run<T>;
   static constexpr bool may_lack_memory = !in_memory<E> && !xt::is_xscalar<E>::value;
-  static constexpr bool has_state = false;
+  static constexpr bool is_pure = true;
   static constexpr int leaves = 1;
 
-  static void collect(const E& e, operand* leaf) {
-    if constexpr (xt::is_xscalar<E>::value) {
-      *leaf = {detail::bytes_of(&e.expression()), size_of<T>, copy_kernel<cpu, T>(), layout()};
-    } else {
-      *leaf = detail::memory_input("borrow", e, copy_kernel<cpu, T>());
+  /// Fills in the leaves, and grows `shape` by theirs.
+  static void collect(const char* op, const E& e, operand* leaf, layout& shape) {
+    *leaf = detail::leaf_operand<IsMask>(op, e, copy_kernel<cpu, T>());
+    add_part(op, shape, leaf->axes);
+  }
+
+  /// Gives each leaf that has no data some in its buffer.
+  static bool store(const char* op, const E& e, operand* leaf, host_buffer* memory) {
+    if constexpr (may_lack_memory) {
+      if (leaf->data == nullptr) {
+        const bool is_stored = detail::store_elements<IsMask>(op, e, *memory);
+        leaf->data = memory->data();
+        return is_stored;
+      }
     }
+    return true;
   }
 
   template <int First>
@@ -39,35 +94,59 @@ struct expression_node {
   }
 };
 
-template <class CT>
-using node_of = expression_node<std::remove_cvref_t<CT>>;
+template <class E, bool IsMask>
+struct expression_node : expression_leaf<E, IsMask> {};
 
-template <class CT, class Shape>
-struct expression_node<xt::xbroadcast<CT, Shape>> : node_of<CT> {
-  static void collect(const xt::xbroadcast<CT, Shape>& e, operand* leaf) {
-    node_of<CT>::collect(e.expression(), leaf);
+template <class CT, class Shape, bool IsMask>
+struct expression_node<xt::xbroadcast<CT, Shape>, IsMask>
+    : expression_node<std::remove_cvref_t<CT>, IsMask> {
+  using E = xt::xbroadcast<CT, Shape>;
+  using parent = expression_node<std::remove_cvref_t<CT>, IsMask>;
+
+  static void collect(const char* op, const E& e, operand* leaf, layout& shape) {
+    layout given;
+    parent::collect(op, e.expression(), leaf, given);
+    const layout own = dense_layout(op, e.shape(), 1);
+    static_cast<void>(check_broadcast(op, "a part of the expression", given, own));
+    add_part(op, shape, own);
+  }
+
+  static bool store(const char* op, const E& e, operand* leaf, host_buffer* memory) {
+    return parent::store(op, e.expression(), leaf, memory);
   }
 
   template <int First>
-  STREW_INLINE static decltype(auto) value(const xt::xbroadcast<CT, Shape>& e,
-                                           const std::byte* const* data, isize i) {
-    return node_of<CT>::template value<First>(e.expression(), data, i);
+  STREW_INLINE static decltype(auto) value(const E& e, const std::byte* const* data, isize i) {
+    return parent::template value<First>(e.expression(), data, i);
   }
 };
 
-template <class F, class... CT>
-struct expression_node<xt::xfunction<F, CT...>> {
+template <class F, class... CT, bool IsMask>
+struct expression_node<xt::xfunction<F, CT...>, IsMask> {
   using E = xt::xfunction<F, CT...>;
+  template <class Part>
+  using node = expression_node<std::remove_cvref_t<Part>, IsMask>;
 
-  static constexpr bool is_readable = (node_of<CT>::is_readable && ...);
-  static constexpr bool may_lack_memory = (node_of<CT>::may_lack_memory || ...);
-  static constexpr bool has_state = sizeof(F) > 1 || (node_of<CT>::has_state || ...);
-  static constexpr int leaves = (node_of<CT>::leaves + ...);
+  static constexpr bool fits_runs = (node<CT>::fits_runs && ...);
+  static constexpr bool may_lack_memory = (node<CT>::may_lack_memory || ...);
+  static constexpr bool is_pure =
+      functors::pure<F, typename E::value_type> && (node<CT>::is_pure && ...);
+  static constexpr int leaves = (node<CT>::leaves + ...);
 
-  static void collect(const E& e, operand* leaf) {
+  static void collect(const char* op, const E& e, operand* leaf, layout& shape) {
     std::apply(
         [&](const auto&... parts) {
-          ((node_of<CT>::collect(parts, leaf), leaf += node_of<CT>::leaves), ...);
+          ((node<CT>::collect(op, parts, leaf, shape), leaf += node<CT>::leaves), ...);
+        },
+        e.arguments());
+  }
+
+  static bool store(const char* op, const E& e, operand* leaf, host_buffer* memory) {
+    return std::apply(
+        [&](const auto&... parts) {
+          return (node<CT>::store(op, parts, std::exchange(leaf, leaf + node<CT>::leaves),
+                                  std::exchange(memory, memory + node<CT>::leaves)) &&
+                  ...);
         },
         e.arguments());
   }
@@ -82,90 +161,80 @@ private:
   static constexpr int leaves_before(std::size_t part) {
     std::size_t k = 0;
     int total = 0;
-    ((total += k++ < part ? node_of<CT>::leaves : 0), ...);
+    ((total += k++ < part ? node<CT>::leaves : 0), ...);
     return total;
   }
 
   template <int First, std::size_t... Part>
   STREW_INLINE static typename E::value_type call(const E& e, const std::byte* const* data, isize i,
                                                   std::index_sequence<Part...> /*all*/) {
-    return e.functor()(node_of<CT>::template value<First + leaves_before(Part)>(
-        std::get<Part>(e.arguments()), data, i)...);
+    return detail::element_value<E, IsMask>(
+        e.functor()(node<CT>::template value<First + leaves_before(Part)>(
+            std::get<Part>(e.arguments()), data, i)...));
   }
 };
 
-template <class E, class T>
+template <class Root, class E, class T>
 STREW_INLINE void compute_runs(const E& e, T* __restrict out, leaf_runs leaves, isize count) {
   for (; count >= leaf_runs::length; count -= leaf_runs::length, out += leaf_runs::length) {
     for (isize i = 0; i < leaf_runs::length; ++i) {
-      out[i] = expression_node<E>::template value<0>(e, leaves.data, i);
+      out[i] = Root::template value<0>(e, leaves.data, i);
     }
     STREW_UNROLL(16)
-    for (int k = 0; k < expression_node<E>::leaves; ++k) {
+    for (int k = 0; k < Root::leaves; ++k) {
       leaves.data[k] += leaves.steps[k];
     }
   }
   for (isize i = 0; i < count; ++i) {
-    out[i] = expression_node<E>::template value<0>(e, leaves.data, i);
+    out[i] = Root::template value<0>(e, leaves.data, i);
   }
 }
 
-template <class E, class T>
+template <class Root, class E, class T>
 STREW_NOINLINE void compute_runs_anywhere(const E& e, T* __restrict out, const leaf_runs& leaves,
                                           isize count) {
-  detail::compute_runs(e, out, leaves, count);
+  detail::compute_runs<Root>(e, out, leaves, count);
 }
 
-template <class E, class T>
+template <class Root, class E, class T>
 STREW_NOINLINE STREW_UNFUSED_AVX2 void compute_runs_on_avx2(const E& e, T* __restrict out,
                                                             const leaf_runs& leaves, isize count) {
-  detail::compute_runs(e, out, leaves, count);
+  detail::compute_runs<Root>(e, out, leaves, count);
 }
 
-template <xtensor_like X>
-class expression_input<X> : public input {
+template <xtensor_like X, bool IsMask>
+class expression_input<X, IsMask> : public input {
   using T = std::remove_cv_t<typename X::value_type>;
-  using root = expression_node<X>;
-
-  static constexpr bool is_readable = root::is_readable && root::leaves <= leaf_runs::max_leaves &&
-                                      alignof(T) <= alignof(std::max_align_t);
+  using tree = expression_node<X, IsMask>;
+  /// If not, the whole expression is stored as one leaf.
+  static constexpr bool has_runs = !std::is_base_of_v<expression_leaf<X, IsMask>, tree> &&
+                                   tree::fits_runs && tree::leaves <= leaf_runs::max_leaves &&
+                                   alignof(T) <= alignof(std::max_align_t);
 
 public:
   expression_input(const char* op, const X& expression, any_kernel kernel,
                    const conversion* converted)
-      : input{{nullptr, size_of<T>, kernel, line_of(0), converted}, evaluate_once}, op_(op),
+      : input{{nullptr, size_of<T>, kernel, layout(), converted}, evaluate_once}, op_(op),
         expression_(expression) {
-    if (check_rank(op, static_cast<isize>(expression.dimension()))) {
-      axes = dense_layout(op, expression.shape(), size_of<T>);
-    }
-    if constexpr (is_readable) {
-      has_leaves_ = !has_failed() && find_leaves();
-      if (has_leaves_ && has_memory<X>) { // a view that turned out to have strides
-        static_cast<operand&>(*this) = leaves_[0];
-        converts = converted;
-        evaluate = nullptr;
-      } else if (has_leaves_ && !root::has_state) { // a function with state may rely on the order
+    if constexpr (has_runs) {
+      tree::collect(op, expression, leaves_, axes);
+      axes = !has_failed() && check_limits(op, axes, size_of<T>) ? dense(axes) : line_of(0);
+      if constexpr (tree::is_pure) {
         follow_largest_leaf();
       }
+    } else {
+      static_cast<operand&>(*this) = detail::leaf_operand<IsMask>(op, expression, kernel);
+      converts = converted;
+      evaluate = data == nullptr ? evaluate : nullptr;
     }
   }
 
 private:
-  bool find_leaves() {
-    std::optional<error_scope> trial;
-    if constexpr (root::may_lack_memory) {
-      trial.emplace();
-    }
-    root::collect(expression_, leaves_);
-    for (const operand& leaf : leaves_) { // an expression keeps its shape when a leaf is resized
-      static_cast<void>(check_broadcast(op_, "a part of the expression", leaf.axes, axes));
-    }
-    return !has_failed();
-  }
+  static constexpr std::size_t leaf_count = has_runs ? tree::leaves : 1;
 
   void follow_largest_leaf() {
     for (const operand& leaf : leaves_) {
-      if (distinct_size(leaf.axes) == axes.size()) {
+      if (axes.size() != 0 && distinct_size(leaf.axes) == axes.size()) {
         axes = dense_like(broadcast(leaf.axes, axes));
         return;
       }
@@ -174,24 +243,25 @@ private:
 
   static bool evaluate_once(input& self) {
     auto& held = static_cast<expression_input&>(self);
-    if constexpr (is_readable) {
-      if (held.has_leaves_) {
-        return held.compute();
-      }
+    bool is_done = false;
+    if constexpr (has_runs) {
+      is_done = held.memory_.allocate(held.op_, held.axes.size(), held.item_size) && held.compute();
+    } else {
+      is_done = detail::store_elements<IsMask>(held.op_, held.expression_, held.memory_);
     }
-    if constexpr (!is_readable || root::may_lack_memory) {
-      held.data = detail::bytes_of(held.values_.emplace(held.expression_).data());
-    }
-    return true;
+    held.data = held.memory_.data();
+    return is_done;
   }
 
   bool compute() {
-    if (!memory_.allocate(op_, axes.size(), item_size)) {
-      return false;
+    host_buffer stored[leaf_count];
+    if (axes.size() == 0 ||
+        (tree::may_lack_memory && !tree::store(op_, expression_, leaves_, stored))) {
+      return axes.size() == 0;
     }
     data = memory_.data();
     const auto function =
-        cpu::uses_avx2() ? compute_runs_on_avx2<X, T> : compute_runs_anywhere<X, T>;
+        cpu::uses_avx2() ? compute_runs_on_avx2<tree, X, T> : compute_runs_anywhere<tree, X, T>;
     cpu::engine::compute(*this, leaves_, [&](std::byte* out, const leaf_runs& leaves, isize count) {
       function(expression_, reinterpret_cast<T*>(out), leaves, count);
     });
@@ -200,12 +270,8 @@ private:
 
   const char* op_;
   const X& expression_;
-  bool has_leaves_ = false;
-  operand leaves_[is_readable ? root::leaves : 1];
+  operand leaves_[leaf_count];
   host_buffer memory_;
-  std::optional<std::conditional_t<!is_readable || root::may_lack_memory,
-                                   xt::xarray<T, xt::layout_type::row_major>, bool>>
-      values_;
 };
 
 template <class T>

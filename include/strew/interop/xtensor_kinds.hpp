@@ -61,16 +61,38 @@ template <class CT, class S, xt::layout_type L, class Parent, xt::layout_type Or
 inline constexpr xt::layout_type
     flat_order<xt::xstrided_view<CT, S, L, xt::detail::flat_adaptor_getter<Parent, Order>>> = Order;
 
+template <class CT, class S, xt::layout_type L, class Parent, xt::layout_type Order>
+inline constexpr xt::layout_type
+    flat_order<xt::xdynamic_view<CT, S, L, xt::detail::flat_adaptor_getter<Parent, Order>>> = Order;
+
 template <class E>
-concept built_on_parent = is_xview<E> || flat_order<E> != xt::layout_type::dynamic;
+inline constexpr bool is_strided_view = false;
+template <class CT, class S, xt::layout_type L, class Storage>
+inline constexpr bool is_strided_view<xt::xstrided_view<CT, S, L, Storage>> = true;
+
+template <class E>
+inline constexpr bool is_dynamic_view = false;
+template <class CT, class S, xt::layout_type L, class Storage>
+inline constexpr bool is_dynamic_view<xt::xdynamic_view<CT, S, L, Storage>> = true;
+
+template <class E>
+inline constexpr bool is_index_view = false;
+template <class CT, class I>
+inline constexpr bool is_index_view<xt::xindex_view<CT, I>> = true;
+
+template <class E>
+using parent_of = std::remove_cvref_t<decltype(std::declval<const E&>().expression())>;
+
+template <class E>
+concept built_on_parent =
+    is_xview<E> || (is_strided_view<E> && flat_order<E> != xt::layout_type::dynamic);
 
 /// Whether the strides, if there are any, follow from how the view was made.
 template <class E>
 inline constexpr bool has_known_place = in_memory<E>;
 
 template <built_on_parent E>
-inline constexpr bool has_known_place<E> =
-    has_known_place<std::remove_const_t<typename E::xexpression_type>>;
+inline constexpr bool has_known_place<E> = has_known_place<parent_of<E>>;
 
 template <class E>
 concept has_writable_elements = std::same_as<typename E::reference, typename E::value_type&>;

@@ -7,9 +7,6 @@
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
-#include <initializer_list>
-#include <tuple>
-#include <vector>
 
 #include "strew/interop/xtensor_python.hpp"
 #include "strew/interop/xtensor_slices.hpp"
@@ -65,6 +62,7 @@ placement reported_placement(const View& view) {
 }
 
 template <class E>
+  requires has_known_place<E>
 placement placement_of(const E& e);
 
 /// An adaptor with strides of its own may reach beyond the size that its storage reports.
@@ -77,78 +75,17 @@ position_range storage_of(const E& container) {
 
 /// The address that the placement of `e` counts from.
 template <class E>
-STREW_INLINE auto* base_of(E& e) {
-  using plain = std::remove_const_t<E>;
-  if constexpr (in_memory<plain>) {
-    return e.data();
-  } else {
-    using T = typename plain::value_type;
-    const T* base = nullptr;
-    if constexpr (built_on_parent<plain>) {
-      base = detail::base_of(std::as_const(e).expression());
-    } else if (e.size() != 0) {
-      const std::vector<std::size_t> origin(e.dimension());
-      base = std::addressof(std::as_const(e).element(origin.begin(), origin.end()));
-    }
-    return const_cast<
-        std::conditional_t<has_writable_elements<plain> && !std::is_const_v<E>, T, const T>*>(base);
-  }
+const auto* base_of(const E& e) {
+  return detail::container_under(e).data();
 }
 
-/// For a view that only its own element access can place. It checks every element, or if that is
-/// enough, one line along each axis.
-template <class E>
-STREW_NOINLINE placement probed_placement(const E& e) {
-  constexpr isize item_size = size_of<typename E::value_type>;
-  const auto base = reinterpret_cast<std::uintptr_t>(detail::base_of(e));
-  std::vector<std::size_t> index(e.dimension());
-  const auto bytes_to_element = [&] {
-    return static_cast<isize>(static_cast<std::intptr_t>(
-        reinterpret_cast<std::uintptr_t>(std::addressof(e.element(index.cbegin(), index.cend()))) -
-        base));
-  };
-  placement place;
-  for (const auto extent : e.shape()) {
-    place.push(detail::range_length(extent), 0);
-  }
-  if (place.empty() || has_failed()) {
-    return place;
-  }
-  place.offset = bytes_to_element() / item_size;
-  const auto is_in_place = [&] {
-    isize position = place.offset;
-    for (std::size_t a = 0; a < index.size(); ++a) {
-      position = wrapping_product(static_cast<isize>(index[a]), place.strides[a], position);
-    }
-    return bytes_to_element() == wrapping_product(position, item_size);
-  };
-  bool is_strided = true;
-  for (std::size_t a = 0; a < index.size(); index[a++] = 0) {
-    while (is_strided && static_cast<isize>(++index[a]) < place.shape[a]) {
-      place.strides[a] =
-          index[a] == 1 ? bytes_to_element() / item_size - place.offset : place.strides[a];
-      is_strided = is_in_place();
-    }
-  }
-  for (std::size_t a = index.size(); !has_separate_axes<E> && is_strided && a > 0;) {
-    for (a = index.size(); a > 0 && static_cast<isize>(++index[a - 1]) == place.shape[a - 1];) {
-      index[--a] = 0;
-    }
-    is_strided = is_in_place();
-  }
-  if (!is_strided) {
-    refuse_unstrided();
-  }
-  return place;
-}
-
-/// `place` counts through the elements of `parent`. Makes it count through memory, and returns
-/// whether it could: if those elements are one line.
-STREW_NOINLINE inline bool settle_flat_view(placement& place, const placement& parent,
+/// `place` counts through the elements of `parent`. Makes it count through memory, if those
+/// elements are one line.
+STREW_NOINLINE inline void settle_flat_view(placement& place, const placement& parent,
                                             bool is_row_major) {
   isize size = 1;
   isize step = 0;
-  bool is_line = true;
+  bool is_line = parent.is_strided;
   for (int k = 0; k < parent.rank; ++k) {
     const int a = is_row_major ? parent.rank - 1 - k : k;
     step = size == 1 ? parent.strides[a] : step;
@@ -157,22 +94,18 @@ STREW_NOINLINE inline bool settle_flat_view(placement& place, const placement& p
     size = wrapping_product(size, parent.shape[a]);
   }
   if (place.empty() || has_failed()) {
-    return true;
+    return;
   }
-  if (const position_range reach = reach_of(place); reach.lowest < 0 || reach.highest >= size) {
-    fail(error_kind::out_of_range, "borrow",
-         "the view reaches elements {} to {} of a tensor that has {}",
-         {reach.lowest, reach.highest, size});
-    return true;
-  }
+  check_reach(reach_of(place), {0, size - 1});
   for (int a = 0; a < place.rank; ++a) {
     place.strides[a] = wrapping_product(place.strides[a], step);
   }
   place.offset = wrapping_product(place.offset, step, parent.offset);
-  return is_line;
+  place.is_strided = is_line;
 }
 
 template <class E>
+  requires has_known_place<E>
 placement placement_of(const E& e) {
   if constexpr (stored_container<E>) {
     placement place;
@@ -181,19 +114,12 @@ placement placement_of(const E& e) {
     return place;
   } else if constexpr (is_xview<E>) {
     // After a newaxis, the view's data_offset() and operator() pair slices with the wrong axes.
-    const auto apply = [&](const auto&... slices) {
-      return detail::apply_slices(detail::placement_of(e.expression()),
-                                  {detail::erase_slice(slices)...});
-    };
-    return std::apply(apply, e.slices());
+    return detail::apply_slices(detail::placement_of(e.expression()), detail::slices_of(e));
   } else if constexpr (built_on_parent<E>) {
     placement place = detail::reported_placement(e);
-    return detail::settle_flat_view(place, detail::placement_of(e.expression()),
-                                    flat_order<E> == xt::layout_type::row_major)
-               ? place
-               : detail::probed_placement(e);
-  } else if constexpr (!in_memory<E>) {
-    return detail::probed_placement(e);
+    detail::settle_flat_view(place, detail::placement_of(e.expression()),
+                             flat_order<E> == xt::layout_type::row_major);
+    return place;
   } else {
     constexpr bool may_be_squeeze =
         std::same_as<typename E::shape_type, xt::dynamic_shape<std::size_t>>;
@@ -210,15 +136,16 @@ placement placement_of(const E& e) {
   }
 }
 
-/// Copies the axes of a placement, and returns its offset.
-STREW_NOINLINE inline isize unpack(const placement& place, layout& axes) {
-  if (!check_rank("borrow", place.rank)) {
-    return 0;
+/// Copies the axes of a placement, and returns the address of its first element.
+template <class T>
+const T* unpack(const placement& place, const T* base, layout& axes) {
+  if (has_failed() || !check_rank("borrow", place.rank)) {
+    return nullptr;
   }
   for (int a = 0; a < place.rank; ++a) {
     axes.push(place.shape[a], place.strides[a]);
   }
-  return place.empty() ? 0 : place.offset;
+  return place.empty() || base == nullptr ? base : base + place.offset;
 }
 
 } // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD

@@ -3,11 +3,12 @@
 // What one of xtensor's views does to the place of its parent's elements.
 
 #include <algorithm>
+#include <array>
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
-#include <initializer_list>
-#include <vector>
+#include <span>
+#include <tuple>
 
 #include "strew/core/layout.hpp"
 #include "strew/interop/xtensor_headers.hpp"
@@ -31,6 +32,8 @@ struct placement {
   bool empty() const { return std::find(shape, shape + rank, 0) != shape + rank; }
 
   int rank = 0;
+  /// If not, only the shape means anything.
+  bool is_strided = true;
   isize offset = 0;
   isize shape[capacity];
   isize strides[capacity];
@@ -68,12 +71,6 @@ isize range_length(I reported) {
   return std::max<isize>(static_cast<std::ptrdiff_t>(reported), 0);
 }
 
-STREW_COLD inline void refuse_unstrided() {
-  fail(error_kind::invalid_argument, "borrow",
-       "the elements of this xtensor view do not lie at fixed strides; for listed slices, use "
-       "strew::index_copy or index_fill");
-}
-
 template <class S>
 inline constexpr bool is_listed_slice = false;
 
@@ -85,8 +82,16 @@ inline constexpr bool is_listed_slice<xt::xdrop_slice<T>> = true;
 
 /// One argument of `xt::view`.
 struct view_slice {
+  /// The place in the parent's axis of element `i`.
+  isize operator[](isize i) const {
+    return listed != nullptr ? look_up(listed, i) : wrapping_product(i, step, start);
+  }
+
   enum { new_axis, index, range } kind;
   isize start, length, step;
+  // For a `keep` or a `drop` whose steps are not all equal:
+  const void* listed = nullptr;
+  isize (*look_up)(const void* listed, isize i) = nullptr;
 };
 
 template <class S>
@@ -97,23 +102,43 @@ view_slice erase_slice(const S& slice) {
     return {view_slice::new_axis, 0, 1, 0};
   } else {
     const isize length = detail::range_length(slice.size());
-    const auto at = [&](isize i) {
-      return static_cast<isize>(slice(static_cast<typename S::size_type>(i)));
+    const auto at = [](const void* erased, isize i) {
+      return static_cast<isize>(
+          (*static_cast<const S*>(erased))(static_cast<typename S::size_type>(i)));
     };
-    const isize start = length > 0 ? at(0) : 0;
-    const isize step = length > 1 ? at(1) - start : 0;
-    for (isize i = 2; is_listed_slice<S> && i < length && !has_failed(); ++i) {
-      if (at(i) - at(i - 1) != step) {
-        refuse_unstrided();
+    const isize start = length > 0 ? at(&slice, 0) : 0;
+    const isize step = length > 1 ? wrapping_product(start, -1, at(&slice, 1)) : 0;
+    for (isize i = 2; is_listed_slice<S> && i < length; ++i) {
+      if (at(&slice, i) != wrapping_product(i, step, start)) {
+        return {view_slice::range, start, length, 0, &slice, at};
       }
     }
     return {view_slice::range, start, length, step};
   }
 }
 
+template <class CT, class... S>
+std::array<view_slice, sizeof...(S)> slices_of(const xt::xview<CT, S...>& view) {
+  return std::apply(
+      [](const S&... slices) {
+        return std::array<view_slice, sizeof...(S)>{detail::erase_slice(slices)...};
+      },
+      view.slices());
+}
+
+inline bool lies_within(const view_slice& slice, isize extent) {
+  const auto is_inside = [&](isize i) { return slice[i] >= 0 && slice[i] < extent; };
+  bool fits = slice.length == 0 || (is_inside(0) && is_inside(slice.length - 1));
+  for (isize i = 1; fits && slice.listed != nullptr && i < slice.length; ++i) {
+    fits = is_inside(i);
+  }
+  return fits;
+}
+
 STREW_NOINLINE inline placement apply_slices(const placement& parent,
-                                             std::initializer_list<view_slice> slices) {
+                                             std::span<const view_slice> slices) {
   placement place;
+  place.is_strided = parent.is_strided;
   place.offset = parent.offset;
   int axis = 0;
   int missed_axis = -1;
@@ -127,10 +152,8 @@ STREW_NOINLINE inline placement apply_slices(const placement& parent,
            {parent.rank});
       return parent;
     }
-    const isize last = wrapping_product(slice.length - 1, slice.step, slice.start);
-    if (std::min(slice.start, last) < 0 || std::max(slice.start, last) >= parent.shape[axis]) {
-      missed_axis = axis;
-    }
+    missed_axis = lies_within(slice, parent.shape[axis]) ? missed_axis : axis;
+    place.is_strided = place.is_strided && slice.listed == nullptr;
     place.offset = wrapping_product(slice.start, parent.strides[axis], place.offset);
     if (slice.kind == view_slice::range) {
       place.push(slice.length, wrapping_product(slice.step, parent.strides[axis]));
@@ -166,6 +189,24 @@ inline bool same_long_axes(const placement& left, const placement& right) {
   }
 }
 
+/// For a view that xtensor reads from where it takes the parent to be.
+inline void check_position(const placement& parent, const placement& as_reported) {
+  if (parent.offset != as_reported.offset || !same_long_axes(parent, as_reported)) {
+    fail(error_kind::invalid_argument, "borrow",
+         "xtensor built this view on another view whose position it gets wrong; borrow "
+         "that one, and go on with strew::slice, select or permute");
+  }
+}
+
+inline void check_reach(position_range reach, position_range storage) {
+  if (reach.lowest < storage.lowest || reach.highest > storage.highest) {
+    fail(error_kind::out_of_range, "borrow",
+         "the view reaches elements {} to {}, but what it looks at holds {} to {}{}",
+         {reach.lowest, reach.highest, storage.lowest, storage.highest,
+          reach.lowest < 0 ? "; xt::strided_view does not wrap a negative index" : ""});
+  }
+}
+
 /// A strided view keeps no slices to apply: only an offset and strides, which xtensor worked out
 /// from what the parent reported.
 STREW_NOINLINE inline void settle_strided_view(placement& place, const placement& parent,
@@ -176,19 +217,10 @@ STREW_NOINLINE inline void settle_strided_view(placement& place, const placement
   }
   if (may_be_squeeze && place.offset == 0 && same_long_axes(place, parent)) {
     place.offset = parent.offset; // xt::squeeze passes 0, whatever its parent's offset is
-  } else if (parent.offset != parent_as_reported.offset ||
-             !same_long_axes(parent, parent_as_reported)) {
-    fail(error_kind::invalid_argument, "borrow",
-         "xtensor built this strided view on another view whose position it gets wrong; borrow "
-         "that one, and go on with strew::slice, select or permute");
+  } else {
+    check_position(parent, parent_as_reported);
   }
-  const position_range reach = reach_of(place);
-  if (reach.lowest < storage.lowest || reach.highest > storage.highest) {
-    fail(error_kind::out_of_range, "borrow",
-         "the strided view reaches elements {} to {}, but its storage holds {} to {}; "
-         "xt::strided_view does not wrap a negative index",
-         {reach.lowest, reach.highest, storage.lowest, storage.highest});
-  }
+  check_reach(reach_of(place), storage);
 }
 
 } // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD

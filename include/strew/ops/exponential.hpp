@@ -39,7 +39,7 @@ auto exponential(const R& rate, const detail::axis_list& shape, G&& gen = detail
 ///     auto waits = strew::exponential<float>(rates, gen);
 template <class T = float, detail::parameter_like R,
           detail::any_generator G = detail::no_generator_type>
-  requires(!detail::real_type<R>)
+  requires(!detail::real_like<R>)
 auto exponential(const R& rate, G&& gen = detail::no_generator) {
   return detail::sample_like_parameters<detail::distribution::exponential, T>("exponential", gen,
                                                                               rate);

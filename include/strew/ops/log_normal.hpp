@@ -40,7 +40,7 @@ auto log_normal(const M& mean, const S& std, const detail::axis_list& shape,
 ///     auto x = strew::log_normal<float>(means, 0.5, gen);
 template <class T = float, detail::parameter_like M, detail::parameter_like S,
           detail::any_generator G = detail::no_generator_type>
-  requires(!detail::real_type<M> || !detail::real_type<S>)
+  requires(!detail::real_like<M> || !detail::real_like<S>)
 auto log_normal(const M& mean, const S& std, G&& gen = detail::no_generator) {
   return detail::sample_like_parameters<detail::distribution::log_normal, T>("log_normal", gen,
                                                                              mean, std);

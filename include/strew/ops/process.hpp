@@ -9,7 +9,7 @@ namespace strew::inline STREW_RELEASE::inline STREW_BUILD {
 /// From now on, ops without a generator draw what `generator{value}` would, in all threads.
 ///
 ///     strew::seed(42);
-template <detail::integer_type Seed>
+template <detail::integer_like Seed>
 void seed(Seed value) {
   detail::cpu::engine::seed_default_generator(generator(value));
 }

@@ -24,15 +24,16 @@ auto randint(Form&& request, L low, H high, G& gen) {
   if constexpr (integer_element<T> && sizeof(T) <= 8) {
     using limits = std::numeric_limits<T>;
     using wide = std::conditional_t<limits::is_signed, std::int64_t, std::uint64_t>;
-    // `high` may be one more than the type holds.
-    const H last = high == std::numeric_limits<H>::min() ? high : static_cast<H>(high - 1);
     const auto fits = [](auto bound) {
       return detail::fits_integer<wide>(bound) && static_cast<wide>(bound) >= wide{limits::min()} &&
              static_cast<wide>(bound) <= wide{limits::max()};
     };
+    // `high` may be one more than the element type holds, and the least that its own type does.
+    const bool last_fits = high > 0 ? fits(static_cast<H>(high - 1))
+                                    : fits(high) && static_cast<wide>(high) > wide{limits::min()};
+    const auto last = static_cast<wide>(static_cast<std::uint64_t>(high) - 1);
     const std::uint64_t count = static_cast<std::uint64_t>(high) - static_cast<std::uint64_t>(low);
-    if (!fits(low) || !fits(last) || static_cast<wide>(low) > static_cast<wide>(last) ||
-        last == high || count == 0) {
+    if (!fits(low) || !last_fits || static_cast<wide>(low) > last || count == 0) {
       fail(error_kind::invalid_argument, request.op,
            "[{}, {}) must hold some numbers, fewer than 2^64, and all in the element type's range, "
            "{} to {}",
@@ -58,20 +59,21 @@ namespace strew::inline STREW_RELEASE::inline STREW_BUILD {
 /// not depend on the element type.
 ///
 ///     strew::randint_(tokens, 0, vocabulary, gen);
-template <detail::tensor_like X, detail::integer_type L, detail::integer_type H,
+template <detail::tensor_like X, detail::integer_like L, detail::integer_like H,
           detail::any_generator G = detail::no_generator_type>
 auto randint_(X&& x, L low, H high, G&& gen = detail::no_generator) {
-  return detail::randint(detail::in_place("randint_", std::forward<X>(x)), low, high, gen);
+  return detail::randint(detail::in_place("randint_", std::forward<X>(x)), detail::as_number(low),
+                         detail::as_number(high), gen);
 }
 
 /// Returns a new tensor of `randint_` samples.
 ///
 ///     auto steps = strew::randint(0, 1000, {batch}, gen);
-template <class T = std::int64_t, detail::integer_type L, detail::integer_type H,
+template <class T = std::int64_t, detail::integer_like L, detail::integer_like H,
           detail::any_generator G = detail::no_generator_type>
 auto randint(L low, H high, const detail::axis_list& shape, G&& gen = detail::no_generator) {
-  return detail::randint(detail::of_shape<T, detail::device_among<G>>("randint", shape), low, high,
-                         gen);
+  return detail::randint(detail::of_shape<T, detail::device_among<G>>("randint", shape),
+                         detail::as_number(low), detail::as_number(high), gen);
 }
 
 STREW_USAGE(randint_, "(x, low, high[, gen]), with two integers")

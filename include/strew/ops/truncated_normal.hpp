@@ -5,9 +5,9 @@
 
 namespace strew::inline STREW_RELEASE::inline STREW_BUILD {
 
-/// Sets each element of `x` to a normal sample, given that it lies in [low, high] after rounding.
-/// The bounds are values, not sigmas, and may be infinite. Each parameter is a scalar or a floating
-/// tensor that broadcasts.
+/// Sets each element of `x` to a normal sample, given that it lies in [low, high]. The bounds are
+/// values, not sigmas, and may be infinite. Each parameter is a scalar or a floating tensor that
+/// broadcasts.
 ///
 ///     strew::truncated_normal_(weights, 0, 0.02, -0.04, 0.04, gen);
 template <detail::tensor_like X, detail::parameter_like M, detail::parameter_like S,
@@ -38,8 +38,8 @@ auto truncated_normal(const M& mean, const S& std, const L& low, const H& high,
 template <class T = float, detail::parameter_like M, detail::parameter_like S,
           detail::parameter_like L, detail::parameter_like H,
           detail::any_generator G = detail::no_generator_type>
-  requires(!detail::real_type<M> || !detail::real_type<S> || !detail::real_type<L> ||
-           !detail::real_type<H>)
+  requires(!detail::real_like<M> || !detail::real_like<S> || !detail::real_like<L> ||
+           !detail::real_like<H>)
 auto truncated_normal(const M& mean, const S& std, const L& low, const H& high,
                       G&& gen = detail::no_generator) {
   return detail::sample_like_parameters<detail::distribution::truncated_normal, T>(

@@ -32,7 +32,7 @@ auto uniform(const L& low, const H& high, const detail::axis_list& shape,
 ///     auto points = strew::uniform<float>(corners, 1, gen);
 template <class T = float, detail::parameter_like L, detail::parameter_like H,
           detail::any_generator G = detail::no_generator_type>
-  requires(!detail::real_type<L> || !detail::real_type<H>)
+  requires(!detail::real_like<L> || !detail::real_like<H>)
 auto uniform(const L& low, const H& high, G&& gen = detail::no_generator) {
   return detail::sample_like_parameters<detail::distribution::uniform, T>("uniform", gen, low,
                                                                           high);

@@ -4,6 +4,8 @@
 #error "strew/parallel/openmp.hpp needs OpenMP: compile with -fopenmp, or link OpenMP::OpenMP_CXX"
 #endif
 
+#include "strew/platform/hide_macros.inl"
+
 #include <omp.h>
 
 #include "strew/core/error.hpp"
@@ -42,3 +44,5 @@ private:
 };
 
 } // namespace strew::inline STREW_RELEASE
+
+#include "strew/platform/restore_macros.inl"

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "strew/platform/hide_macros.inl"
+
 #include <oneapi/tbb/parallel_for.h>
 #include <oneapi/tbb/task_arena.h>
 
@@ -29,3 +31,5 @@ public:
 };
 
 } // namespace strew::inline STREW_RELEASE
+
+#include "strew/platform/restore_macros.inl"

@@ -35,7 +35,7 @@ inline constexpr bool is_builtin_bfloat16<__bf16> = true;
 template <class T>
 inline constexpr bool is_builtin_binary128 = false;
 
-#if defined(__SIZEOF_FLOAT128__) && !defined(__NVCC__)
+#if defined(__SIZEOF_FLOAT128__) && !defined(__CUDACC__)
 template <>
 inline constexpr bool is_builtin_binary128<__float128> = true;
 #endif

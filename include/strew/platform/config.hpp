@@ -36,7 +36,7 @@
 #define STREW_PRAGMA(text) _Pragma(#text)
 #if defined(__CUDA_ARCH__)
 #define STREW_UNROLL(times) STREW_PRAGMA(unroll)
-#elif defined(__NVCC__)
+#elif defined(__CUDACC__)
 #define STREW_UNROLL(times)
 #else
 #define STREW_UNROLL(times) STREW_PRAGMA(GCC unroll times)
@@ -44,7 +44,7 @@
 
 // Before a loop of fixed length whose turns do not touch each other's memory. At -O2, GCC
 // vectorises no other.
-#if defined(__clang__) || defined(__NVCC__)
+#if defined(__clang__) || defined(__CUDACC__)
 #define STREW_INDEPENDENT_TURNS
 #else
 #define STREW_INDEPENDENT_TURNS STREW_PRAGMA(GCC ivdep)

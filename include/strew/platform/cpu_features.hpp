@@ -7,7 +7,7 @@
 
 // nvcc cannot parse the vector backends, and strew::compiled has them in its library. The tests
 // bring a backend of their own, to try each width on any CPU.
-#if defined(__NVCC__) || defined(STREW_COMPILED) || defined(STREW_TEST_VECTOR_BYTES)
+#if defined(__CUDACC__) || defined(STREW_COMPILED) || defined(STREW_TEST_VECTOR_BYTES)
 #elif defined(__x86_64__)
 #define STREW_HAS_AVX2
 #define STREW_HAS_AVX512
@@ -17,7 +17,6 @@
 #endif
 
 #ifdef STREW_HAS_AVX2
-
 #if defined(__clang__) || defined(_IMMINTRIN_H_INCLUDED)
 #include <immintrin.h>
 #else
@@ -59,7 +58,7 @@
 
 // For a function that calls a user's own. It leaves out FMA, with which a compiler would fuse that
 // function's a * b + c, and so change its values.
-#if defined(__x86_64__) && !defined(__NVCC__)
+#if defined(__x86_64__) && !defined(__CUDACC__)
 #define STREW_UNFUSED_AVX2 __attribute__((target("avx2")))
 #else
 #define STREW_UNFUSED_AVX2
@@ -70,8 +69,15 @@ namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 inline bool cpu_runs_simd() {
 #if defined(STREW_HAS_AVX2)
   __builtin_cpu_init(); // in case a static constructor gets here first
-  return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
-         __builtin_cpu_supports("bmi2");
+  // Clang 14's builtin does not know F16C, and <cpuid.h> clashes with Windows' <intrin.h>.
+  unsigned leaf = 1;
+  unsigned features = 0;
+  asm("cpuid" : "+a"(leaf), "+c"(features) : : "ebx", "edx");
+  const bool has_f16c = (features >> 29 & 1U) != 0;
+  // A hypervisor may hide any one of them.
+  return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("avx") &&
+         __builtin_cpu_supports("fma") && __builtin_cpu_supports("bmi") &&
+         __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("popcnt") && has_f16c;
 #elif defined(STREW_TARGET_PUSH)
   return true; // NEON is part of every AArch64 CPU
 #else
@@ -81,8 +87,9 @@ inline bool cpu_runs_simd() {
 
 inline bool cpu_runs_wide() {
 #ifdef STREW_HAS_AVX512
-  return cpu_runs_simd() && __builtin_cpu_supports("avx512bw") &&
-         __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl");
+  return cpu_runs_simd() && __builtin_cpu_supports("avx512f") &&
+         __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq") &&
+         __builtin_cpu_supports("avx512vl");
 #else
   return false;
 #endif

@@ -32,13 +32,13 @@ public:
 
   /// All 64 bits of `seed` count; a negative one stands for itself plus 2^64. `stream` is below
   /// 2^32.
-  template <detail::integer_type Seed, detail::integer_type Stream = int>
+  template <detail::integer_like Seed, detail::integer_like Stream = int>
   STREW_INLINE constexpr explicit generator(Seed seed, Stream stream = 0)
       : seed_(static_cast<std::uint64_t>(seed)), stream_(static_cast<std::uint32_t>(stream)) {
     const detail::isize given = detail::integer(stream);
     if (given != stream_) {
       detail::fail(given < 0 ? error_kind::invalid_argument : error_kind::length_error, "generator",
-                   "stream {} is not in [0, 2^32)", {stream});
+                   "stream {} is not in [0, 2^32)", {detail::as_number(stream)});
     }
   }
 
@@ -52,10 +52,11 @@ public:
   /// Skips `count` elements, in constant time.
   ///
   ///     gen.discard(first_row * row_length); // the start of this process's shard
-  template <detail::integer_type Count>
+  template <detail::integer_like Count>
   STREW_INLINE constexpr void discard(Count count) {
     if (detail::integer(count) < 0) {
-      detail::fail(error_kind::invalid_argument, "discard", "count {} is negative", {count});
+      detail::fail(error_kind::invalid_argument, "discard", "count {} is negative",
+                   {detail::as_number(count)});
       return;
     }
     position_ += static_cast<std::uint64_t>(count);
@@ -65,7 +66,7 @@ public:
   /// and not on the position.
   ///
   ///     strew::generator own = gen.derive(epoch).derive(worker);
-  template <detail::integer_type Key>
+  template <detail::integer_like Key>
   STREW_INLINE generator derive(Key key) const {
     const auto words = detail::scalar::philox_source(seed_, stream_)
                            .words_of(detail::domain::derive, static_cast<std::uint64_t>(key));

@@ -42,7 +42,7 @@ struct torch_cuda_state {
 ///     auto noise = strew::normal<float>(0, 1, {4, 4}, gen); // torch.randn(4, 4)
 class torch_generator {
 public:
-  template <detail::integer_type Seed>
+  template <detail::integer_like Seed>
   STREW_INLINE explicit torch_generator(Seed seed) {
     auto word = static_cast<std::uint32_t>(seed);
     for (std::uint32_t i = 0; i < detail::torch_state::size; ++i) {
@@ -66,7 +66,7 @@ private:
 ///     auto latents = strew::normal<float>(0, 1, {1, 4, 64, 64}, gen);
 class torch_cuda_generator {
 public:
-  template <detail::integer_type Seed>
+  template <detail::integer_like Seed>
   STREW_INLINE explicit torch_cuda_generator(Seed seed)
       : state_{static_cast<std::uint64_t>(seed), 0} {}
 

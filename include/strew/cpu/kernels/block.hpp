@@ -53,9 +53,9 @@ struct indexed_block {
 using indexed_kernel = void (*)(const indexed_block&);
 
 /// Reads indices, and adds `wrap` to the negative ones. Returns whether all then lie in [0,
-/// `limit`).
+/// `greatest`].
 using index_reader = bool (*)(const std::byte* indices, isize step, isize count, isize wrap,
-                              isize limit, isize* positions);
+                              isize greatest, isize* positions);
 
 /// Lines of a tensor, `offsets` bytes from `tensor`, beside their tallies and their numbers of
 /// terms. In `cols`, the tensor is the destination.

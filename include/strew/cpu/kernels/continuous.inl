@@ -43,7 +43,7 @@ STREW_INLINE void draw_windows(const sample_batch& batch, const parameter_span* 
   const Source source(batch.start.seed, batch.start.stream);
   alignas(64) std::uint32_t words[window::max_groups * group_words];
   alignas(64) Real values[window::capacity + lanes<Real>];
-  alignas(64) std::uint8_t flags[rejects<Law> ? most_in_batch + mask_word : 1];
+  alignas(64) std::uint8_t flags[rejects<Law> ? most_retried + mask_word : 1];
 
   for (isize done = 0; done < batch.count;) {
     const window part(Listed ? 0 : batch.start.position + static_cast<std::uint64_t>(done),
@@ -87,6 +87,11 @@ void draw_continuous(const sample_batch& batch) {
       const sample_batch part = made.next(batch, done);
       draw_windows<Law, T, Real, Listed, Source>(part, made.spans, each_parameter);
       done += part.count;
+    }
+  } else if constexpr (rejects<Law>) { // its parameters are scalars
+    for (isize done = 0; done < batch.count; done += most_retried) {
+      draw_windows<Law, T, Real, Listed, Source>(batch.part(done, most_retried, size_of<T>),
+                                                 batch.parameters, each_parameter);
     }
   } else {
     draw_windows<Law, T, Real, Listed, Source>(batch, batch.parameters, each_parameter);

@@ -2,16 +2,17 @@
 
 /// An `index_reader`. The top bit of `signs` is set once a position is below 0 or above the last.
 template <class Index>
-bool read_positions(const std::byte* indices, isize step, isize count, isize wrap, isize limit,
+bool read_positions(const std::byte* indices, isize step, isize count, isize wrap, isize greatest,
                     isize* positions) {
   constexpr isize run = 32;
-  const auto last = static_cast<std::uint64_t>(limit - 1);
+  const auto last = static_cast<std::uint64_t>(greatest);
   std::uint64_t signs = 0;
   const auto read = [&](isize i, isize bytes) {
-    const isize index = integer(load_element<Index>(indices + i * bytes));
+    const integer index = load_element<Index>(indices + i * bytes);
     positions[i] = index + (index < 0 ? wrap : 0);
     signs |= static_cast<std::uint64_t>(positions[i]) |
-             (last - static_cast<std::uint64_t>(positions[i]));
+             (last - static_cast<std::uint64_t>(positions[i])) |
+             (index.excess != 0 ? UINT64_MAX : 0);
   };
   isize done = 0;
   for (; is_vector && sizeof(Index) <= 8 && step == size_of<Index> && done + run <= count;
@@ -27,9 +28,9 @@ bool read_positions(const std::byte* indices, isize step, isize count, isize wra
   return signs >> 63 == 0;
 }
 
-/// Whether 64-bit indices all lie in [0, `limit`), and so are positions as they stand.
-inline bool all_are_positions(const std::byte* indices, isize step, isize count, isize limit) {
-  const auto last = static_cast<std::uint64_t>(limit - 1);
+/// Whether 64-bit indices all lie in [0, `greatest`], and so are positions as they stand.
+inline bool all_are_positions(const std::byte* indices, isize step, isize count, isize greatest) {
+  const auto last = static_cast<std::uint64_t>(greatest);
   vec<std::uint64_t> signs{};
   isize i = 0;
   for (; is_vector && step == 8 && i + lanes<std::uint64_t> <= count; i += lanes<std::uint64_t>) {

@@ -28,7 +28,7 @@ STREW_INLINE void retry_vector(std::byte* out, std::uint8_t* rejected, const std
 template <distribution Law, class T, class Real>
 STREW_NOINLINE void retry_rejected(const sample_batch& batch, const std::uint8_t* flags,
                                    std::same_as<parameter_span> auto... parameters) {
-  std::uint16_t waiting[most_in_batch + group_counters];
+  std::uint16_t waiting[most_retried + group_counters];
   isize count = 0;
   for (isize at = 0; at < batch.count; at += mask_word) {
     for (std::uint64_t bits = nonzero_bits(flags + at); bits != 0; bits &= bits - 1) {

@@ -31,13 +31,22 @@ struct sample_batch {
   isize first;
   /// If not null, each element's own position in the stream. All `most_listed` can be read.
   const std::uint64_t* listed;
+
+  /// Up to `most` of the elements from `skipped` on, with the same parameters.
+  STREW_INLINE sample_batch part(isize skipped, isize most, isize item_size) const {
+    sample_batch rest = *this;
+    rest.out += skipped * item_size;
+    rest.count = std::min(most, count - skipped);
+    rest.start.position += static_cast<std::uint64_t>(skipped);
+    return rest;
+  }
 };
 
 /// The most elements that a batch with `listed` positions has.
 inline constexpr isize most_listed = 128;
 
-/// The most that any batch has.
-inline constexpr isize most_in_batch = 16384;
+/// The most elements whose rejections are tried again together.
+inline constexpr isize most_retried = 2048;
 
 using sample_kernel = void (*)(const sample_batch&);
 
@@ -47,7 +56,7 @@ using range_kernel = bool (*)(const std::byte* values, isize count, std::uint64_
 /// What a law prepares from the parameters of a batch, a part at a time.
 template <distribution Law, class T, class Real>
 struct prepared_parameters {
-  static constexpr isize capacity = 256;
+  static constexpr isize capacity = 1024 / size_of<Real>;
 
   /// Fills `spans` from element `first` on, and returns the part of the batch that they cover.
   STREW_NOINLINE sample_batch next(const sample_batch& batch, isize first) {
@@ -55,10 +64,8 @@ struct prepared_parameters {
     for (std::size_t p = 0; p < given_count<Law>; ++p) {
       varies = varies || batch.parameters[p].step != 0;
     }
-    sample_batch part = batch;
-    part.out += first * size_of<T>;
-    part.count = varies ? std::min(capacity, batch.count - first) : batch.count;
-    part.start.position += static_cast<std::uint64_t>(first);
+    const isize most = rejects<Law> ? most_retried : isize_max;
+    const sample_batch part = batch.part(first, varies ? capacity : most, size_of<T>);
 
     double given[given_count<Law>] = {};
     Real made[prepared_count<Law>];

@@ -21,9 +21,8 @@ inline void compute_leaves(const operand& out, std::span<const operand> leaves,
     new (&readers[k].reader) sequence(leaves[k], loops.layout_of(1));
     leaf_bytes += leaves[k].item_size;
   }
-  staging buffers;
-  static_assert(staging::capacity >= leaf_runs::max_leaves * leaf_runs::max_item_size * run);
-  const isize most = staging::capacity / leaf_bytes / run * run;
+  alignas(64) std::byte buffers[leaf_runs::max_leaves * leaf_runs::max_item_size * run];
+  const isize most = size_of<decltype(buffers)> / leaf_bytes / run * run;
   const isize size = out.axes.size();
   for (isize done = 0, count = 0; done < size; done += count) {
     // Buffers limit a chunk only if some leaf must be gathered.
@@ -36,7 +35,7 @@ inline void compute_leaves(const operand& out, std::span<const operand> leaves,
       count = is_ready ? count : std::min(count, most);
     }
     leaf_runs runs;
-    std::byte* buffer = buffers.bytes;
+    std::byte* buffer = buffers;
     for (std::size_t k = 0; k < leaves.size(); buffer += most * leaves[k++].item_size) {
       const sequence& leaf = readers[k].reader;
       const bool is_constant = leaf.step() == 0 && leaf.is_line(done, count);

@@ -11,7 +11,7 @@
 namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 
 struct index_list {
-  static constexpr isize chunk = 2048;
+  static constexpr isize chunk = 1024;
 
   /// `index` may be pointed at a copy of itself later.
   [[nodiscard]] STREW_NOINLINE bool check(const char* op, const index_input& given,
@@ -36,7 +36,7 @@ struct index_list {
   bool read(const std::byte* first, isize step, isize count, isize* positions) const {
     STREW_ASSERT(count <= chunk);
     const index_reader reader = index != nullptr ? index->read.as<index_reader>() : copy_positions;
-    return reader(first, step, count, rule.wrap(), rule.limit(), positions);
+    return reader(first, step, count, rule.wrap(), rule.greatest(), positions);
   }
 
   const index_input* index; // null for positions that a loop has made
@@ -46,7 +46,7 @@ struct index_list {
 
 private:
   static bool copy_positions(const std::byte* first, isize step, isize count, isize /*wrap*/,
-                             isize /*limit*/, isize* positions) {
+                             isize /*greatest*/, isize* positions) {
     for (isize i = 0; i < count; ++i) {
       positions[i] = load_element<isize>(first + i * step);
     }
@@ -55,14 +55,14 @@ private:
 
   STREW_NOINLINE bool check_line(const std::byte* first, isize step, isize count) {
     are_positions =
-        are_positions && STREW_KERNEL(all_are_positions)(first, step, count, rule.limit());
+        are_positions && STREW_KERNEL(all_are_positions)(first, step, count, rule.greatest());
     isize positions[chunk];
     for (isize done = 0; !are_positions && done < count; done += chunk) {
       const isize part = std::min(chunk, count - done);
       if (!read(first + done * step, step, part, positions)) {
         has_skips = true;
         if (rule.mode != index_mode::skip ||
-            *std::max_element(positions, positions + part) >= rule.limit()) {
+            *std::max_element(positions, positions + part) > rule.greatest()) {
           return false;
         }
       }

@@ -43,6 +43,9 @@ public:
   bool reserve(const char* op) { return !reorders_ || reorder_.reserve(op, work_.rule(0).length); }
 
   STREW_NOINLINE void write(const operand& out) {
+    if (work_.is_idle()) {
+      return;
+    }
     if (reorders_) {
       reorder(out);
       return;

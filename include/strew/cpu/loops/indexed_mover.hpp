@@ -20,9 +20,7 @@ struct indexed_mover {
 
   /// `loops` is in memory order, and so in a scatter starts with those of the list.
   STREW_NOINLINE void run(plan_type& loops) const {
-    if (loops.size == 0) {
-      return;
-    }
+    STREW_ASSERT(loops.size > 0);
     if (!gathers) {
       place_list(loops);
     }

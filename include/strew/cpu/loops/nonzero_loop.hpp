@@ -43,7 +43,7 @@ public:
   }
 
 private:
-  static constexpr isize capacity = 2048;
+  static constexpr isize capacity = staging::capacity / size_of<isize>;
 
   mask_cells whole_mask() const { return {work_.x, work_.x.axes, 1, work_.x.item_size + 4}; }
 

@@ -25,9 +25,11 @@ public:
     }
   }
 
-  /// How many elements of this size a batch may have.
+  bool has_tensors() const { return widest_ != 0; }
+
+  /// How many elements of this size fit the buffers.
   isize capacity(isize item_size) const {
-    return widest_ != 0 ? share() / std::max(widest_, item_size) : staging::capacity / item_size;
+    return std::min(staging::capacity / item_size, has_tensors() ? share() / widest_ : isize_max);
   }
 
   /// An element as the user passed it.
@@ -59,14 +61,15 @@ private:
 
   /// The bytes of buffer that each parameter has.
   isize share() const {
-    return draws_.rules.size() <= 2 ? staging::capacity : 2 * staging::capacity / max_parameters;
+    return staging::capacity /
+           (draws_.rules.size() <= 2 ? std::ssize(draws_.rules) : max_parameters);
   }
 
   const sampling_request& draws_;
   isize widest_ = 0; // of the tensors' elements, as they are read
   sequence_slot tensors_[max_parameters];
   std::uint64_t repeated_[max_parameters][8]; // each scalar, as the widest vector
-  alignas(64) std::byte buffers_[2 * staging::capacity];
+  alignas(64) std::byte buffers_[staging::capacity];
 };
 
 } // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD

@@ -48,7 +48,9 @@ public:
     pieces.run([&](isize /*piece*/, isize begin, isize end) {
       staging samples;
       parameter_set parameters(draws_, out.axes);
-      const isize most = parameters.capacity(out.item_size);
+      const bool needs_buffers =
+          parameters.has_tensors() || !result.is_contiguous(begin, end - begin);
+      const isize most = needs_buffers ? parameters.capacity(out.item_size) : end - begin;
       sample_batch batch;
       batch.start = start;
       batch.own_state = draws_.own_state;
@@ -71,8 +73,6 @@ protected:
   const sampling_request& draws_;
 
 private:
-  static_assert(staging::capacity <= most_in_batch);
-
   STREW_COLD bool check_together(const char* op) const {
     layout shape;
     if (!combined_shape(draws_, shape)) {
@@ -129,7 +129,8 @@ private:
         std::byte buffer[8];
         const std::byte* converted = reader.read(at, 1, buffer);
         if (!values.contain(converted)) {
-          return refuse_parameter(op, draws_.rules[number], given, reader.address(at), converted);
+          return refuse_parameter(op, draws_.rules[number], given, reader.address(at), converted,
+                                  row_finder(given.tensor->axes).row_of(at));
         }
       }
     }

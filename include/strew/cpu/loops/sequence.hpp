@@ -13,9 +13,10 @@
 
 namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 
-/// Stack space through which strided elements pass. A few of these fit in the L1 and L2 caches.
+/// Stack space through which strided elements pass. A few of these fit in the L1 cache, and on a
+/// thread of 64 KiB.
 struct staging {
-  static constexpr isize capacity = 16384;
+  static constexpr isize capacity = 8192;
   alignas(64) std::byte bytes[capacity];
 };
 

@@ -29,7 +29,7 @@ public:
   void write(const operand& out) {
     if (copy_.data() != nullptr) {
       // On this thread too, whose cache then holds the terms.
-      const erased_executor* pool = std::exchange(current_executor, nullptr);
+      erased_executor* pool = std::exchange(current_executor, nullptr);
       copy_elements(dense_terms_, work_.terms);
       current_executor = pool;
     }

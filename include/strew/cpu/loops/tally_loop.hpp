@@ -28,7 +28,7 @@ public:
   bool reserve(const char* op) {
     const indexed_job<Most>& work = this->work_;
     const layout& shape = work.how.shape;
-    if (shape.size() == 0) {
+    if (work.is_idle()) {
       return true;
     }
     isize entries = 1;
@@ -59,10 +59,10 @@ public:
   }
 
   STREW_NOINLINE void write(const operand& out) {
-    const plan_type loops = this->prepare(out);
-    if (loops.size == 0) {
+    if (this->work_.is_idle()) {
       return;
     }
+    const plan_type loops = this->prepare(out);
     plan_type list;
     plan_type others;
     list.restart_at(loops.origins);

@@ -43,7 +43,7 @@ public:
         return false;
       }
     }
-    if (!work_.other.may_not_fit() || work_.how.shape.size() == 0) {
+    if (!work_.other.may_not_fit() || work_.is_idle()) {
       return true;
     }
     used_elements used;
@@ -61,7 +61,7 @@ public:
 
   bool reserve(const char* op) {
     const indexing& how = work_.how;
-    if (how.shape.size() == 0) {
+    if (work_.is_idle()) {
       return true;
     }
     if (!(Most > 1 || joined_.data() != nullptr ? join(op) : take_sole_index(op))) {
@@ -88,7 +88,7 @@ public:
   }
 
   void write(const operand& out) const {
-    if (work_.how.shape.size() == 0) {
+    if (work_.is_idle()) {
       return;
     }
     const operand& other = work_.other;

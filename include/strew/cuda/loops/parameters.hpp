@@ -35,13 +35,14 @@ struct range_check {
     return !allowed.contain_bits(__builtin_bit_cast(bits_of<Real>, values.at(element)));
   }
 
-  /// The element as it was given, and then as it was converted.
+  /// The element as it was given, then as it was converted, and its number.
   STREW_ANYWHERE void record(isize element, std::byte* found) const {
     STREW_KEEP_LOOP
     for (isize at = 0; at < item_size; ++at) {
       found[at] = values.address(element)[at];
     }
     chunk_of(values.at(element)).store(found + 8);
+    chunk_of(element).store(found + 16);
   }
 
   parameter_reader<Real> values;
@@ -51,12 +52,14 @@ struct range_check {
 
 struct parameter_facts {
   void report(const std::byte* found) const {
-    refuse_parameter(op, rule, values, found, found + 8);
+    refuse_parameter(op, rule, values, found, found + 8,
+                     rows.row_of(load_element<isize>(found + 16)));
   }
 
   const char* op;
   parameter_rule rule;
   parameter values;
+  row_finder rows;
 };
 
 template <class Real>
@@ -66,7 +69,7 @@ bool check_parameter(const char* op, const parameter_rule& rule, const parameter
                 range_check<Real>{reader_of<Real>(given, distinct),
                                   given.tensor->item_size,
                                   {rule.values, size_of<Real>}},
-                parameter_facts{op, rule, given});
+                parameter_facts{op, rule, given, row_finder(given.tensor->axes)});
 }
 
 /// The parameters, broadcast to `shape`.

@@ -1,0 +1,109 @@
+#pragma once
+
+// What strew knows of the functions in an expression.
+
+#include "strew/interop/xtensor_kinds.hpp"
+
+namespace strew::inline STREW_RELEASE::detail {
+
+template <class F, class... Listed>
+concept one_of = (std::is_same_v<F, Listed> || ...);
+
+namespace functors {
+
+using namespace xt::detail;
+using namespace xt::math;
+using xt::detail::plus; // or strew's own would hide it
+
+template <class F>
+concept bitwise = one_of<F, bitwise_and, bitwise_or, bitwise_xor, bitwise_not>;
+
+/// Whether the value follows from the arguments alone, so that the order of the calls is free. Even
+/// a lambda that captures nothing may count in a global variable.
+template <class F, class Result>
+concept pure =
+    bitwise<F> ||
+    one_of<F, identity, negate, plus, minus, multiplies, divides, modulus, logical_or, logical_and,
+           logical_not, left_shift, right_shift, less, less_equal, greater, greater_equal, equal_to,
+           not_equal_to, conditional_ternary, typename cast<Result>::functor,
+           xt::math::minimum<void>, xt::math::maximum<void>, clamp_fun, sign_fun, abs_fun, fabs_fun,
+           fmod_fun, remainder_fun, fma_fun, fmax_fun, fmin_fun, fdim_fun, exp_fun, exp2_fun,
+           expm1_fun, log_fun, log10_fun, log2_fun, log1p_fun, pow_fun, sqrt_fun, cbrt_fun,
+           hypot_fun, sin_fun, cos_fun, tan_fun, asin_fun, acos_fun, atan_fun, atan2_fun, sinh_fun,
+           cosh_fun, tanh_fun, asinh_fun, acosh_fun, atanh_fun, erf_fun, erfc_fun, tgamma_fun,
+           lgamma_fun, ceil_fun, floor_fun, trunc_fun, round_fun, nearbyint_fun, rint_fun,
+           isfinite_fun, isinf_fun, isnan_fun>;
+
+} // namespace functors
+
+/// Whether NumPy's type for `E` would be bool. C++ makes an `int` of `~true` and `~false`, and both
+/// are then nonzero: only the lowest bit holds NumPy's value.
+template <class E>
+inline constexpr bool has_truth_values = [] {
+  if constexpr (std::is_same_v<typename E::value_type, bool>) {
+    return true;
+  } else if constexpr (requires { typename parent_of<E>::expression_tag; }) {
+    return std::is_same_v<typename E::value_type, typename parent_of<E>::value_type> &&
+           has_truth_values<parent_of<E>>;
+  } else {
+    return false;
+  }
+}();
+
+template <class... CT>
+concept all_truth_values = (has_truth_values<std::remove_cvref_t<CT>> && ...);
+
+template <functors::bitwise F, class... CT>
+inline constexpr bool has_truth_values<xt::xfunction<F, CT...>> = all_truth_values<CT...>;
+
+template <class Condition, class... CT>
+inline constexpr bool
+    has_truth_values<xt::xfunction<xt::detail::conditional_ternary, Condition, CT...>> =
+        all_truth_values<CT...>;
+
+template <class F, class CT, class Axes, class Options>
+inline constexpr bool has_truth_values<xt::xreducer<F, CT, Axes, Options>> =
+    std::is_same_v<typename xt::xreducer<F, CT, Axes, Options>::value_type, bool>;
+
+// concatenate and stack; triu and tril; flatten and ravel
+template <template <class...> class F, class... CT, class R, class S>
+inline constexpr bool
+    has_truth_values<xt::xgenerator<xt::detail::concatenate_invoker<F, CT...>, R, S>> =
+        all_truth_values<CT...>;
+
+template <class CT, class Compare, class R, class S>
+inline constexpr bool
+    has_truth_values<xt::xgenerator<xt::detail::fn_impl<xt::detail::trilu_fn<CT, Compare>>, R, S>> =
+        all_truth_values<CT>;
+
+template <class CT, class Getter, xt::layout_type L, class Tag>
+inline constexpr bool
+    has_truth_values<xt::xtensor_view<xt::xiterator_owner_adaptor<CT, Getter>, 1, L, Tag>> =
+        all_truth_values<CT>;
+
+template <class CT, xt::layout_type Order, class CI, xt::layout_type L, class Tag, class S>
+inline constexpr bool has_truth_values<
+    xt::xtensor_view<xt::xiterator_adaptor<xt::xiterator<CT, S, Order>, CI>, 1, L, Tag>> = [] {
+  if constexpr (requires { typename CT::xfunction_type; }) {
+    return all_truth_values<typename CT::xfunction_type>;
+  } else {
+    return false;
+  }
+}();
+
+/// Whether an element of `E` must be cut down to its lowest bit.
+template <class E, bool IsMask>
+concept promotes_truth =
+    IsMask && std::is_same_v<typename E::value_type, int> && has_truth_values<E>;
+
+/// An element of `E`. Within a mask, `~` of bools is "not".
+template <class E, bool IsMask>
+STREW_INLINE typename E::value_type element_value(typename E::value_type value) {
+  if constexpr (promotes_truth<E, IsMask>) {
+    return value & 1;
+  } else {
+    return value;
+  }
+}
+
+} // namespace strew::inline STREW_RELEASE::detail
