@@ -343,6 +343,23 @@ TEST_CASE("xtensor: parts that do not broadcast are an error like any other") {
   is_refused(part_of_repeated);
 }
 
+TEST_CASE("xtensor: a resized part is noticed where the shapes still broadcast") {
+  xt::xarray<int> part{1, 2, 3};
+  const auto doubled = part + part;
+  const auto total = xt::sum(doubled, {0});
+  const auto repeated = xt::broadcast(part, {1, 3});
+  const auto listed = xt::view(repeated, xt::keep(0, 0, 0));
+  std::vector<int> x(1);
+  strew::index_copy_(x, {0}, 0, total);
+  CHECK(x[0] == 12);
+  part.resize({2});
+  CHECK_THROWS_WITH_AS(strew::index_copy_(x, {0}, 0, total), doctest::Contains("was resized"),
+                       std::invalid_argument);
+  part.resize({2, 3});
+  CHECK_THROWS_WITH_AS(strew::index_select(listed, {0}), doctest::Contains("was resized"),
+                       std::invalid_argument);
+}
+
 TEST_CASE("xtensor: within a mask, ~ of bools is not") {
   const xt::xarray<bool> a{true, false, false};
   const xt::xarray<bool> b{false, false, true};

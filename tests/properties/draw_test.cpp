@@ -190,6 +190,18 @@ TEST_CASE("a row of multinomial depends on its weights and its first position al
   });
 }
 
+TEST_CASE("a bad parameter is found and named, however late it comes") {
+  shared_vector<float> memory(5000);
+  shared_vector<float> given(5000, 1);
+  given[4900] = -7;
+  const auto x = placed(strew::borrow(memory));
+  const auto parameter = placed(strew::borrow(given));
+  CHECK(message_of<std::invalid_argument>([&] { strew::exponential_(x, parameter); }) ==
+        "exponential_: rate must be finite and above 0, but holds -7");
+  CHECK(message_of<std::invalid_argument>([&] { strew::uniform_(x, 0, parameter); }) ==
+        "uniform_: low and high must be finite and in order, but are 0 and -7");
+}
+
 TEST_CASE("a bad parameter is reported with its row") {
   shared_vector<float> memory{1, 1, 1, 1, -2, 1};
   const auto message = [&](const ints& shape, const ints& strides) {

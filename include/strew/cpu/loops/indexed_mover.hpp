@@ -93,11 +93,9 @@ private:
       return;
     }
     // Each owner reads all the indices, which only long slices make up for. Beyond the cache they
-    // must be longer still, as memory brings in the skipped ones too. A window spans several
-    // positions.
+    // must be longer still, as memory brings in the skipped ones too.
     const isize least_bytes = loops.size > (isize{16} << 20) / item_size ? 1024 : 128;
-    const bool can_own =
-        slice_bytes >= least_bytes && positions.lists[0].rule.mode != index_mode::window;
+    const bool can_own = slice_bytes >= least_bytes;
     const isize limit = positions.limit();
     const isize owners = std::min<isize>(limit, split::max_pieces);
     split(owners, can_own ? loops.size / owners * item_size : 0, 1)
