@@ -20,7 +20,9 @@
 #define interface struct
 // NOLINTEND
 
+#ifdef HEADER
 #include HEADER
+#endif
 #include <strew/base.hpp>
 
 #if !defined(slots) || !defined(I)

@@ -16,7 +16,12 @@ TEST_CASE("a tensor that is shifted within itself matches the reference") {
         const auto x = t.x<T>(shape);
         std::vector<naive::range> ranges;
         const ints axes{0, 1, 2};
-        ints starts, ends, steps, from, extents, strides;
+        ints starts;
+        ints ends;
+        ints steps;
+        ints from;
+        ints extents;
+        ints strides;
         for (std::size_t a = 0; a < 3; ++a) {
           const std::int64_t most = std::min<std::int64_t>(shape[a] - 1, 2);
           const std::int64_t shift = t.between(-most, most);

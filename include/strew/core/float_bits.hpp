@@ -60,7 +60,8 @@ STREW_ANYWHERE float_bits<T> bits_of_infinity(bool is_negative) {
 
 template <bool Greater, std::integral T>
 STREW_INLINE STREW_ANYWHERE T extreme(T left, T right) {
-  return (Greater ? left < right : right < left) ? right : left;
+  const bool gives_way = Greater ? left < right : right < left;
+  return gives_way ? right : left;
 }
 
 /// The greater or the lesser of two `T`: the first NaN if there is one, and with -0 below +0.

@@ -40,13 +40,11 @@ concept pure =
 /// are then nonzero: only the lowest bit holds NumPy's value.
 template <class E>
 inline constexpr bool has_truth_values = [] {
-  if constexpr (std::is_same_v<typename E::value_type, bool>) {
-    return true;
-  } else if constexpr (requires { typename parent_of<E>::expression_tag; }) {
-    return std::is_same_v<typename E::value_type, typename parent_of<E>::value_type> &&
-           has_truth_values<parent_of<E>>;
+  using T = typename E::value_type;
+  if constexpr (!std::is_same_v<T, bool> && requires { typename parent_of<E>::expression_tag; }) {
+    return std::is_same_v<T, typename parent_of<E>::value_type> && has_truth_values<parent_of<E>>;
   } else {
-    return false;
+    return std::is_same_v<T, bool>;
   }
 }();
 

@@ -123,6 +123,7 @@ public:
     for (std::size_t a = 0; a < shape.size(); ++a) {
       place = place * shape[a] + index[a];
     }
+    // NOLINTNEXTLINE(bugprone-unchecked-optional-access)
     return (*values_)[static_cast<std::size_t>(place)];
   }
 

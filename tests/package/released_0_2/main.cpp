@@ -45,7 +45,7 @@ bool draws() {
   right &= strew::dropout(array{3}, 0)(0) == 3 && strew::exponential(2, {1})(0) > 0;
   right &= std::abs(strew::normal(0, 1, {1}, strew::torch_cuda_generator{42})(0) - 0.194F) < 1e-3F;
   strew::bit_generator bits{gen};
-  return right && bits() != bits();
+  return right && bits() != bits(); // NOLINT(misc-redundant-expression)
 }
 
 bool keeps_errors() {
