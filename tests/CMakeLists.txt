@@ -25,6 +25,8 @@ target_compile_options(strew_tests PRIVATE $<$<NOT:$<BOOL:${STREW_OPTIMISE_ALL_T
 # The other tests show that all backends draw the same bits, so one is enough for their statistics.
 set(same_bits --source-file-exclude=*/statistics_test.cpp)
 
+set(may_lack_memory ASAN_OPTIONS=allocator_may_return_null=1)
+
 foreach(group "large_tests;properties" "large_tests;random;kernels;guarantees;parallel" "strew_tests;ops;core;platform;plan")
   list(POP_FRONT group target)
   list(GET group 0 name)
@@ -35,7 +37,8 @@ foreach(group "large_tests;properties" "large_tests;random;kernels;guarantees;pa
     set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${name})
     add_test(NAME ${folder}.best COMMAND strew_tests --source-file=*/${folder}/*_test.cpp)
     add_test(NAME ${folder}.scalar COMMAND strew_tests --source-file=*/${folder}/*_test.cpp ${same_bits})
-    set_tests_properties(${folder}.scalar PROPERTIES ENVIRONMENT "STREW_BACKEND=scalar")
+    set_tests_properties(${folder}.best PROPERTIES ENVIRONMENT ${may_lack_memory})
+    set_tests_properties(${folder}.scalar PROPERTIES ENVIRONMENT "${may_lack_memory};STREW_BACKEND=scalar")
   endforeach()
 endforeach()
 
