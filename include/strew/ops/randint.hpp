@@ -25,8 +25,9 @@ auto randint(Form&& request, L low, H high, G& gen) {
     using limits = std::numeric_limits<T>;
     using wide = std::conditional_t<limits::is_signed, std::int64_t, std::uint64_t>;
     const auto fits = [](auto bound) {
-      return detail::fits_integer<wide>(bound) && static_cast<wide>(bound) >= wide{limits::min()} &&
-             static_cast<wide>(bound) <= wide{limits::max()};
+      const auto own = static_cast<wide>(bound);
+      return detail::fits_integer<wide>(bound) &&
+             std::clamp<wide>(own, limits::min(), limits::max()) == own;
     };
     // `high` may be one more than the element type holds, and the least that its own type does.
     const bool last_fits = high > 0 ? fits(static_cast<H>(high - 1))

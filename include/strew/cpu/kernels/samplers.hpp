@@ -46,7 +46,7 @@ struct sample_batch {
 inline constexpr isize most_listed = 128;
 
 /// The most elements whose rejections are tried again together.
-inline constexpr isize most_retried = 2048;
+inline constexpr isize most_retried = 1024;
 
 using sample_kernel = void (*)(const sample_batch&);
 
@@ -56,7 +56,7 @@ using range_kernel = bool (*)(const std::byte* values, isize count, std::uint64_
 /// What a law prepares from the parameters of a batch, a part at a time.
 template <distribution Law, class T, class Real>
 struct prepared_parameters {
-  static constexpr isize capacity = 1024 / size_of<Real>;
+  static constexpr isize capacity = most_listed;
 
   /// Fills `spans` from element `first` on, and returns the part of the batch that they cover.
   STREW_NOINLINE sample_batch next(const sample_batch& batch, isize first) {
