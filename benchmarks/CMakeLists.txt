@@ -1,9 +1,15 @@
 # Built on request only: ./dev bench, or --target strew_benchmarks.
 
+# Unfused, so that their results are strew's.
+file(GLOB hand_loops CONFIGURE_DEPENDS hand/*.cpp)
+set_source_files_properties(${hand_loops} PROPERTIES COMPILE_OPTIONS "-O3;-march=native;-ffp-contract=off")
+
 add_library(workloads OBJECT EXCLUDE_FROM_ALL catalogue.cpp indexed_workloads.cpp main_workloads.cpp random_workloads.cpp
-  user_calls.cpp)
+  real_jobs.cpp user_calls.cpp ${hand_loops})
 strew_settings(workloads)
 set_target_properties(workloads PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
+
+strew_program(strew_small_calls EXCLUDE_FROM_ALL small_calls.cpp)
 
 strew_program(strew_cliffs EXCLUDE_FROM_ALL cliffs/ops.cpp cliffs/search.cpp)
 

@@ -2,6 +2,8 @@
 
 #include <numeric>
 
+#include <random>
+
 #include "jobs.hpp"
 
 namespace bench {
@@ -45,13 +47,13 @@ void add_family(entries& all) {
                    w.op = "normal_";
                    const auto x = matrix(w);
                    w.ways["strew"] = [x, &w] { strew::normal_(x, w.gen); };
-                   draw_by_hand(w, x, std::normal_distribution<float>());
+                   draw_by_hand(w, x);
                  }});
   all.push_back({"family/uniform_", [](workload& w) {
                    w.op = "uniform_";
                    const auto x = matrix(w);
                    w.ways["strew"] = [x, &w] { strew::uniform_(x, 0, 1, w.gen); };
-                   draw_by_hand(w, x, std::uniform_real_distribution<float>());
+                   draw_by_hand(w, x);
                  }});
   for (const int axis : {0, 1}) {
     const std::string which = axis == 0 ? " rows" : " columns";
@@ -120,7 +122,11 @@ void add_layouts(entries& all) {
     add(name + " column-major",
         [=](workload& w) { masked_scatter(w, transposed(matrix(w)), transposed(mask(w))); });
     add(name + " pixels of 3", [=](workload& w) {
-      masked_scatter(w, w.random<float>({side, 341, 3}), strew::unsqueeze(mask(w, 341), -1));
+      const auto x = w.random<float>({side, 341, 3});
+      const auto on = mask(w, 341);
+      w.ways["hand loop: pixels"] = [=, value = masked_scatter(w, x, strew::unsqueeze(on, -1))] {
+        hand::scatter_pixels(x.data(), words(on), value.data(), on.size());
+      };
     });
   }
   add("masked_fill_ column-major", [](workload& w) {
@@ -129,24 +135,44 @@ void add_layouts(entries& all) {
   add("slice_scatter_ column-major", [](workload& w) {
     slice_scatter(w, transposed(matrix(w)), transposed(matrix(w, side, side / 2)), 0);
   });
-  add("slice_scatter_ strided source",
-      [](workload& w) { slice_scatter(w, matrix(w), every_other(matrix(w)), 1); });
-  add("slice_scatter_ 3 of 4 channels",
-      [](workload& w) { slice_scatter(w, matrix(w, 1 << 18, 4), matrix(w, 1 << 18, 3), 1); });
+  add("slice_scatter_ strided source", [](workload& w) {
+    const auto x = matrix(w);
+    const auto value = every_other(matrix(w));
+    slice_scatter(w, x, value, 1, 1,
+                  [=] { hand::from_every_other(x.data(), value.data(), side, side); });
+  });
+  add("slice_scatter_ 3 of 4 channels", [](workload& w) {
+    const auto x = matrix(w, 1 << 18, 4);
+    const auto value = matrix(w, 1 << 18, 3);
+    slice_scatter(w, x, value, 1, 1,
+                  [=] { hand::three_of_four_channels(x.data(), value.data(), 1 << 18); });
+  });
   add("slice_scatter_ to channels-last", [](workload& w) {
-    slice_scatter(w, w.random<float>({512, 512, 3}),
-                  strew::permute(w.random<float>({3, 512, 512}), {1, 2, 0}), 0);
+    const auto x = w.random<float>({512, 512, 3});
+    const auto value = strew::permute(w.random<float>({3, 512, 512}), {1, 2, 0});
+    slice_scatter(w, x, value, 0, 1,
+                  [=] { hand::to_channels_last(x.data(), value.data(), 1 << 18); });
   });
   add("slice_scatter_ from channels-last", [](workload& w) {
-    slice_scatter(w, w.random<std::uint8_t>({3, 512, 512}),
-                  strew::permute(w.random<std::uint8_t>({512, 512, 3}), {2, 0, 1}), 0);
+    const auto x = w.random<std::uint8_t>({3, 512, 512});
+    const auto value = strew::permute(w.random<std::uint8_t>({512, 512, 3}), {2, 0, 1});
+    slice_scatter(w, x, value, 0, 1,
+                  [=] { hand::from_channels_last(x.data(), value.data(), 1 << 18); });
   });
   add("index_fill_ column-major",
       [](workload& w) { index_fill(w, transposed(matrix(w)), 0, side / 4); });
-  add("index_fill_ rows of 3",
-      [](workload& w) { index_fill(w, matrix(w, 1 << 18, 3), 0, 1 << 16); });
-  add("index_fill_ 1 of 3 channels",
-      [](workload& w) { index_fill(w, matrix(w, 1 << 18, 3), 1, 1); });
+  add("index_fill_ rows of 3", [](workload& w) {
+    const auto x = matrix(w, 1 << 18, 3);
+    w.ways["hand loop: pixels"] = [x, index = index_fill(w, x, 0, 1 << 16)] {
+      hand::fill_pixels(x.data(), index.data(), index.size(), 7);
+    };
+  });
+  add("index_fill_ 1 of 3 channels", [](workload& w) {
+    const auto x = matrix(w, 1 << 18, 3);
+    w.ways["hand loop: channel"] = [first = x.data() + index_fill(w, x, 1, 1)(0)] {
+      hand::fill_channel(first, 1 << 18, 7);
+    };
+  });
   add("index_fill_ logit suppression",
       [](workload& w) { index_fill(w, matrix(w, 15, 51865), 1, 86); });
   add("index_select elements",
@@ -188,7 +214,8 @@ view<std::int64_t> workload::indices(std::int64_t count, std::int64_t length) {
 const std::vector<catalogue_entry>& catalogue() {
   static const entries everything = [] {
     entries all = main_workloads();
-    for (const entries& group : {user_calls(), indexed_workloads(), random_workloads()}) {
+    for (const entries& group :
+         {real_jobs(), user_calls(), indexed_workloads(), random_workloads()}) {
       all.insert(all.end(), group.begin(), group.end());
     }
     add_family(all);

@@ -1,7 +1,7 @@
 """Times strew beside its peers in one process, on the same data, and reports the ratios.
 
-usage: compare.py [pattern]. Without a pattern it runs everything and redraws docs/speed.svg.
-It exits non-zero if a target is missed.
+usage: compare.py [pattern | --publish]. It prints each workload's goals, and fails only if a ratio is clearly below
+the one in docs/performance.md. --publish times the rows of that page, and rewrites its tables and docs/speed.svg.
 """
 
 import os
@@ -19,6 +19,7 @@ from collections.abc import Callable
 from typing import Any
 
 import bridge
+import goals
 import numpy as np
 import peers
 import report
@@ -82,7 +83,7 @@ def measure(name: str) -> dict[str, float]:
     expected = bridge.results_of("strew")
     timers: dict[str, Timer] = {}
     for way in [*w.ways, *ways]:
-        if way == report.AVX2 and w.op not in RANDOM_OPS:  # the other kernels are the same
+        if way == goals.AVX2 and w.op not in RANDOM_OPS:  # the other kernels are the same
             continue
         x[...] = original
         try:
@@ -119,7 +120,9 @@ def gain_beside_a_busy_core(name: str) -> float:
 
 def main() -> bool:
     pattern = sys.argv[1] if len(sys.argv) > 1 else ""
-    names = [name for name in bridge.NAMES if re.search(pattern, name)]
+    publishes = pattern == "--publish"
+    shown = {name for table in goals.PUBLISHED for name in table.rows}
+    names = [n for n in bridge.NAMES if (n in shown or n.split()[0].isdigit() if publishes else re.search(pattern, n))]
     times = {}
     for name in names:
         print(name, file=sys.stderr, flush=True)
@@ -127,11 +130,15 @@ def main() -> bool:
     # Last, because idle OpenMP threads spin for a while.
     gains = {name: two_thread_gain(name) for name in names if not name.startswith("2^28")}
     print(f"\nBackend {bridge.BACKEND}; {peers.versions()}")
-    busy = {name: gain_beside_a_busy_core(name) for name in names if name.startswith(report.BUSY_CORE_ROWS)}
-    missed = report.print_tables(times, gains, busy)
-    if not pattern:
+    busy = {name: gain_beside_a_busy_core(name) for name in names if name.startswith(goals.BUSY_CORE_ROWS)}
+    report.print_tables(times, gains, busy)
+    page = bridge.ROOT / "docs/performance.md"
+    if publishes:
+        report.publish(times, gains, page)
         report.draw_chart(times, bridge.ROOT / "docs/speed.svg")
-    return missed
+    regressions = report.regressions(times, page)
+    print("", *regressions, sep="\n")
+    return bool(regressions)
 
 
 if __name__ == "__main__":

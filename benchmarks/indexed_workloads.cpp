@@ -7,24 +7,10 @@ namespace {
 
 using strew::reduction;
 
-void combine(reduction how, float& element, float term) {
-  element = how == reduction::add ? element + term : term;
-}
-
 /// The peers get `reduce` as its number.
 void describe(workload& w, const char* op, int axis, reduction how = reduction::assign) {
   w.op = op;
   w.numbers = {{"axis", axis}, {"reduce", static_cast<int>(how)}};
-}
-
-template <int Axis>
-void for_each_along(const std::int64_t* index, auto body) {
-  for (std::int64_t i = 0; i < side; ++i) {
-    for (std::int64_t j = 0; j < side; ++j) {
-      body(Axis == 0 ? index[i * side + j] * side + j : i * side + index[i * side + j],
-           i * side + j);
-    }
-  }
 }
 
 template <int Axis>
@@ -36,8 +22,8 @@ void take_along(workload& w) {
   w.ways["strew"] = [=, &w] { w.produce(strew::take_along_axis(x, index, Axis)); };
   w.ways["hand loop"] = [=, &w] {
     auto out = uninitialised<float>(x.shape());
-    for_each_along<Axis>(index.data(),
-                         [to = out.data(), from = x.data()](auto at, auto k) { to[k] = from[at]; });
+    Axis == 0 ? hand::gather_first_axis(out.data(), x.data(), index.data(), side, side)
+              : hand::gather_columns(out.data(), x.data(), columns_of(x, index));
     w.produce(std::move(out));
   };
 }
@@ -51,9 +37,12 @@ void put_along(workload& w) {
   w.tensors = {{"x", share(x)}, {"index", share(index)}, {"value", share(value)}};
   w.ways["strew"] = [=] { strew::put_along_axis_(x, index, value, Axis, {How}); };
   w.ways["hand loop"] = [=] {
-    for_each_along<Axis>(index.data(), [to = x.data(), from = value.data()](auto at, auto k) {
-      combine(How, to[at], from[k]);
-    });
+    if constexpr (Axis == 0) {
+      hand::assign_first_axis(x.data(), value.data(), index.data(), side, side);
+    } else {
+      (How == reduction::add ? hand::add_columns : hand::assign_columns)(x.data(), value.data(),
+                                                                         columns_of(x, index));
+    }
   };
 }
 
@@ -69,6 +58,12 @@ void graph(workload& w, reduction how, bool along_axis) {
                                  value, 0, {how})
         : strew::index_reduce_(x, index, 0, value, {how});
   };
+  if (how != reduction::mean) {
+    w.ways["hand loop"] = [=] {
+      (how == reduction::add ? hand::add_rows : hand::max_rows)(x.data(), value.data(),
+                                                                index.data(), index.size(), 64);
+    };
+  }
 }
 
 /// `How` is ignored for a read.
@@ -83,23 +78,18 @@ void coordinates(workload& w) {
                {"index", share(rows)},
                {"columns", share(columns)},
                {"value", share(value)}};
-  const auto for_each_entry = [to = x.data(), i = rows.data(), j = columns.data()](auto body) {
-    for (std::int64_t k = 0; k < side * side; ++k) {
-      body(to[i[k] * side + j[k]], k);
-    }
-  };
   if constexpr (Reads) {
     w.ways["strew"] = [=, &w] { w.produce(strew::index_get(x, strew::at(rows, columns))); };
     w.ways["hand loop"] = [=, &w] {
       auto out = uninitialised<float>(value.shape());
-      for_each_entry([to = out.data()](float element, auto k) { to[k] = element; });
+      hand::gather_pairs(out.data(), x.data(), side, rows.data(), columns.data(), million);
       w.produce(std::move(out));
     };
   } else {
     w.ways["strew"] = [=] { strew::index_put_(x, strew::at(rows, columns), value, {How}); };
     w.ways["hand loop"] = [=] {
-      for_each_entry(
-          [from = value.data()](float& element, auto k) { combine(How, element, from[k]); });
+      (How == reduction::add ? hand::add_pairs : hand::assign_pairs)(
+          x.data(), value.data(), side, rows.data(), columns.data(), million);
     };
   }
 }
@@ -109,6 +99,13 @@ void nonzero(workload& w, const ints& shape) {
   w.op = "nonzero";
   w.tensors["x"] = share(x);
   w.ways["strew"] = [=, &w] { w.produce(strew::nonzero(x)); };
+  w.ways["hand loop"] = [=, &w] {
+    const std::int64_t count = hand::count_true(words(x), x.size());
+    auto out = uninitialised<std::int64_t>(std::array{count, std::ssize(shape)});
+    shape.size() == 1 ? hand::list_true(out.data(), words(x), count)
+                      : hand::list_true_pairs(out.data(), words(x), count, shape[1]);
+    w.produce(std::move(out));
+  };
 }
 
 void batched_cache(workload& w) {
@@ -118,13 +115,9 @@ void batched_cache(workload& w) {
   w.op = "tensor_scatter_";
   w.tensors = {{"x", share(cache)}, {"index", share(lengths)}, {"value", share(keys)}};
   w.ways["strew"] = [=] { strew::tensor_scatter_(cache, keys, lengths); };
-  w.ways["hand loop"] = [to = cache.data(), from = keys.data(), at = lengths.data(),
-                         rows = cache.shape()[0], heads = cache.shape()[1],
-                         slots = cache.shape()[2], width = cache.shape()[3]] {
-    for (std::int64_t row = 0; row < rows; ++row) {
-      for (std::int64_t head = row * heads; head < (row + 1) * heads; ++head) {
-        copy_items(to + (head * slots + at[row]) * width, from + head * width, width);
-      }
+  w.ways["hand loop"] = [to = words(cache), from = words(keys), at = lengths.data()] {
+    for (std::int64_t row = 0; row < 16; ++row) {
+      hand::copy_heads_of_128(to + (row * 8 * 2048 + at[row]) * 128, from + row * 8 * 128, 8, 2048);
     }
   };
 }

@@ -42,12 +42,8 @@ void cache_decode(workload& w, bool in_place) {
   w.op = in_place ? "decode_" : "decode";
   w.tensors = {{"x", share(cache)}, {"value", share(token)}};
   const auto next = [&w] { return w.step++ % 4096; };
-  const auto write = [next, keys = token.data(), heads = cache.shape()[1], slots = cache.shape()[2],
-                      width = cache.shape()[3]](bfloat16* to) {
-    const std::int64_t pos = next();
-    for (std::int64_t head = 0; head < heads; ++head) {
-      copy_items(to + (head * slots + pos) * width, keys + head * width, width);
-    }
+  const auto write = [next, keys = words(token)](bfloat16* to) {
+    hand::copy_heads_of_128(reinterpret_cast<std::uint16_t*>(to) + next() * 128, keys, 8, 4096);
   };
   const auto write_xtensor = [=](auto&& to) {
     const std::int64_t pos = next();
@@ -85,7 +81,11 @@ void cache_decode(workload& w, bool in_place) {
 void half_matrix(workload& w, bool transposed) {
   const auto x = w.random<float>({2048, 2048});
   const auto stored = w.random<float>(transposed ? ints{1024, 2048} : ints{2048, 1024});
-  slice_scatter(w, x, transposed ? strew::permute(stored, {1, 0}) : stored, 1, transposed ? 1 : 2);
+  slice_scatter(
+      w, x, transposed ? strew::permute(stored, {1, 0}) : stored, 1, transposed ? 1 : 2, [=] {
+        transposed ? by_hand<float>::transpose(words(x), 2048, words(stored), 2048, 2048, 1024)
+                   : hand::to_every_other(x.data(), stored.data(), stored.size());
+      });
   add_memcpy(w, x.data(), stored.size());
   w.ways["xtensor"] = [=] {
     auto matrix = adapted(x, 2048, 2048);
@@ -132,9 +132,7 @@ void coin_flips(workload& w, bool tensor_p) {
   if (tensor_p) {
     w.tensors["p"] = share(p);
     w.ways["strew"] = [=, &w] { strew::bernoulli_(x, p, w.gen); };
-    draw_by_hand(
-        w, x,
-        [](auto& engine, float chance) { return std::bernoulli_distribution(chance)(engine); }, p);
+    draw_by_hand(w, x, p);
   }
   w.ways["xtensor"] = [=] {
     auto flat = adapted(x, million);

@@ -26,6 +26,8 @@ OTHER_RANDOM_OPS = (
     "randperm_",
     "column shard",
     "words",
+    "bounded",
+    "negatives",
 )
 
 

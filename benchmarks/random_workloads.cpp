@@ -16,25 +16,19 @@ view<T> destination(workload& w, const char* op) {
 void randint(workload& w) {
   const auto x = destination<std::int64_t>(w, "randint_");
   w.ways["strew"] = [x, &w] { strew::randint_(x, 0, 50257, w.gen); };
-  draw_by_hand(w, x, std::uniform_int_distribution<std::int64_t>(0, 50256));
+  draw_by_hand(w, x);
 }
 
 void exponential(workload& w) {
   const auto x = destination<float>(w, "exponential_");
   w.ways["strew"] = [x, &w] { strew::exponential_(x, w.gen); };
-  draw_by_hand(w, x, std::exponential_distribution<float>());
+  draw_by_hand(w, x);
 }
 
 void truncated_normal(workload& w) {
   const auto x = destination<float>(w, "truncated_normal_");
   w.ways["strew"] = [x, &w] { strew::truncated_normal_(x, 0, 1, -2, 2, w.gen); };
-  draw_by_hand(w, x, [normal = std::normal_distribution<float>()](auto& engine) mutable {
-    for (;;) {
-      if (const float z = normal(engine); std::abs(z) <= 2) {
-        return z;
-      }
-    }
-  });
+  draw_by_hand(w, x);
 }
 
 /// Into another tensor, as repeated calls in place would leave only zeros.
@@ -43,12 +37,7 @@ void dropout(workload& w) {
   const auto value = w.random<float>({million});
   w.tensors["value"] = share(value);
   w.ways["strew"] = [=, &w] { strew::dropout(strew::into(x), value, 0.1, w.gen); };
-  draw_by_hand(
-      w, x,
-      [drops = std::bernoulli_distribution(0.1)](auto& engine, float kept) mutable {
-        return drops(engine) ? 0 : kept * (1 / 0.9F);
-      },
-      value);
+  draw_by_hand(w, x, value);
 }
 
 void multinomial(workload& w) {
@@ -61,10 +50,7 @@ void multinomial(workload& w) {
 void randperm(workload& w) {
   const auto x = destination<std::int64_t>(w, "randperm_");
   w.ways["strew"] = [x, &w] { strew::randperm_(x, w.gen); };
-  w.ways["hand loop"] = [x, engine = std::mt19937_64(1)]() mutable {
-    std::iota(x.data(), x.data() + million, 0);
-    std::shuffle(x.data(), x.data() + million, engine);
-  };
+  draw_by_hand(w, x);
 }
 
 void column_shard(workload& w) {
@@ -72,15 +58,13 @@ void column_shard(workload& w) {
   w.op = "column shard";
   w.tensors["x"] = share(x);
   w.ways["strew"] = [x, &w] { strew::normal_(x, strew::shard(w.gen, {1000000, 32}, {0, 5})); };
-  w.ways["dense draw"] = [x, &w] { strew::normal_(x, w.gen); };
+  w.ways["plain call"] = [x, &w] { strew::normal_(x, w.gen); };
 }
 
-void words(workload& w) {
+void plain_words(workload& w) {
   const auto x = destination<std::int64_t>(w, "words");
   w.ways["strew"] = [x, &w] { std::generate_n(x.data(), million, strew::bit_generator{w.gen}); };
-  w.ways["hand loop"] = [x, engine = std::mt19937_64(1)]() mutable {
-    std::generate_n(x.data(), million, std::ref(engine));
-  };
+  draw_by_hand(w, x);
 }
 
 void torch_normal(workload& w) {
@@ -98,7 +82,7 @@ std::vector<catalogue_entry> random_workloads() {
           {"random/multinomial", multinomial},
           {"random/randperm_", randperm},
           {"random/column shard", column_shard},
-          {"random/bit_generator", words},
+          {"random/bit_generator", plain_words},
           {"random/torch_generator, normal_", torch_normal}};
 }
 

@@ -1,68 +1,17 @@
-"""The tables of ratios and targets, in Markdown, and the chart."""
+"""The tables of ratios and goals, in Markdown, and the chart."""
 
+import re
 from pathlib import Path
 
 import matplotlib.pyplot as plt
+from goals import AVX2, GOALS, NARROW, PLAIN_CALL, PUBLISHED, SAME_OP, Table
 
 Times = dict[str, dict[str, float]]  # seconds, by workload and way
 
-AVX2 = "strew on AVX2"
-SAME_OP = "PyTorch's own op"
-NARROW = "PyTorch and NumPy, with strew on AVX2"
-
-# How many times as fast as another way strew must be, by the start of the workload's name. A peer's name stands for
-# its fastest way.
-TARGETS: dict[str, dict[str, float]] = {
-    "1 ": {SAME_OP: 20, "memcpy": 1 / 1.2},
-    "2 ": {SAME_OP: 10},
-    "3 ": {SAME_OP: 16},
-    "4 ": {"hand loop": 0.5},
-    "5 ": {"PyTorch": 4},
-    "6 ": {"PyTorch": 0.95},
-    "7 ": {"PyTorch": 0.95},
-    "8 ": {SAME_OP: 5},
-    "9 ": {"PyTorch": 2},
-    "10 ": {"PyTorch": 3},
-    "11 ": {SAME_OP: 25, AVX2: 1.4},
-    "12 ": {SAME_OP: 16, AVX2: 1.6},
-    "13 ": {SAME_OP: 25, "PyTorch": 3, AVX2: 1.8},
-    "14 ": {SAME_OP: 10, AVX2: 1.8},
-    "call/float features": {"memcpy": 1 / 1.3},
-    "call/mask from": {"ready mask": 0.5},
-    "call/index_add_ of weighted": {"hand loop": 1 / 1.25},
-    "call/bfloat16 histogram": {"hand loop": 1 / 3},
-    "call/float histogram": {"hand loop": 0.5},
-    "call/batched transposes": {"hand loop": 1 / 1.5},
-    "call/index_add_ to one": {"hand loop": 1 / 1.5},
-    "call/transposed 16-byte": {"PyTorch": 1},
-    "call/sliding window": {"hand loop": 1 / 1.5},
-    "call/beam reorder": {"hand loop": 1 / 3},
-    "indexed/last axis": {"PyTorch": 0.9},
-    "indexed/first axis": {"PyTorch": 1.3},
-    "indexed/graph": {"PyTorch": 3, "2 threads": 1.4},
-    "indexed/index_get": {SAME_OP: 2},
-    "indexed/index_put_ assign": {SAME_OP: 1.5},
-    "indexed/index_put_ add": {SAME_OP: 2.5},
-    "indexed/nonzero": {"PyTorch": 5, "NumPy": 1},
-    "indexed/tensor_scatter_": {"hand loop": 0.5},
-    "random/randint_": {NARROW: 2.5},
-    "random/exponential_": {NARROW: 3},
-    "random/truncated_normal_": {NARROW: 10},
-    "random/dropout": {NARROW: 10},
-    "random/multinomial": {NARROW: 2},
-    "random/randperm_": {NARROW: 2},
-    "random/column shard": {"dense draw": 1 / 6},
-    "random/bit_generator": {"hand loop": 1},
-    "random/torch_generator": {SAME_OP: 0.9},
-    "family/masked_select": {SAME_OP: 8},
-    "family/masked_fill_": {SAME_OP: 8},
-    "family/normal_": {"PyTorch": 3, AVX2: 1.7},
-    "family/uniform_": {"PyTorch": 3, AVX2: 1.7},
-    "family/": {"PyTorch": 1},
-}
-BUSY_CORE_ROWS = ("14 ", "5 ")
-PEERS = ("PyTorch", "Paddle", "NumPy", "MKL", "xtensor", "hand loop", "ready mask", "dense draw", "memcpy", AVX2)
+PEERS = ("PyTorch", "Paddle", "NumPy", "MKL", "xtensor", "hand loop", PLAIN_CALL, "memcpy", AVX2)
+HEADINGS = {SAME_OP: "Its own op", "hand loop": "Hand loop", PLAIN_CALL: "Plain call"}
 NOISE = 0.9
+CLEARLY_BELOW = 0.6  # of a published ratio
 
 
 def _duration(seconds: float) -> str:
@@ -71,7 +20,7 @@ def _duration(seconds: float) -> str:
 
 
 def _ratio(value: float) -> str:
-    return f"{value:.0f}" if value >= 100 else f"{value:.3g}" if value >= 1 else f"{value:.2f}"
+    return f"{value:.0f}" if value >= 10 else f"{value:.1f}" if value >= 2 else f"{value:.2f}"
 
 
 def _speedups(times: dict[str, float]) -> dict[str, float]:
@@ -86,36 +35,35 @@ def _speedups(times: dict[str, float]) -> dict[str, float]:
 
 
 def _verdict(name: str, speedups: dict[str, float]) -> str:
-    targets = next((found for start, found in TARGETS.items() if name.startswith(start)), {})
+    targets = next((found for start, found in GOALS.items() if name.startswith(start)), {})
     verdicts = [
         f"{target:.2g}x {way}: {'met' if speedups[way] >= target else '**missed**'}"
         for way, target in targets.items()
         if way != AVX2 or way in speedups
     ]
-    rivals = [
-        ratio
-        for way, ratio in speedups.items()
-        if way not in ("memcpy", "ready mask", "dense draw", "2 threads", NARROW)
-    ]
+    rivals = [ratio for way, ratio in speedups.items() if way not in ("memcpy", PLAIN_CALL, "2 threads", NARROW)]
     return "; ".join(verdicts) or ("**slower**" if min(rivals, default=1) < NOISE else "")
+
+
+def _markdown(header: list[str], rows: list[list[str]]) -> str:
+    return "".join("| " + " | ".join(row) + " |\n" for row in (header, ["---"] * len(header), *rows))
 
 
 def _print_table(header: list[str], rows: list[list[str]]) -> None:
     if rows:
-        print("\n" + "\n".join("| " + " | ".join(row) + " |" for row in (header, ["---"] * len(header), *rows)))
+        print("\n" + _markdown(header, rows), end="")
 
 
-def print_tables(times: Times, gains: dict[str, float], busy: dict[str, float]) -> bool:
-    """Returns whether a target was missed."""
+def print_tables(times: Times, gains: dict[str, float], busy: dict[str, float]) -> None:
     columns = [PEERS[0], SAME_OP, *PEERS[1:], "2 threads"]
     rows = []
     for name, gain in gains.items():
         speedups = _speedups(times[name]) | {"2 threads": gain}
         cells = [_ratio(speedups[peer]) if peer in speedups else "" for peer in columns]
         rows.append([name, _duration(times[name]["strew"]), *cells, _verdict(name, speedups)])
-    _print_table(["Workload", "strew", *columns, "Target"], rows)
+    _print_table(["Workload", "strew", *columns, "Goal"], rows)
     busy_rows = [[name, _ratio(gain), "met" if gain > 1 else "**missed**"] for name, gain in busy.items()]
-    _print_table(["Workload", "2 threads, with one core half busy", "Target"], busy_rows)
+    _print_table(["Workload", "2 threads, with one core half busy", "Goal"], busy_rows)
     growth = []
     for name, large in times.items():
         smaller = times.get(name.replace("2^28", "2^24"))
@@ -123,7 +71,44 @@ def print_tables(times: Times, gains: dict[str, float], busy: dict[str, float]) 
             elements = 4 if "diagonal" in name else 16
             growth.append([name.split("/")[1], _ratio(large["strew"] / smaller["strew"] / elements)])
     _print_table(["Op", "Time per element written, 2^28 over 2^24"], growth)
-    return any("missed" in row[-1] for row in (*rows, *busy_rows))
+
+
+def _section(page: str, table: Table) -> re.Match[str]:
+    found = re.search(rf"^## {table.title}\n.*?(?P<table>(^\|[^\n]*\n)+)", page, re.DOTALL | re.MULTILINE)
+    assert found, table.title
+    return found
+
+
+def publish(times: Times, gains: dict[str, float], path: Path) -> None:
+    """Rewrites the page's tables."""
+    page = path.read_text()
+    for table in PUBLISHED:
+        rows = []
+        for name, words in table.rows.items():
+            speedups = _speedups(times[name]) | {"2 threads": gains[name]}
+            cells = [_ratio(speedups[way]) if way in speedups else "" for way in table.columns]
+            rows.append([words, _duration(times[name]["strew"]), *cells])
+        header = ["Work", "strew", *(HEADINGS.get(way, way) for way in table.columns)]
+        start, end = _section(page, table).span("table")
+        page = page[:start] + _markdown(header, rows) + page[end:]
+    path.write_text(page)
+
+
+def regressions(times: Times, path: Path) -> list[str]:
+    """The ratios that are clearly below those on the page. Those of threads depend too much on the machine."""
+    found = []
+    for table in PUBLISHED:
+        lines = _section(path.read_text(), table)["table"].splitlines()[2:]
+        for (name, words), line in zip(table.rows.items(), lines, strict=True):
+            given_words, _, *cells = (cell.strip() for cell in line.split("|")[1:-1])
+            assert given_words == words, line
+            speedups = _speedups(times[name]) if name in times else {}
+            found += [
+                f"{name}: {_ratio(speedups[way])} times as fast as {way}, but {cell} is published"
+                for way, cell in zip(table.columns, cells, strict=True)
+                if cell and way in speedups and speedups[way] < CLEARLY_BELOW * float(cell)
+            ]
+    return found
 
 
 def draw_chart(times: Times, path: Path) -> None:

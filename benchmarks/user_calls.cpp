@@ -20,62 +20,24 @@ void float_features(workload& w, bool casts) {
     casts ? strew::masked_scatter_(x, mask, xt::cast<bfloat16>(adapted(features, image, hidden)))
           : strew::masked_scatter_(x, mask, features);
   };
-  w.ways["hand loop"] = [=] { std::copy_n(features.data(), features.size(), &x(0, 100, 0)); };
+  w.ways["hand loop"] = [=] {
+    hand::round_to_bfloat16(words(x) + 100 * hidden, features.data(), features.size());
+  };
   w.ways["memcpy"] = [=, to = w.random<float>({features.size()})] {
     copy_items(to.data(), features.data(), to.size());
   };
 }
 
-/// Fills where `left < right`.
-template <class T>
-void computed_mask(workload& w, const view<float>& x, const view<T>& left, const view<T>& right) {
-  const auto as_matrix = [](const view<T>& side) {
-    return adapted(side, side.shape()[0], side.shape()[1]);
-  };
-  const auto ready = std::make_shared<xt::xarray<bool>>(as_matrix(left) < as_matrix(right));
-  w.tensors["x"] = share(x);
-  w.ways["strew"] = [=] { strew::masked_fill_(x, as_matrix(left) < as_matrix(right), -INFINITY); };
-  w.ways["ready mask"] = [=] { strew::masked_fill_(x, *ready, -INFINITY); };
-  w.ways["hand loop"] = [to = cube(x), l = cube(left, x), r = cube(right, x)] {
-    for_each_element([](float& item, T a, T b) { item = a < b ? -INFINITY : item; }, to, l, r);
-  };
-}
-
-void threshold(workload& w) {
-  const auto scores = w.random<float>({8, 151936});
-  computed_mask(w, scores, scores, w.random<float>({8, 1}, 40, 60));
-}
-
 void causal(workload& w) {
+  const auto x = w.random<float>({2048, 2048});
   const auto positions = w.random<std::int64_t>({2048});
   std::iota(positions.data(), positions.data() + positions.size(), 0);
-  computed_mask(w, w.random<float>({2048, 2048}), strew::unsqueeze(positions, 1),
-                strew::unsqueeze(positions, 0));
-}
-
-/// Its length is known, so that the compiler vectorises it.
-template <std::int64_t Width>
-[[gnu::noinline]] void add_scaled(float* __restrict to, const float* __restrict from,
-                                  float weight) {
-  for (std::int64_t i = 0; i < Width; ++i) {
-    to[i] += from[i] * weight;
-  }
-}
-
-void weighted_rows(workload& w) {
-  constexpr std::int64_t width = 4096;
-  const auto x = w.random<float>({512, width});
-  const auto y = w.random<float>({128, width});
-  const auto weights = w.random<float>({128, 1});
-  const auto tokens = w.indices(128, 512);
   w.tensors["x"] = share(x);
   w.ways["strew"] = [=] {
-    strew::index_add_(x, tokens, 0, adapted(y, 128, width) * adapted(weights, 128, 1));
+    strew::masked_fill_(x, adapted(positions, 2048, 1) < adapted(positions, 1, 2048), -INFINITY);
   };
   w.ways["hand loop"] = [=] {
-    for (std::int64_t row = 0; row < tokens.size(); ++row) {
-      add_scaled<width>(&x(tokens(row), 0), &y(row, 0), weights(row, 0));
-    }
+    hand::fill_later(x.data(), positions.data(), 2048, 2048, -INFINITY);
   };
 }
 
@@ -86,19 +48,22 @@ void histogram(workload& w, std::int64_t count) {
   const auto terms = w.random<T>({count});
   w.tensors["x"] = share(x);
   w.ways["strew"] = [=] { strew::index_add_(x, bins, 0, terms); };
-  w.ways["hand loop"] = [count, to = x.data(), bin = bins.data(), term = terms.data()] {
-    std::array<float, 1024> sums{};
-    std::copy_n(to, sums.size(), sums.begin());
-    for (std::int64_t i = 0; i < count; ++i) {
-      sums[static_cast<std::size_t>(bin[i])] += term[i];
+  w.ways["hand loop"] = [=] {
+    if constexpr (std::same_as<T, float>) {
+      hand::add_columns(x.data(), terms.data(), {0, bins.data(), 0, 1, count});
+    } else {
+      hand::add_into_bfloat16_bins(words(x), 1024, words(terms), bins.data(), count);
     }
-    std::ranges::copy(sums, to);
   };
 }
 
 void small_transposes(workload& w, std::int64_t side) {
   const ints shape{1 << 16, side, side};
-  slice_scatter(w, w.random<float>(shape), strew::permute(w.random<float>(shape), {0, 2, 1}), 0);
+  const auto x = w.random<float>(shape);
+  const auto value = strew::permute(w.random<float>(shape), {0, 2, 1});
+  slice_scatter(w, x, value, 0, 1, [=] {
+    (side == 2 ? hand::transpose_2_by_2 : hand::transpose_3_by_3)(x.data(), value.data(), shape[0]);
+  });
 }
 
 void one_channel(workload& w) {
@@ -106,17 +71,15 @@ void one_channel(workload& w) {
   const auto value = w.random<float>({256, 512, 1});
   w.tensors["x"] = share(x);
   w.ways["strew"] = [=] { strew::index_add_(x, {1}, 2, value); };
-  w.ways["hand loop"] = [to = x.data(), from = value.data(), count = value.size()] {
-    for (std::int64_t i = 0; i < count; ++i) {
-      to[2 * i + 1] += from[i];
-    }
-  };
+  w.ways["hand loop"] = [=] { hand::add_to_odd(x.data(), value.data(), value.size()); };
 }
 
 void wide_transpose(workload& w) {
   using number = std::complex<double>;
-  slice_scatter(w, w.random<number>({1024, 512}),
-                strew::permute(w.random<number>({512, 512}), {1, 0}), 0, 2);
+  const auto x = w.random<number>({1024, 512});
+  const auto value = strew::permute(w.random<number>({512, 512}), {1, 0});
+  slice_scatter(w, x, value, 0, 2,
+                [=] { by_hand<number>::transpose(words(x), 1024, words(value), 512, 512, 512); });
 }
 
 void row_into_row(workload& w) {
@@ -135,7 +98,7 @@ void own_elements(workload& w) {
   };
   w.ways["hand loop"] = [x = table.data(), at = index.data()] {
     std::array<float, 256> picked{};
-    std::transform(at, at + picked.size(), picked.begin(), [=](std::int64_t i) { return x[i]; });
+    hand::gather_columns(picked.data(), x, {0, at, 0, 1, 256});
     std::ranges::copy(picked, x);
   };
 }
@@ -167,9 +130,7 @@ std::vector<catalogue_entry> user_calls() {
   return {
       {"call/float features into bfloat16", [](workload& w) { float_features(w, false); }},
       {"call/float features through xt::cast", [](workload& w) { float_features(w, true); }},
-      {"call/mask from a threshold", threshold},
       {"call/mask from positions", causal},
-      {"call/index_add_ of weighted rows", weighted_rows},
       {"call/bfloat16 histogram", [](workload& w) { histogram<bfloat16>(w, 1 << 20); }},
       {"call/float histogram", [](workload& w) { histogram<float>(w, 20'000'000); }},
       {"call/batched transposes 2x2", [](workload& w) { small_transposes(w, 2); }},

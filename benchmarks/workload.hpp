@@ -9,6 +9,8 @@
 
 #include <strew/strew.hpp>
 
+#include "hand/loops.hpp"
+
 namespace bench {
 
 using ints = std::vector<std::int64_t>;
@@ -20,12 +22,19 @@ template <class T>
 using view = strew::tensor_view<T>;
 
 /// A tensor as the Python peers see it, so that they work on the same memory.
-struct shared_tensor {
-  const void* data = nullptr;
-  std::string dtype;
-  ints shape;
-  ints strides;
-};
+using shared_tensor = hand::tensor;
+
+/// An element as the hand loops move it.
+template <class T>
+using word_of = std::conditional_t<sizeof(T) == 16, hand::word128, strew::detail::bits_of<T>>;
+
+template <class T>
+using by_hand = hand::moves<word_of<T>>;
+
+template <class T>
+word_of<T>* words(const view<T>& tensor) {
+  return reinterpret_cast<word_of<T>*>(tensor.data());
+}
 
 template <class T>
 const char* dtype_name() {
@@ -113,6 +122,7 @@ struct catalogue_entry {
 
 std::vector<catalogue_entry> main_workloads();
 std::vector<catalogue_entry> user_calls();
+std::vector<catalogue_entry> real_jobs();
 std::vector<catalogue_entry> indexed_workloads();
 std::vector<catalogue_entry> random_workloads();
 

@@ -1,6 +1,7 @@
 // A tour of the six ops, then their speed beside the loops that one would write by hand.
 
 #include <algorithm>
+#include <array>
 #include <chrono>
 #include <cmath>
 #include <cstddef>
@@ -101,9 +102,9 @@ bool timings() {
       "masked_scatter_, float, half true", [&] { strew::masked_scatter_(x, mask, values); },
       [&] {
         for (std::size_t i = 0, next = 0; i < size; ++i) {
-          if (mask[i] != 0) {
-            plain_x[i] = values[next++];
-          }
+          // A branch on a random mask would make this several times slower.
+          plain_x[i] = std::array{plain_x[i], values[next]}[mask[i]];
+          next += mask[i];
         }
       });
 
