@@ -15,7 +15,9 @@ std::vector<To> written_as(const std::vector<From>& given) {
 
 template <class T>
 T with_code(unsigned code) {
-  return strew::detail::load_element<T>(std::array{static_cast<std::uint16_t>(code)}.data());
+  T value;
+  std::memcpy(static_cast<void*>(&value), &code, sizeof value);
+  return value;
 }
 
 template <class T>

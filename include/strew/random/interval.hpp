@@ -29,8 +29,11 @@ STREW_ANYWHERE double within_range(double value) {
   constexpr double narrow = std::same_as<T, binary16> ? 65504 : 0x1.FEp127;
   constexpr double wide = sizeof(T) == 4 ? 0x1.FFFFFEp127 : 0x1.FFFFFFFFFFFFFp1023;
   constexpr double largest = sizeof(T) == 2 ? narrow : wide;
-  value = value < -largest ? -largest : value;
-  return value > largest ? largest : value;
+  // On bits, as -ffast-math takes it that no double exceeds the largest.
+  constexpr auto most = __builtin_bit_cast(std::uint64_t, double{largest});
+  const std::uint64_t size = size_bits(value);
+  const std::uint64_t sign = ieee::unfused(__builtin_bit_cast(std::uint64_t, value)) ^ size;
+  return __builtin_bit_cast(double, sign | (size > most ? most : size));
 }
 
 /// The value of `T` that is `steps` values above this one. A zero comes out as +0.

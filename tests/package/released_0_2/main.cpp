@@ -12,8 +12,10 @@ using integers = xt::xarray<std::int64_t>;
 
 bool indexes() {
   array x{{1, 2, 3}, {4, 5, 6}};
-  const integers seen{{2}, {0}};
-  bool right = strew::take_along_axis(x, seen, 1) == array{{3}, {4}};
+  const integers columns{2, 0};
+  const auto seen = strew::unsqueeze(columns, 1);
+  const array taken = strew::take_along_axis(x, seen, 1);
+  bool right = taken(0, 0) == 3 && taken(1, 0) == 4;
   strew::put_along_axis_(x, seen, x(0, 0) * xt::ones<float>({2, 1}), 1);
   const strew::scatter_options most{.reduce = strew::reduction::max, .include_self = false};
   strew::index_put_(x, strew::at(std::vector{0, 0}, 1), std::vector{-2.0, -1.0}, most);
