@@ -74,13 +74,19 @@ TEST_CASE("an element may be larger than any buffer") {
 TEST_CASE("ranks, axes and lists that an op cannot take are refused") {
   auto x = make({2, 2});
   const ints too_long(17, 0);
-  CHECK_THROWS_AS(strew::index_select(x, make<int>(ints(16, 1))), std::length_error);
-  CHECK_THROWS_AS(strew::tensor_scatter_(x, 1, {0}, 2), std::out_of_range);
-  CHECK_THROWS_AS(strew::slice_scatter_(x, 1, {0}, {0}, {0}, too_long), std::length_error);
-  CHECK_THROWS_AS(strew::slice_scatter_(x, 1, {0}, {0}, {0}, {1, 1}), std::invalid_argument);
-  CHECK_THROWS_AS(strew::masked_scatter_grad(x, {2, 2}, bytes(3), {1}), std::invalid_argument);
-  CHECK_THROWS_AS(strew::multinomial(make({}, {1}), 1, true), std::invalid_argument);
-  CHECK_THROWS_AS(strew::multinomial(make({1}, {1}), -1, true), std::invalid_argument);
+  using enum strew::error_kind;
+  const auto kind_of = [](const auto& call) {
+    const strew::error_scope errors;
+    call();
+    return errors.kind();
+  };
+  CHECK(kind_of([&] { strew::index_select(x, make<int>(ints(16, 1))); }) == length_error);
+  CHECK(kind_of([&] { strew::tensor_scatter_(x, 1, {0}, 2); }) == out_of_range);
+  CHECK(kind_of([&] { strew::slice_scatter_(x, 1, {0}, {0}, {0}, too_long); }) == length_error);
+  CHECK(kind_of([&] { strew::slice_scatter_(x, 1, {0}, {0}, {0}, {1, 1}); }) == invalid_argument);
+  CHECK(kind_of([&] { strew::masked_scatter_grad(x, {2, 2}, bytes(3), {1}); }) == invalid_argument);
+  CHECK(kind_of([&] { strew::multinomial(make({}, {1}), 1, true); }) == invalid_argument);
+  CHECK(kind_of([&] { strew::multinomial(make({1}, {1}), -1, true); }) == invalid_argument);
 }
 
 TEST_CASE("an expression that there is no memory for is an error like any other") {

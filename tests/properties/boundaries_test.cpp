@@ -79,6 +79,38 @@ TEST_CASE("four indices match the reference") {
       3);
 }
 
+TEST_CASE("a circular window that threads share matches the reference") {
+  for_all(
+      [](trial& t) {
+        using T = std::uint64_t;
+        t.stop_spoiling();
+        const ints shape{t.between(1, 2), t.between(40, 90), t.between(8, 20)};
+        const auto x = t.x<T>(shape);
+        const auto value = t.tensor<T>({shape[0], t.between(33, shape[1]), shape[2]});
+        t.negative = strew::negative::refuse;
+        const auto starts = t.indices<std::int64_t>({shape[0]}, 200);
+        t.check<T>(
+            x,
+            [&] {
+              return naive::scatter(
+                  read(x), naive::windows(shape, shape_of(value), read_indices(starts), 1, true),
+                  read(value));
+            },
+            STREW_TEST_FORMS(tensor_scatter, value, starts, 1, strew::circular));
+      },
+      25);
+}
+
+TEST_CASE("a bad index is found among many short rows") {
+  shared_vector<float> memory(3000 * 3);
+  shared_vector<std::int64_t> entries(3000 * 4);
+  entries[2900 * 4 + 1] = 3;
+  const auto x = placed(strew::borrow(memory.data(), {3000, 3}));
+  const auto index = placed(strew::borrow(entries.data(), {3000, 3}, {4, 1}));
+  CHECK(message_of<std::out_of_range>([&] { strew::put_along_axis_(x, index, 1, 1); }) ==
+        "put_along_axis_: index 3 is out of range for axis 1 of length 3");
+}
+
 TEST_CASE("an empty axis takes padding, and nothing else") {
   for_all(
       [](trial& t) {

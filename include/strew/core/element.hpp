@@ -104,6 +104,7 @@ using signed_canonical = typename std::conditional_t<integer_element<T> && std::
 
 // Elements are read and written through memcpy: a cast pointer would break the aliasing rules.
 
+STREW_ALSO_HOST_TYPES
 template <class T>
 STREW_ANYWHERE T load_element(const void* from) {
   T value;

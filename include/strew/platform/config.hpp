@@ -28,8 +28,11 @@
 // For code that a GPU runs too. It may call no function of the standard library but memcpy.
 #ifdef __CUDACC__
 #define STREW_ANYWHERE __host__ __device__
+// Before such a template, if the host also calls it with types that a GPU cannot use.
+#define STREW_ALSO_HOST_TYPES _Pragma("nv_exec_check_disable")
 #else
 #define STREW_ANYWHERE
+#define STREW_ALSO_HOST_TYPES
 #endif
 
 // Before a loop: unroll it this many times, or on a GPU wholly. nvcc's host side knows neither.

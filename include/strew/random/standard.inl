@@ -64,6 +64,7 @@ private:
   static constexpr std::uint32_t far_tail = 1U << 20;
 
   // Functions that are not inlined pass no vector by value: GCC for Windows may misalign it.
+  STREW_ALSO_HOST_TYPES
   template <class Source>
   STREW_COLD STREW_ANYWHERE static void refine_far_tail(const Source& source,
                                                         std::uint64_t position,
