@@ -7,6 +7,15 @@
 namespace strew::inline STREW_RELEASE {
 namespace detail::no_adl {
 
+/// The axis of a slice. If `{}` ran no constructor, nvcc would leave it out of a brace list, and so
+/// move the other members up.
+struct slice_axis : integer {
+  using integer::integer;
+
+  STREW_INLINE constexpr slice_axis() : integer(0) {}
+  STREW_INLINE constexpr slice_axis(integer from) : integer(from) {}
+};
+
 /// One end of a slice; open unless it is given.
 struct bound {
   STREW_INLINE constexpr bound() = default;
@@ -23,7 +32,7 @@ struct bound {
 ///
 ///     strew::slice(x, {.axis = 1, .start = 2, .step = 2}); // x[:, 2::2]
 struct slice_spec {
-  detail::integer axis = 0;
+  detail::slice_axis axis = 0;
   detail::bound start = {};
   detail::bound stop = {};
   detail::integer step = 1;
