@@ -28,15 +28,9 @@ reals run_kernel(auto kernel, Real parameter) {
 
   std::vector<T> out(100);
   using strew::detail::bytes_of;
-  kernel({bytes_of(out.data()),
-          100,
-          {0, 0, 0},
-          {{bytes_of(first.data()), 0}, {bytes_of(second.data()), 0}},
-          nullptr,
-          100,
-          nullptr,
-          0,
-          nullptr});
+  const strew::detail::parameter_span spans[] = {{bytes_of(first.data()), 0},
+                                                 {bytes_of(second.data()), 0}};
+  kernel({bytes_of(out.data()), 100, {0, 0, 0}, spans, nullptr, 100, nullptr, 0, nullptr});
   return values(out);
 }
 

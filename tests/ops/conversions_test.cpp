@@ -1,3 +1,4 @@
+#include "support/allocations.hpp"
 #include "support/common.hpp"
 
 #include <bit>
@@ -141,6 +142,17 @@ TEST_CASE("an integer that is used must fit") {
   strew::masked_scatter_(x, bytes{0, 1, 0}, ints{255, 256});
   CHECK(x == bytes{1, 255, 3});
   CHECK_THROWS_AS(written_as<std::int64_t>(std::vector{UINT64_MAX}), std::invalid_argument);
+}
+
+TEST_CASE("a read that narrows keeps no copy, and a wrong shape is refused at once") {
+  const ints table{1, std::int64_t{1} << 40, 3};
+  const ints picks(5000, 2);
+  std::vector<int> out(5000);
+  CHECK(count_allocations([&] { strew::index_select(strew::into(out), table, picks); }) == 0);
+  CHECK(out == std::vector<int>(5000, 3));
+  const auto endless = strew::broadcast_to(strew::slice(picks, {.stop = 1}), {1 << 30});
+  CHECK_THROWS_WITH_AS(strew::index_select(strew::into(out), table, endless),
+                       doctest::Contains("out has shape (5000)"), std::invalid_argument);
 }
 
 } // namespace

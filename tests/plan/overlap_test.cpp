@@ -9,7 +9,7 @@ namespace {
 
 struct small_tensor {
   small_tensor(trial& t, std::byte* memory)
-      : tensor{memory + t.between(0, 60), t.between(1, 4), {}, {}} {
+      : tensor{memory + t.between(0, 60), t.between(1, 4), {}} {
     for (std::int64_t rank = t.between(0, 3); rank > 0; --rank) {
       tensor.axes.push(t.between(0, 4), t.between(-12, 12));
     }

@@ -17,7 +17,8 @@ std::vector<block> blocks_of(const auto& dst, const auto& src, strew::detail::or
   }
   std::vector<block> blocks;
   for_each_step(loops, 2, [&](const std::int64_t* /*offsets*/) {
-    blocks.push_back({nullptr, nullptr, loop_of(loops.axes[1]), loop_of(loops.axes[0])});
+    blocks.push_back(
+        {nullptr, nullptr, block_axis_of(loops.axes[1]), block_axis_of(loops.axes[0])});
   });
   return blocks;
 }

@@ -41,6 +41,33 @@ TEST_CASE("a tensor that is shifted within itself matches the reference") {
       10);
 }
 
+TEST_CASE("columns that are rearranged in place, a slab at a time, match the reference") {
+  for_all(
+      [](trial& t) {
+        using T = std::uint64_t;
+        const ints shape{t.between(2, 90), t.between(2, 200)};
+        t.how = form::in_place;
+        t.uses_scratch = true;
+        const auto x = t.x<T>(shape);
+        t.stop_aliasing();
+        const bool gathers = t.one_in(2);
+        const auto index =
+            t.indices<std::int32_t>({t.one_in(2) ? 1 : shape[0], shape[1]}, shape[1]);
+        t.check<T>(x,
+                   [&] {
+                     const naive::region where =
+                         naive::along_axis(shape, read_indices(index), 1, gathers, t.negative);
+                     return gathers ? naive::gather(read(x), where)
+                                    : naive::scatter(read(x), where, read(x));
+                   },
+                   {[&](const auto& self) {
+                     gathers ? strew::take_along_axis(strew::into(self), self, placed(index), 1)
+                             : strew::put_along_axis_(self, placed(index), self, 1);
+                   }});
+      },
+      25);
+}
+
 TEST_CASE("four indices match the reference") {
   for_all(
       [](trial& t) {

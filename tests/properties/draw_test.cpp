@@ -9,6 +9,7 @@ template <class T, class P, bool Sharded = false>
 void check_draws(trial& t, bool uses_location, bool uses_scale, const auto& op) {
   t.how = form::in_place;
   t.may_capture = false;
+  t.uses_scratch = uses_location || uses_scale;
   const ints shape = t.shape();
   const auto x = t.x<T>(shape);
   if (!std::is_same_v<T, P>) {
@@ -188,6 +189,41 @@ TEST_CASE("a row of multinomial depends on its weights and its first position al
                 }});
     REQUIRE((t.succeeded ? gen == after : gen == start || t.deferred));
   });
+}
+
+TEST_CASE("with scalar parameters, each element depends on its position alone") {
+  const gate_watch watch;
+  for_all([](trial& t) {
+    check_draws<float, float>(t, false, false, [](const auto& x, auto&&, auto&&, auto&& gen) {
+      strew::truncated_normal_(x, 0, 1, 0.5, 2, gen);
+    });
+  });
+}
+
+TEST_CASE("bounds for each row or column give what their scalars would") {
+  for_all(
+      [](trial& t) {
+        const ints shape{t.between(4, 40), t.between(4, t.one_in(4) ? 700 : 70)};
+        const ints extents = t.one_in(2) ? ints{shape[0], 1} : ints{shape[1]};
+        t.how = form::in_place;
+        t.may_capture = false;
+        t.uses_scratch = true;
+        const auto x = t.x<float>(shape);
+        const auto low = t.tensor<float>(extents);
+        const naive::tensor<float> lows = read(low);
+        const auto reference = [&] {
+          naive::tensor<float> result{shape};
+          strew::generator gen;
+          naive::for_each_index(shape, [&](const ints& index) {
+            strew::uniform_(strew::borrow(&result[index], {}), lows[index], 20, gen);
+          });
+          return result;
+        };
+        t.check<float>(x, reference, {[&](const auto& first) {
+                         strew::uniform_(first, placed(low), 20, strew::generator{});
+                       }});
+      },
+      25);
 }
 
 TEST_CASE("a bad parameter is found and named, however late it comes") {

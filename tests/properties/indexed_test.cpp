@@ -12,6 +12,7 @@ ints at_least_one(ints shape, std::int64_t axis) {
 }
 
 TEST_CASE("index_fill matches the reference") {
+  const gate_watch watch;
   for_all_sizes([]<class T>(trial& t, T) {
     const ints shape = t.shape();
     const auto x = t.x<T>(shape);
@@ -31,6 +32,7 @@ TEST_CASE("index_fill matches the reference") {
 }
 
 TEST_CASE("index_copy matches the reference") {
+  const gate_watch watch;
   for_all_sizes([]<class T>(trial& t, T) {
     const ints shape = t.shape();
     const auto x = t.x<T>(shape);
@@ -50,6 +52,7 @@ TEST_CASE("index_copy matches the reference") {
 }
 
 TEST_CASE("index_select matches the reference") {
+  const gate_watch watch;
   for_all_sizes([]<class T>(trial& t, T) {
     t.how = t.one_in(2) ? form::fresh : form::into;
     const ints shape = t.shape();
@@ -94,6 +97,7 @@ TEST_CASE("slices that are reordered in place match the reference") {
 }
 
 TEST_CASE("take_along_axis matches the reference") {
+  const gate_watch watch;
   for_all_sizes([]<class T>(trial& t, T) {
     t.how = t.one_in(2) ? form::fresh : form::into;
     ints shape = t.shape(1);
@@ -119,6 +123,7 @@ TEST_CASE("take_along_axis matches the reference") {
 }
 
 TEST_CASE("index_get matches the reference") {
+  const gate_watch watch;
   for_all_sizes([]<class T>(trial& t, T) {
     t.how = t.one_in(2) ? form::fresh : form::into;
     const ints shape = t.shape(2);

@@ -4,6 +4,7 @@ namespace testing {
 namespace {
 
 TEST_CASE("masked_scatter matches the reference") {
+  const gate_watch watch;
   for_all_sizes([]<class T>(trial& t, T) {
     const ints shape = t.shape();
     const auto x = t.x<T>(t.how != form::in_place && t.one_in(4) ? t.broadcastable(shape) : shape);
@@ -27,6 +28,7 @@ TEST_CASE("masked_scatter matches the reference") {
 }
 
 TEST_CASE("masked_fill matches the reference") {
+  const gate_watch watch;
   for_all_sizes([]<class T>(trial& t, T) {
     const ints shape = t.shape();
     const auto x = t.x<T>(t.how != form::in_place && t.one_in(4) ? t.broadcastable(shape) : shape);

@@ -25,6 +25,7 @@ strew::tensor_view<T> terms_of(trial& t, const ints& shape) {
 }
 
 TEST_CASE("index_add matches the reference") {
+  const gate_watch watch;
   for_all_numbers([]<class T, class Wide>(trial& t, T, Wide) {
     const ints shape = t.shape();
     const auto x = t.x<T>(shape);
@@ -64,6 +65,7 @@ TEST_CASE("index_reduce matches the reference") {
 }
 
 TEST_CASE("put_along_axis matches the reference") {
+  const gate_watch watch;
   for_all_numbers([]<class T, class Wide>(trial& t, T, Wide) {
     const ints shape = t.shape(1);
     const auto x = t.x<T>(shape);
@@ -88,6 +90,7 @@ TEST_CASE("put_along_axis matches the reference") {
 }
 
 TEST_CASE("index_put matches the reference") {
+  const gate_watch watch;
   for_all_numbers([]<class T, class Wide>(trial& t, T, Wide) {
     const ints shape = t.shape(2);
     const auto x = t.x<T>(shape);

@@ -75,19 +75,19 @@ private:
 
 #else
 
-class test_stream : strew::detail::gpu::runtime::simulated_stream {
+class test_stream : simulated_stream {
 public:
   static constexpr bool is_real = false;
 
   explicit test_stream(std::int64_t seed = 0) : random_(static_cast<std::uint64_t>(seed)) {
-    strew::detail::gpu::runtime::simulation = this;
+    simulation = this;
   }
   ~test_stream() override {
     test_stream::wait();
     for (void* data : graph_memory_) {
       ::operator delete(data);
     }
-    strew::detail::gpu::runtime::simulation = nullptr;
+    simulation = nullptr;
   }
   test_stream(const test_stream&) = delete;
   test_stream& operator=(const test_stream&) = delete;

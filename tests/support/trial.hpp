@@ -219,6 +219,16 @@ private:
   std::vector<window> windows_;
 };
 
+/// At its end, checks that some trials since its start went through the driver's gate, and that
+/// some that succeeded went around it. A GPU has no gate, and a few trials need not show both.
+class gate_watch {
+public:
+  gate_watch();
+  ~gate_watch();
+  gate_watch(const gate_watch&) = delete;
+  gate_watch& operator=(const gate_watch&) = delete;
+};
+
 /// Runs trials from fixed seeds, and names the seed of one that fails. STREW_TEST_TRIALS sets how
 /// many each property gets, and STREW_TEST_SEED the first seed. A slow property gets one in
 /// `rarity`. For the CPU, they run on a stack of 64 KiB.

@@ -1,19 +1,28 @@
 #pragma once
 
 #include "strew/core/host_buffer.hpp"
-#include "strew/engine/call.hpp"
+#include "strew/engine/input.hpp"
 
 #include "strew/platform/range_concepts.hpp"
 
 namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 
 /// The elements of a range that is not contiguous, as an input of rank 1.
-class collected_range : public input {
+template <class K>
+class collected_range : public input<K> {
 public:
+  using input<K>::data;
+  using input<K>::item_size;
+  using input<K>::axes;
+
   template <class R>
-  collected_range(const char* op, R& range, any_kernel kernel, const conversion* converted)
-      : input{{nullptr, size_of<std::ranges::range_value_t<std::remove_const_t<R>>>, kernel,
-               line_of(0), converted}} {
+  collected_range(const char* op, R& range, typename K::copy kernel,
+                  const conversion_steps<K>* converted)
+      : input<K>{
+            {{nullptr, size_of<std::ranges::range_value_t<std::remove_const_t<R>>>, line_of(0)},
+             kernel,
+             converted}} {
+    this->is_private = true;
     using plain = std::remove_const_t<R>;
     // Some ranges, such as `views::filter`, change as they are read, and so cannot be read as
     // const.

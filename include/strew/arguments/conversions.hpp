@@ -1,11 +1,11 @@
 #pragma once
 
-// The erased record of each conversion, and the kernels that go with one.
+// The steps of each conversion, and the kernels that go with one.
 
 #include "strew/core/conversion.hpp"
 #include "strew/core/error.hpp"
+#include "strew/engine/input.hpp"
 #include "strew/engine/kernel_keys.hpp"
-#include "strew/plan/operand.hpp"
 
 namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 
@@ -14,6 +14,9 @@ enum class converted_for {
   values,     // which must fit
   arithmetic, // a mask or a parameter
 };
+
+template <class Device>
+using conversion_on = conversion_steps<typename Device::kernels>;
 
 template <class To, class From>
 STREW_COLD bool refuse_misfit(const char* op, const std::byte* element) {
@@ -33,17 +36,18 @@ constexpr int float_size_of() {
 }
 
 template <class Device, class To, class From, converted_for Use>
-inline constexpr conversion conversion_record = [] {
-  using key = std::conditional_t<Use == converted_for::values, converts<canonical<To>, From>,
-                                 interprets<To, From>>;
-  conversion made{size_of<To>,
-                  [] { return Device::kernel(key()); },
-                  element_traits<From>::format,
-                  float_size_of<From>(),
-                  nullptr,
-                  nullptr};
+inline constexpr conversion_on<Device> conversion_record = [] {
+  conversion_on<Device> made{
+      size_of<To>, nullptr, element_traits<From>::format, float_size_of<From>(), nullptr,
+      nullptr,     nullptr};
+  if constexpr (Use == converted_for::values) {
+    made.copy = [] { return Device::kernel(converts<canonical<To>, From>()); };
+  } else {
+    made.copy = Device::template argument_kernel<To, From>;
+  }
   if constexpr (Use == converted_for::values && narrows_to<From, To>) {
-    made.check = [] { return Device::kernel(checks_fit<To, From>()); };
+    made.check_fit = Device::engine::check_fit;
+    made.find_misfit = [] { return Device::kernel(finds_misfit<To, From>()); };
     made.refuse = refuse_misfit<To, From>;
   }
   return made;
@@ -51,7 +55,7 @@ inline constexpr conversion conversion_record = [] {
 
 /// Null if the bits can stay as they are.
 template <class Device, class To, class From, converted_for Use = converted_for::values>
-constexpr const conversion* conversion_to() {
+constexpr const conversion_on<Device>* conversion_to() {
   if constexpr (same_bits<From, To>) {
     return nullptr;
   } else {
@@ -59,13 +63,13 @@ constexpr const conversion* conversion_to() {
   }
 }
 
-/// The kernel for `key`, when what it reads is a `From`.
+/// The kernel for `key`, which writes a `To`, when what it reads is a `From`.
 template <class Device, class To, class From, class Key>
-any_kernel kernel_reading(Key key) {
+kernel_for<typename Device::kernels, Key> kernel_reading(Key key) {
   if constexpr (same_bits<From, To> || !converts_to<From, To>) {
     return Device::kernel(key);
   } else {
-    return Device::kernel(converting<Key, canonical<To>, signed_canonical<From>>());
+    return Device::template kernel_reading<canonical<To>, signed_canonical<From>>(key);
   }
 }
 

@@ -1,7 +1,8 @@
 #pragma once
 
-// The three forms of an op differ only in where the result goes. Each is a `call` that knows its
-// element type and device, and can give the user the result: after an error, one of the shape (0).
+// The three forms of an op differ only in where the result goes. Each is an `op_call` that knows
+// its element type and device, and can give the user the result: after an error, one of the shape
+// (0).
 
 #include "strew/arguments/inputs.hpp"
 
@@ -29,14 +30,17 @@ inline namespace STREW_BUILD {
 
 /// The tensors that a call refers to. `Held` is the input for `x`, which may own its elements, or a
 /// reference to one.
-template <class Held>
+template <class K, class Held>
 struct call_tensors {
   Held first;
-  operand destination;
+  typed_operand<K> destination;
 };
 
-template <class T, class Device, class Held = input>
-class form : protected call_tensors<Held>, public call {
+template <class T, class Device, class Held = input_on<Device>>
+class form : protected call_tensors<typename Device::kernels, Held>,
+             public op_call<typename Device::kernels> {
+  using K = typename Device::kernels;
+
 public:
   using element = T;
   using source = T; // the element type of x
@@ -45,18 +49,19 @@ public:
 
   /// `make_x()` returns the input, so that one which owns its elements is never moved.
   form(const char* name, const auto& make_x, bool in_place)
-      : call_tensors<Held>{make_x(), {nullptr, 0, {}, layout()}},
-        call{name, this->first, in_place ? static_cast<operand&>(this->first) : this->destination} {
-  }
+      : call_tensors<K, Held>{make_x(), {{nullptr, 0, layout()}, {}}},
+        op_call<K>{name, this->first,
+                   in_place ? static_cast<typed_operand<K>&>(this->first) : this->destination} {}
 
-  form(const char* name, const auto& make_x, const operand& target)
-      : call_tensors<Held>{make_x(), target}, call{name, this->first, this->destination} {}
-
+  form(const char* name, const auto& make_x, const typed_operand<K>& target)
+      : call_tensors<K, Held>{make_x(), target}, op_call<K>{name, this->first, this->destination} {}
   form(const form&) = delete;
   form& operator=(const form&) = delete;
 
   view result() const {
-    return is_done ? view_access::make<view>(reinterpret_cast<T*>(out.data), out.axes) : view();
+    return this->is_done
+               ? view_access::make<view>(reinterpret_cast<T*>(this->out.data), this->out.axes)
+               : view();
   }
 };
 
@@ -66,21 +71,22 @@ struct reading_form : form<T, Device, Held> {
   using form<T, Device, Held>::form;
 };
 
-STREW_NOINLINE inline void start_dense(call& request) {
-  request.out = request.x.with(dense(request.x.axes));
+template <class K>
+STREW_NOINLINE void start_dense(op_call<K>& call) {
+  call.out = call.x.with(dense(call.x.axes));
 }
 
-template <class T, class Device, class Held = input>
+template <class T, class Device, class Held = input_on<Device>>
 class fresh_form : public form<T, Device, Held> {
   using tensor = fresh_tensor<T, typename Device::template view<T>>;
 
 public:
   fresh_form(const char* name, const auto& make_x) : form<T, Device, Held>(name, make_x, false) {
     detail::start_dense(*this);
-    this->allocate = [](call& request) {
-      auto& made = static_cast<fresh_form&>(request).made_;
-      const bool done = tensor::resize(request.op, made, request.out.axes);
-      request.out.data = detail::bytes_of(made.data());
+    this->allocate = [](op_call<typename Device::kernels>& call) {
+      auto& made = static_cast<fresh_form&>(call).made_;
+      const bool done = tensor::resize(call.op, made, call.out.axes);
+      call.out.data = detail::bytes_of(made.data());
       return done;
     };
   }
@@ -94,25 +100,6 @@ public:
 
 private:
   typename tensor::type made_;
-};
-
-/// A result that only a later step of the same op reads, as `out`.
-template <class T, class Device>
-class scratch_form : public form<T, Device, input&> {
-public:
-  scratch_form(const char* name, input& tensor)
-      : form<T, Device, input&>(name, [&]() -> input& { return tensor; }, false) {
-    detail::start_dense(*this);
-    this->allocate = [](call& request) {
-      auto& memory = static_cast<scratch_form&>(request).memory_;
-      const bool done = memory.allocate(request.op, request.out.axes.size(), size_of<T>);
-      request.out.data = memory.data();
-      return done;
-    };
-  }
-
-private:
-  typename Device::buffer memory_;
 };
 
 template <class X>
@@ -158,33 +145,18 @@ auto reading(const char* op, const into_target<View>& target, const X& x) {
       op, make_x, detail::as_input<Device>(op, target.out));
 }
 
-/// Calls `read(call, kernel)` for an op that only reads `x`, with the kernel `Key<size>`, and
-/// returns the result.
-template <template <std::size_t> class Key, class Form>
-auto read_elements(Form& request, const auto& read) {
-  using T = typename Form::element;
-  using From = typename Form::source;
-  using Device = typename Form::device;
-  if constexpr (narrows_to<From, T>) { // only what is picked must fit, so it is picked first
-    const conversion* converts = std::exchange(request.x.converts, nullptr);
-    scratch_form<From, Device> picked(request.op, request.x);
-    if (read(picked, Device::kernel(Key<sizeof(From)>()))) {
-      picked.out.converts = converts;
-      Device::engine::assign_result(request, input{picked.out});
-    }
-  } else {
-    read(request, kernel_reading<Device, T, From>(Key<sizeof(T)>()));
-  }
-  return request.result();
+/// The kernel for `key` in a call that `reading` has made.
+template <class Form, class Key>
+auto kernel_for_reading(Key key) {
+  using plain = std::remove_reference_t<Form>;
+  return kernel_reading<typename plain::device, typename plain::element, typename plain::source>(
+      key);
 }
 
 /// The call of an op that makes a tensor from a shape alone.
 template <class T, class Device>
 fresh_form<T, Device> of_shape(const char* op, const axis_list& shape) {
-  return {op, [&] {
-            return input{{nullptr, size_of<T>, copy_kernel<Device, T>(),
-                          dense_layout(op, shape, size_of<T>)}};
-          }};
+  return {op, [&] { return shape_input<Device, T>(dense_layout(op, shape, size_of<T>)); }};
 }
 
 template <class Form>

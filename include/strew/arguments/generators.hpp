@@ -92,10 +92,10 @@ struct shard_key {};
 template <distribution Law, class T, class Real>
 struct shard_key<samples<Law, T, Real>> : std::type_identity<samples_shard<Law, T, Real>> {};
 
-/// Gives `draws` the generator and the kernel that does the work of `Key` with it, and then calls
-/// `start`, which returns whether it drew anything.
+/// Gives `draws` the generator, and calls `start` with the kernel that does the work of `Key` with
+/// it. That returns whether it drew anything.
 template <class Device, class Key, class G>
-void draw_with(G& gen, sampling_request& draws, const auto& start) {
+void draw_with(G& gen, draw_spec<typename Device::kernels>& draws, const auto& start) {
   if constexpr (is_shard<std::remove_const_t<G>>) {
     if constexpr (requires { typename shard_key<Key>::type; }) {
       draws.box = &gen.box;
@@ -109,30 +109,28 @@ void draw_with(G& gen, sampling_request& draws, const auto& start) {
   } else if constexpr (std::same_as<G, torch_generator>) {
     if constexpr (torch_has<Key>) {
       torch_call progress{generator_access::state(gen)};
-      draws.kernel = Device::kernel(replays<Key>());
       draws.own_state = &progress;
-      start();
+      start(Device::kernel(replays<Key>()));
     } else {
       static_assert(never<G>,
                     "strew: torch_generator does not replay this op; use a strew::generator");
     }
   } else if constexpr (std::same_as<G, torch_cuda_generator>) {
     if constexpr (requires { typename torch_cuda_key<Key>::type; }) {
-      draws.kernel = Device::kernel(typename torch_cuda_key<Key>::type());
       draws.own_state = &generator_access::state(gen);
-      generator_access::state(gen).calls += start() ? 1U : 0U;
+      generator_access::state(gen).calls +=
+          start(Device::kernel(typename torch_cuda_key<Key>::type())) ? 1U : 0U;
     } else {
       static_assert(never<G>, "strew: torch_cuda_generator replays only normal and uniform floats");
     }
   } else {
-    draws.kernel = Device::kernel(Key());
     if constexpr (std::same_as<G, generator>) {
       draws.gen = &gen;
     } else if constexpr (is_device_generator<G>) {
       require_same_device<std::same_as<typename home_device<G>::type, Device>>();
       draws.own_state = &generator_access::state(gen);
     }
-    start();
+    start(Device::kernel(Key()));
   }
 }
 

@@ -42,9 +42,9 @@ integer index_as_given(const std::byte* element) {
 }
 
 /// `Held` is the input, which may own its elements.
-template <class Held, bool IsForUpload = false>
+template <class Device, class Held, bool IsForUpload = false>
 struct held_indices {
-  operator index_input() {
+  index_input<typename Device::kernels> erased() {
     if constexpr (IsForUpload) {
       tensor.is_on_host = tensor.is_private = true;
     }
@@ -52,7 +52,7 @@ struct held_indices {
   }
 
   Held tensor;
-  any_kernel read;
+  typename Device::kernels::index read;
   integer (*as_given)(const std::byte*);
 };
 
@@ -72,22 +72,23 @@ auto as_indices(const char* op, I& index) {
                        }) {
     require_same_device<IsHostList || std::same_as<device_of<I>, Device>>();
     using T = typename index_bits<element_of<I>>::type;
+    using Held = decltype(detail::to_input<Device>(op, index, {}));
     if constexpr (std::same_as<Device, cpu>) {
-      return held_indices<decltype(detail::to_input(op, index, {}))>{
-          detail::to_input(op, index, cpu::kernel(copies_slowly<sizeof(T)>())),
+      return held_indices<cpu, Held>{
+          detail::to_input<cpu>(op, index, cpu::kernel(copies_slowly<sizeof(T)>())),
           cpu::kernel(reads_indices<T>()), index_as_given<T>};
     } else if constexpr (IsHostList) {
-      return held_indices<decltype(detail::to_input(op, index, {})), true>{
-          detail::to_input(op, index, {}), {}, index_as_given<T>};
+      return held_indices<Device, Held, true>{
+          detail::to_input<Device>(op, index, {}), {}, index_as_given<T>};
     } else {
-      return held_indices<decltype(detail::to_input(op, index, {}))>{
-          detail::to_input(op, index, copy_kernel<Device, T>()), Device::kernel(reads_indices<T>()),
-          index_as_given<T>};
+      return held_indices<Device, Held>{
+          detail::to_input<Device>(op, index, copy_kernel<Device, T>()),
+          Device::kernel(reads_indices<T>()), index_as_given<T>};
     }
   } else {
     static_assert(never<I>, "strew: an index must hold integers; convert it first, or use a "
                             "masked op for a tensor of bool");
-    return held_indices<input>{};
+    return held_indices<Device, input_on<Device>>{};
   }
 }
 

@@ -84,14 +84,29 @@ std::byte* bytes_of(T* data) {
   return const_cast<std::byte*>(reinterpret_cast<const std::byte*>(data));
 }
 
+template <class Device>
+using input_on = input<typename Device::kernels>;
+
+template <class Device>
+using copy_on = typename Device::kernels::copy;
+
 template <class Device, class T>
-any_kernel copy_kernel() {
+copy_on<Device> copy_kernel() {
   static_assert(std::is_trivially_copyable_v<T>,
                 "strew: the element type must be trivially copyable");
   return Device::kernel(copies<sizeof(T)>());
 }
 
-inline input empty_input() { return {{nullptr, 1, {}, line_of(0)}}; }
+template <class Device>
+input_on<Device> empty_input() {
+  return {{{nullptr, 1, line_of(0)}, {}}};
+}
+
+/// An input with a shape and no elements.
+template <class Device, class T>
+input_on<Device> shape_input(const layout& shape) {
+  return {{{nullptr, size_of<T>, shape}, copy_kernel<Device, T>()}};
+}
 
 /// An expression, which the driver evaluates. The header for its library defines it.
 template <class X, bool IsMask>
@@ -101,12 +116,15 @@ class expression_input;
 template <class X, class T>
 struct plain_cast {};
 
-template <class T>
-struct scalar_input : input {
-  scalar_input(const T& given, any_kernel kernel)
-      : input{{detail::bytes_of(&value), size_of<T>, kernel, layout(), nullptr, true},
-              nullptr,
-              true},
+template <class Device, class T>
+struct scalar_input : input_on<Device> {
+  explicit scalar_input(const T& given)
+      : input_on<Device>{{{detail::bytes_of(&value), size_of<T>, layout()},
+                          copy_kernel<Device, T>(),
+                          nullptr,
+                          true},
+                         nullptr,
+                         true},
         value(given) {}
   scalar_input(const scalar_input&) = delete;
   scalar_input& operator=(const scalar_input&) = delete;
@@ -115,43 +133,49 @@ struct scalar_input : input {
 };
 
 /// A tensor that has memory, with `copy` as the kernel that copies it.
-template <class X>
-input memory_input(const char* op, X& x, any_kernel copy, const conversion* converts = nullptr) {
+template <class Device, class X>
+input_on<Device> memory_input(const char* op, X& x, copy_on<Device> copy,
+                              const conversion_on<Device>* conversion = nullptr) {
   if constexpr (xtensor_like<X>) { // `borrow` would refuse it too, but not in the op's name
     static_cast<void>(check_rank(op, static_cast<isize>(x.dimension())));
   }
   const auto& view = traits_of<X>::borrow(x);
-  return {{detail::bytes_of(view.data()), size_of<element_of<X>>, copy, view_access::axes(view),
-           converts}};
+  return {{{detail::bytes_of(view.data()), size_of<element_of<X>>, view_access::axes(view)},
+           copy,
+           conversion}};
 }
 
 /// Any tensor.
-template <bool IsMask = false, class X>
-auto to_input(const char* op, X& x, any_kernel copy, const conversion* converts = nullptr) {
+template <class Device, bool IsMask = false, class X>
+auto to_input(const char* op, X& x, copy_on<Device> copy,
+              const conversion_on<Device>* conversion = nullptr) {
   if constexpr (lacks_xtensor_header<X>) {
     static_assert(never<X>, "strew: for xtensor's types, include <strew/strew.hpp>");
-    return empty_input();
+    return empty_input<Device>();
   } else if constexpr (unknown_tensor<X>) {
     detail::refuse_unknown_tensor<std::remove_cv_t<X>>();
-    return empty_input();
-  } else if constexpr (expression_like<X>) {
-    return expression_input<std::remove_const_t<X>, IsMask>(op, x, copy, converts);
+    return empty_input<Device>();
+  } else if constexpr (expression_like<X> && std::same_as<Device, cpu>) {
+    return expression_input<std::remove_const_t<X>, IsMask>(op, x, copy, conversion);
   } else if constexpr (has_memory<X>) {
-    return detail::memory_input(op, x, copy, converts);
+    return detail::memory_input<Device>(op, x, copy, conversion);
+  } else if constexpr (std::ranges::input_range<std::remove_const_t<X>>) {
+    return collected_range<typename Device::kernels>(op, x, copy, conversion);
   } else {
-    return collected_range(op, x, copy, converts);
+    return empty_input<Device>(); // an expression for a GPU, which is refused already
   }
 }
 
 template <class Device, bool IsMask = false, class X>
-auto as_input(const char* op, X& x, const conversion* converts = nullptr) {
+auto as_input(const char* op, X& x, const conversion_on<Device>* conversion = nullptr) {
   require_same_device<std::same_as<device_of<X>, Device>>();
-  return detail::to_input<IsMask>(op, x, copy_kernel<Device, element_of<X>>(), converts);
+  return detail::to_input<Device, IsMask>(op, x, copy_kernel<Device, element_of<X>>(), conversion);
 }
 
 /// `X` is the argument's deduced type: a reference unless it is a temporary.
 template <class X>
-input as_destination(const char* op, std::remove_reference_t<X>& x) {
+input_on<device_of<X>> as_destination(const char* op, std::remove_reference_t<X>& x) {
+  using Device = device_of<X>;
   if constexpr (has_memory<X>) {
     static_assert(!std::is_const_v<typename view_of<X>::element_type>,
                   "strew: the destination is const; pass a writable tensor, or use the op's "
@@ -161,13 +185,13 @@ input as_destination(const char* op, std::remove_reference_t<X>& x) {
                   "would be lost; store it in a variable first");
   }
   if constexpr (has_memory<X>) {
-    return detail::memory_input(op, x, copy_kernel<device_of<X>, element_of<X>>());
+    return detail::memory_input<Device>(op, x, copy_kernel<Device, element_of<X>>());
   } else if constexpr (lacks_xtensor_header<X> || unknown_tensor<X>) {
-    return detail::to_input(op, x, {});
+    return detail::to_input<Device>(op, x, {});
   } else {
     static_assert(never<X>, "strew: the destination has no strided memory of its own; pass a "
                             "container or a view of one at fixed strides, as strew::slice gives");
-    return empty_input();
+    return empty_input<Device>();
   }
 }
 
@@ -191,7 +215,7 @@ auto as_mask(const char* op, const M& mask) {
     static_assert(
         never<M>,
         "strew: a mask must be a tensor of bool or integers; compare it first, as in mask > 0");
-    return empty_input();
+    return empty_input<Device>();
   }
 }
 
@@ -205,13 +229,13 @@ auto as_tensor_of(const char* op, const V& value) {
     static_assert(never<V>,
                   "strew: value must be a tensor of the destination's kind, as integers, floats "
                   "and complex numbers do not mix; convert it first, as with xt::cast");
-    return empty_input();
+    return empty_input<Device>();
   }
 }
 
 /// The kernel for `key`, which writes `T` from a value of type `V`.
 template <class Device, class T, class V, class Key>
-any_kernel kernel_for_value(Key key) {
+kernel_for<typename Device::kernels, Key> kernel_for_value(Key key) {
   if constexpr (tensor_like<const V> && !scalar_for<V, T>) {
     return kernel_reading<Device, T, element_of<const V>>(key);
   } else {
@@ -223,13 +247,13 @@ any_kernel kernel_for_value(Key key) {
 template <class Device, class T, class V>
 auto as_value(const char* op, const V& value) {
   if constexpr (scalar_for<V, T>) {
-    return scalar_input<T>(detail::checked_scalar<T>(op, "value", value), copy_kernel<Device, T>());
+    return scalar_input<Device, T>(detail::checked_scalar<T>(op, "value", value));
   } else if constexpr (tensor_like<const V>) {
     return detail::as_tensor_of<Device, T>(op, value);
   } else {
     static_assert(never<V>, "strew: this scalar does not convert to the destination's element "
                             "type; pass a value of that type");
-    return empty_input();
+    return empty_input<Device>();
   }
 }
 

@@ -44,36 +44,37 @@ message_part number_as_given(const std::byte* element) {
 }
 
 /// `Held` is the input, which may own its elements.
-template <class Held>
+template <class K, class Held>
 struct tensor_parameter {
-  operator parameter() {
+  operator parameter<K>() {
     erased.tensor = &tensor;
     return erased;
   }
 
   Held tensor;
-  parameter erased;
+  parameter<K> erased;
 };
 
 /// The result converts to a `parameter`, and refers to `given`.
 template <class Device, class Real, class P>
 auto as_parameter(const char* op, const char* name, const P& given) {
+  using K = typename Device::kernels;
   if constexpr (real_like<P>) {
-    parameter erased{nullptr,
-                     size_of<Real>,
-                     {},
-                     {},
-                     number_as_given<P>,
-                     detail::bytes_of(&given),
-                     floating_type<P> && sizeof(P) <= 4};
+    parameter<K> erased{nullptr,
+                        size_of<Real>,
+                        {},
+                        {},
+                        number_as_given<P>,
+                        detail::bytes_of(&given),
+                        floating_type<P> && sizeof(P) <= 4};
     store_element(erased.scalar, detail::checked_scalar<Real>(op, name, given));
     return erased;
   } else if constexpr (floating_type<element_of<const P>>) {
     using From = canonical<element_of<const P>>;
-    const parameter erased{
+    const parameter<K> erased{
         nullptr, size_of<Real>,    Device::kernel(checks_range<Real>()), {}, number_as_given<From>,
         nullptr, sizeof(From) <= 4};
-    return tensor_parameter<decltype(detail::as_input<Device>(op, given))>{
+    return tensor_parameter<K, decltype(detail::as_input<Device>(op, given))>{
         detail::as_input<Device>(op, given,
                                  conversion_to<Device, Real, From, converted_for::arithmetic>()),
         erased};
@@ -81,23 +82,39 @@ auto as_parameter(const char* op, const char* name, const P& given) {
     static_assert(
         never<P>,
         "strew: a tensor parameter must have a floating type; convert it first, as with xt::cast");
-    return parameter{};
+    return parameter<K>{};
   }
 }
 
-/// Where a random op's shape comes from.
-enum class shape_from { call, parameters };
+template <distribution Law, class T>
+bool prepare_with_step(const double* given, std::byte* out, isize step) {
+  static_assert(prepared_count<Law> <= max_prepared);
+  real_of<T> made[prepared_count<Law>];
+  if (!scalar::law<Law>::template prepare<T>(given, made)) {
+    return false;
+  }
+  for (const real_of<T>& number : made) {
+    store_element(out + (&number - made) * step, number);
+  }
+  return true;
+}
 
-template <distribution Law, class T, class Device>
-const joint_rule* joint_rule_of() {
+template <distribution Law, class T, class Device, bool HasTensors>
+const joint_rule<typename Device::kernels>* joint_rule_of() {
   if constexpr (prepares<Law>) {
-    static constexpr joint_rule rule{[](const double* given) {
-                                       real_of<T> made[prepared_count<Law>];
-                                       return scalar::law<Law>::template prepare<T>(given, made);
-                                     },
-                                     scalar::law<Law>::refuse,
-                                     [] { return Device::kernel(checks_together<Law, T>()); },
-                                     8 * size_of<T>};
+    static constexpr joint_rule<typename Device::kernels> rule{
+        prepare_with_step<Law, T>,
+        scalar::law<Law>::refuse,
+        [] {
+          if constexpr (HasTensors) {
+            return Device::kernel(checks_together<Law, T>());
+          } else {
+            return typename Device::kernels::joint{};
+          }
+        },
+        8 * size_of<T>,
+        prepared_count<Law>,
+        size_of<real_of<T>>};
     return &rule;
   } else {
     return nullptr;
@@ -105,22 +122,22 @@ const joint_rule* joint_rule_of() {
 }
 
 /// `T` is canonical.
-template <distribution Law, class T, class Real, class Device, shape_from Shape = shape_from::call,
-          class G>
-void draw(call& request, G& gen, std::initializer_list<parameter> parameters) {
-  sampling_request draws{scalar::law<Law>::parameters,
-                         parameters.begin(),
-                         joint_rule_of<Law, T, Device>(),
-                         {},
-                         flips_coin<Law> ? 16 : 64,
-                         nullptr,
-                         nullptr,
-                         nullptr};
-  detail::draw_with<Device, samples<Law, T, Real>>(gen, draws, [&] {
-    if constexpr (Shape == shape_from::call) {
-      return Device::engine::sample(request, draws) && request.out.axes.size() > 0;
+template <distribution Law, class T, class Real, class Device, bool HasTensors, class G>
+void draw(op_call<typename Device::kernels>& call, G& gen, shape_from shape,
+          std::initializer_list<parameter<typename Device::kernels>> parameters) {
+  draw_spec<typename Device::kernels> draws{scalar::law<Law>::parameters,
+                                            parameters.begin(),
+                                            joint_rule_of<Law, T, Device, HasTensors>(),
+                                            flips_coin<Law> ? 16 : 64,
+                                            nullptr,
+                                            nullptr,
+                                            nullptr};
+  detail::draw_with<Device, samples<Law, T, Real>>(gen, draws, [&](auto kernel) {
+    if constexpr (HasTensors) {
+      return Device::engine::sample_with_tensors(call, draws, shape, kernel) &&
+             call.out.axes.size() > 0;
     } else {
-      return Device::engine::sample_in_common_shape(request, draws) && request.out.axes.size() > 0;
+      return Device::engine::sample(call, draws, kernel) && call.out.axes.size() > 0;
     }
   });
 }
@@ -134,28 +151,28 @@ void refuse_element_type() {
 /// Fills the result of `request` from `Law`, with `given` as its parameters.
 template <distribution Law, class Real, shape_from Shape = shape_from::call, class Form, class G,
           class... P>
-auto sample(Form&& request, G& gen, const P&... given) {
+auto sample(Form&& call, G& gen, const P&... given) {
   using T = element_in<Form>;
   using Device = device_in<Form>;
   if constexpr (Law == distribution::bernoulli ? real_type<T> : continuous_type<T>) {
     [&]<std::size_t... Number>(std::index_sequence<Number...> /*all*/) {
-      detail::draw<Law, canonical<T>, Real, Device, Shape>(
-          request, gen,
+      detail::draw<Law, canonical<T>, Real, Device, (!real_like<P> || ...)>(
+          call, gen, Shape,
           {detail::as_parameter<Device, std::conditional_t<prepares<Law>, double, Real>>(
-              request.op, scalar::law<Law>::parameters[Number].name, given)...});
+              call.op, scalar::law<Law>::parameters[Number].name, given)...});
     }(std::index_sequence_for<P...>());
   } else if constexpr (Law == distribution::bernoulli) {
     static_assert(never<T>, "strew: bernoulli writes bool, integer or floating types");
   } else {
     detail::refuse_element_type<T>();
   }
-  return request.result();
+  return call.result();
 }
 
 /// The same for a law whose working type follows the element type.
 template <distribution Law, class Form, class G, class... P>
-auto sample_continuous(Form&& request, G& gen, const P&... given) {
-  return detail::sample<Law, real_of<element_in<Form>>>(request, gen, given...);
+auto sample_continuous(Form&& call, G& gen, const P&... given) {
+  return detail::sample<Law, real_of<element_in<Form>>>(call, gen, given...);
 }
 
 /// Returns samples in the shape that the parameters broadcast to.

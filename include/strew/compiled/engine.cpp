@@ -8,7 +8,7 @@
 namespace strew::inline STREW_RELEASE::detail {
 
 struct compiled_loops : cpu_loops {};
-template struct engine<compiled_loops>;
+template struct engine<cpu_kernels, compiled_loops>;
 
 const char* compiled_backend_name() { return backend_name(); }
 

@@ -19,7 +19,7 @@
 namespace strew::inline STREW_RELEASE::detail {
 
 template <class Key>
-any_kernel compiled_kernel(Key key) {
+kernel_for<cpu_kernels, Key> compiled_kernel(Key key) {
   return detail::choose_kernel(key);
 }
 

@@ -7,7 +7,7 @@ namespace strew::inline STREW_RELEASE::detail {
 static_assert((words + type_list<integer>()).for_each([]<class T> {
   constexpr std::size_t size = sizeof(T);
   return provide<copies<size>, copies_slowly<size>, moves_masked<size, masked_move::expand>,
-                 moves_masked<size, masked_move::blend>, moves_masked<size, masked_move::compress>,
+                 blends<size>, moves_masked<size, masked_move::compress>,
                  moves_indexed<size, indexed_move::gather>,
                  moves_indexed<size, indexed_move::scatter>>();
 }));

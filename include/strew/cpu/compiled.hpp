@@ -4,19 +4,20 @@
 // can link to them.
 
 #include "strew/core/element.hpp"
+#include "strew/cpu/kernel_types.hpp"
 #include "strew/engine/engine.hpp"
 
 namespace strew::inline STREW_RELEASE::detail {
 
 struct compiled_loops;
-extern template struct engine<compiled_loops>;
+extern template struct engine<cpu_kernels, compiled_loops>;
 
 const char* compiled_backend_name();
 
 /// Only declared here. So if the library lacks a key that `is_compiled`, linking fails, where a
 /// fallback would silently be slow.
 template <class Key>
-[[gnu::used]] any_kernel compiled_kernel(Key key);
+[[gnu::used]] kernel_for<cpu_kernels, Key> compiled_kernel(Key key);
 
 /// Whether all the types and sizes in a key are usual ones. For any other, a file compiles the
 /// scalar kernel itself.

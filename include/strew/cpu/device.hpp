@@ -17,37 +17,40 @@
 namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 
 struct cpu {
+  using kernels = cpu_kernels;
 #ifdef STREW_COMPILED
-  using engine = detail::engine<compiled_loops>;
+  using engine = detail::engine<kernels, compiled_loops>;
   static const char* active_backend() { return compiled_backend_name(); }
 
   template <class Key>
     requires is_compiled<Key>
-  static any_kernel kernel(Key key) {
+  static kernel_for<kernels, Key> kernel(Key key) {
     return detail::compiled_kernel(key);
   }
 #else
-  using engine = detail::engine<cpu_loops>;
+  using engine = detail::engine<kernels, cpu_loops>;
   static const char* active_backend() { return backend_name(); }
 #endif
 
   template <class Key>
-  static any_kernel kernel(Key key) {
+  static kernel_for<kernels, Key> kernel(Key key) {
     return detail::choose_kernel(key);
   }
 
   static bool uses_avx2() { return std::string_view(active_backend()).starts_with("avx"); }
 
-  /// The loops convert through a buffer. A gather does so after the kernel has run.
-  template <class Key, class To, class From>
-  static any_kernel kernel(converting<Key, To, From> /*key*/) {
+  /// The kernel for `key`, when what it reads is a `From`. The loops convert through a buffer. A
+  /// gather does so after the kernel has run.
+  template <class To, class From, class Key>
+  static kernel_for<kernels, Key> kernel_reading(Key /*key*/) {
     constexpr bool gathers = std::same_as<Key, moves_indexed<sizeof(To), indexed_move::gather>>;
     return kernel(
         std::conditional_t<gathers, moves_indexed<sizeof(From), indexed_move::gather>, Key>());
   }
 
+  /// The kernel that converts a mask or a parameter.
   template <class To, class From>
-  static any_kernel kernel(interprets<To, From> /*key*/) {
+  static kernels::copy argument_kernel() {
     return kernel(converts<To, From>());
   }
 

@@ -2,7 +2,7 @@
 
 // Draws a batch of a shard. Its elements have the positions that they would in the global tensor: a
 // row of the box is a run of neighbours. Long runs are batches like any other; short ones are
-// listed.
+// scattered.
 
 #include "strew/cpu/kernels/samplers.hpp"
 #include "strew/plan/plan.hpp"
@@ -10,19 +10,21 @@
 namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 
 STREW_NOINLINE inline void draw_shard(const sample_batch& batch, std::size_t parameters,
-                                      isize item_size, sample_kernel for_run,
-                                      sample_kernel for_listed) {
+                                      isize item_size, cpu_kernels::sampler for_run,
+                                      cpu_kernels::sampler for_scattered) {
   const plan<1> places(order::logical, {{*batch.places, 1}});
   const isize length = places.axes[0].extent;
   const isize step = places.axes[0].steps[0];
   const bool has_long_runs = step == 1 && (length >= 48 || length == places.size);
   const std::uint64_t origin = batch.start.position - static_cast<std::uint64_t>(batch.first);
-  std::uint64_t listed[most_listed + 8] = {};
+  std::uint64_t scattered[most_scattered + 8] = {};
+  parameter_span spans[max_prepared];
   sample_batch part = batch;
-  part.listed = has_long_runs ? nullptr : listed;
+  part.parameters = spans;
+  part.scattered = has_long_runs ? nullptr : scattered;
   isize left_in_run = length - batch.first % length;
   for (isize done = 0; done < batch.count; done += part.count) {
-    part.count = std::min(batch.count - done, has_long_runs ? left_in_run : most_listed);
+    part.count = std::min(batch.count - done, has_long_runs ? left_in_run : most_scattered);
     for (isize i = 0; i < part.count;) {
       const isize count = std::min(left_in_run, part.count - i);
       part.start.position =
@@ -31,7 +33,7 @@ STREW_NOINLINE inline void draw_shard(const sample_batch& batch, std::size_t par
       for (isize k = 0; !has_long_runs && k < count; k += 8) {
         STREW_UNROLL(8)
         for (isize lane = 0; lane < 8; ++lane, position += static_cast<std::uint64_t>(step)) {
-          listed[i + k + lane] = position;
+          scattered[i + k + lane] = position;
         }
       }
       i += count;
@@ -39,9 +41,9 @@ STREW_NOINLINE inline void draw_shard(const sample_batch& batch, std::size_t par
     }
     part.out = batch.out + done * item_size;
     for (std::size_t p = 0; p < parameters; ++p) {
-      part.parameters[p] = batch.parameters[p].from(done);
+      spans[p] = batch.parameters[p].from(done);
     }
-    (has_long_runs ? for_run : for_listed)(part);
+    (has_long_runs ? for_run : for_scattered)(part);
   }
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-// The GPU as typed code sees it. Its kernel for a key is the host function that starts the threads.
+// The GPU as typed code sees it.
 
 #include "strew/cuda/loops/loops.hpp"
 #include "strew/cuda/tensor.hpp"
@@ -21,7 +21,8 @@ template <class Source, std::size_t Size>
 using source_or = std::conditional_t<std::is_void_v<Source>, source<Size>, Source>;
 
 struct device {
-  using engine = detail::engine<loops>;
+  using kernels = gpu_kernels;
+  using engine = detail::engine<kernels, gpu_loops>;
   using buffer = device_buffer;
 
   template <class T>
@@ -30,113 +31,119 @@ struct device {
   using scalar = cuda::scalar<T>;
 
   template <std::size_t Size>
-  static any_kernel kernel(copies<Size> /*key*/) {
+  static kernels::copy kernel(copies<Size> /*key*/) {
     return start_copy<source<Size>>;
   }
 
   template <class To, class From>
     requires has_arithmetic<To> && has_arithmetic<From>
-  static any_kernel kernel(converts<To, From> /*key*/) {
+  static kernels::copy kernel(converts<To, From> /*key*/) {
     return start_copy<converting_source<To, From>>;
   }
 
+  /// Kernels read a mask or a parameter as it is.
   template <class To, class From>
-    requires has_arithmetic<From>
-  static any_kernel kernel(interprets<To, From> /*key*/) {
-    return {};
-  }
-
-  template <class To, class From>
-  static any_kernel kernel(checks_fit<To, From> /*key*/) {
-    return start_fit_check<To, From>;
-  }
-
-  /// The key `converts` refuses a pair of types that the GPU lacks.
-  template <class Key, class To, class From>
-  static any_kernel kernel(converting<Key, To, From> /*key*/) {
-    return kernel<std::conditional_t<has_arithmetic<To> && has_arithmetic<From>,
-                                     converting_source<To, From>, source<sizeof(To)>>>(Key());
-  }
-
-  template <class Source = void, std::size_t Size, masked_move Move>
-  static any_kernel kernel(moves_masked<Size, Move> /*key*/) {
-    if constexpr (Move == masked_move::blend) {
-      return start_blend<source_or<Source, Size>>;
+  static kernels::copy argument_kernel() {
+    if constexpr (has_arithmetic<From>) {
+      return nullptr;
     } else {
-      return start_masked<source_or<Source, Size>, Move>;
+      return kernel(converts<To, From>());
     }
   }
 
-  static any_kernel kernel(lists_nonzero /*key*/) { return {}; }
+  template <class To, class From>
+  static kernels::fit kernel(finds_misfit<To, From> /*key*/) {
+    return start_fit_check<To, From>;
+  }
+
+  /// The kernel for `key`, when what it reads is a `From`. The key `converts` refuses a pair of
+  /// types that the GPU lacks.
+  template <class To, class From, class Key>
+  static kernel_for<kernels, Key> kernel_reading(Key key) {
+    return kernel<std::conditional_t<has_arithmetic<To> && has_arithmetic<From>,
+                                     converting_source<To, From>, source<sizeof(To)>>>(key);
+  }
+
+  template <class Source = void, std::size_t Size>
+  static kernels::blend kernel(blends<Size> /*key*/) {
+    return start_blend<source_or<Source, Size>>;
+  }
+
+  template <class Source = void, std::size_t Size, masked_move Move>
+  static kernels::masked kernel(moves_masked<Size, Move> /*key*/) {
+    return start_masked<source_or<Source, Size>, Move>;
+  }
+
+  static kernels::nonzero kernel(lists_nonzero /*key*/) { return nullptr; }
 
   template <class Source = void, std::size_t Size, indexed_move Move>
-  static any_kernel kernel(moves_indexed<Size, Move> /*key*/) {
+  static kernels::indexed kernel(moves_indexed<Size, Move> /*key*/) {
     return start_indexed<indexed_kernel<source_or<Source, Size>, Move>, source_or<Source, Size>>;
   }
 
   template <class Source = void, class T, reduction Reduce>
     requires has_arithmetic<T>
-  static any_kernel kernel(tallies<T, Reduce> /*key*/) {
+  static kernels::tally kernel(tallies<T, Reduce> /*key*/) {
     return start_indexed<reduce_kernel<T, Reduce, source_or<Source, sizeof(T)>>,
                          source_or<Source, sizeof(T)>>;
   }
 
   template <class Source = void, class T, reduction Reduce>
-  static any_kernel kernel(reduces<T, Reduce> /*key*/) {
+  static kernels::indexed kernel(reduces<T, Reduce> /*key*/) {
     return kernel<Source>(tallies<T, Reduce>());
   }
 
   template <class Index>
     requires(sizeof(Index) <= 8)
-  static any_kernel kernel(reads_indices<Index> /*key*/) {
-    return +[] { return std::is_signed_v<Index>; };
+  static kernels::index kernel(reads_indices<Index> /*key*/) {
+    return {std::is_signed_v<Index>};
   }
 
   template <class T>
     requires has_arithmetic<T>
-  static any_kernel kernel(sums<T> /*key*/) {
+  static kernels::sum kernel(sums<T> /*key*/) {
     return start_sum<T>;
   }
 
   template <class Real>
-  static any_kernel kernel(checks_range<Real> /*key*/) {
+  static kernels::range kernel(checks_range<Real> /*key*/) {
     return check_parameter<Real>;
   }
 
   template <distribution Law, class T, class Real>
-  static any_kernel kernel(samples<Law, T, Real> /*key*/) {
+  static kernels::sampler kernel(samples<Law, T, Real> /*key*/) {
     return start_draws<Law, T, Real>;
   }
 
   template <distribution Law, class T, class Real>
-  static any_kernel kernel(samples_shard<Law, T, Real> /*key*/) {
+  static kernels::sampler kernel(samples_shard<Law, T, Real> /*key*/) {
     return start_draws<Law, T, Real>;
   }
 
   template <distribution Law, class T>
-  static any_kernel kernel(checks_together<Law, T> /*key*/) {
+  static kernels::joint kernel(checks_together<Law, T> /*key*/) {
     return check_together<Law, T>;
   }
 
   template <class Weight>
-  static any_kernel kernel(draws_categories<Weight> /*key*/) {
-    return +[] { return category_launches{start_trees<Weight>, start_categories<Weight>}; };
+  static kernels::categories kernel(draws_categories<Weight> /*key*/) {
+    return {start_trees<Weight>, start_categories<Weight>};
   }
 
   template <class Key>
-  static any_kernel kernel(replays<Key> /*key*/) {
+  static kernel_for<kernels, Key> kernel(replays<Key> /*key*/) {
     static_assert(never<Key>, "strew: PyTorch's generators are replayed on the CPU alone; on the "
                               "GPU, use a strew::generator");
     return {};
   }
 
   template <distribution Law>
-  static any_kernel kernel(replays_cuda<Law> key) {
+  static kernels::sampler kernel(replays_cuda<Law> key) {
     return kernel(replays<decltype(key)>());
   }
 
   template <class Source = void, class Key>
-  static any_kernel kernel(Key /*key*/) {
+  static kernel_for<kernels, Key> kernel(Key /*key*/) {
     static_assert(never<Key>,
                   "strew: the GPU has no floats or indices of more than 64 bits to compute with");
     return {};

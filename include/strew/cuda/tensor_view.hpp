@@ -95,7 +95,7 @@ concept device_container = has_memory<X> && requires(X& x) { x.data().get(); };
 /// `view`, which starts at the first element of `vector`, if it lies within it.
 template <class T>
 cuda::tensor_view<T> within(std::size_t vector_size, const strew::tensor_view<T>& view) {
-  const address_range bytes(operand{nullptr, 1, {}, view_access::axes(view)});
+  const address_range bytes(operand{nullptr, 1, view_access::axes(view)});
   if (view.size() != 0 && (bytes.first != 0 || bytes.last >= vector_size)) {
     fail(error_kind::invalid_argument, "borrow",
          "shape {} with strides {} does not lie within a device_vector of {} elements",

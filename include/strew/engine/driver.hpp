@@ -6,40 +6,145 @@
 #include "strew/engine/jobs.hpp"
 #include "strew/plan/overlap.hpp"
 
-namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
+namespace strew::inline STREW_RELEASE::detail {
 
-[[nodiscard]] inline bool check_no_self_overlap(const call& request) {
-  const layout& out = request.out.axes;
-  return is_dense(out) || request.is_fresh() || !may_overlap_itself(out) ||
-         fail(error_kind::invalid_argument, request.op,
+inline namespace STREW_BUILD {
+
+template <class K>
+bool same_elements(const operand& dst, const typed_operand<K>& src) {
+  return src.conversion == nullptr && same_places(dst, src);
+}
+
+[[nodiscard]] inline bool check_no_self_overlap(const char* op, const layout& out) {
+  return !may_overlap_itself(out) ||
+         fail(error_kind::invalid_argument, op,
               "the destination, with shape {} and strides {}, may have elements that share memory; "
               "write to a copy, or use the out-of-place form",
               {out.extents(), std::span(out.strides, out.extents().size())});
 }
 
 /// Gives a fresh destination the result's shape, and checks that any other has it.
-[[nodiscard]] STREW_NOINLINE inline bool fit_destination(call& request, const layout& shape) {
-  if (request.is_fresh()) {
-    request.out.axes = dense(shape);
+template <class K>
+[[nodiscard]] STREW_NOINLINE bool fit_destination(op_call<K>& call, const layout& shape) {
+  if (call.is_fresh()) {
+    call.out.axes = dense(shape);
     return true;
   }
-  return same_shape(request.out.axes, shape) ||
-         fail(error_kind::invalid_argument, request.op,
-              "out has shape {}, but the result has shape {}",
-              {request.out.axes.extents(), shape.extents()});
+  return same_shape(call.out.axes, shape) || fail(error_kind::invalid_argument, call.op,
+                                                  "out has shape {}, but the result has shape {}",
+                                                  {call.out.axes.extents(), shape.extents()});
 }
 
-[[nodiscard]] inline bool evaluate(input& tensor) {
-  return tensor.evaluate == nullptr || std::exchange(tensor.evaluate, nullptr)(tensor);
+template <class K>
+[[nodiscard]] bool evaluate(input<K>& tensor, const fusion_offer* offer = nullptr) {
+  return tensor.evaluate == nullptr || std::exchange(tensor.evaluate, nullptr)(tensor, offer);
+}
+
+/// What the loop writes: the result, or a part of it.
+template <class K, class Job>
+const typed_operand<K>& target_of(const op_call<K>& call, Job& work) {
+  if constexpr (requires { work.part; }) {
+    const bool has_memory = call.out.data != nullptr;
+    work.part.data = has_memory ? call.out.data + work.origin * call.out.item_size : nullptr;
+    return work.part;
+  } else {
+    return call.out;
+  }
+}
+
+/// Whether there is nothing to do for an input but to read it.
+template <class K>
+bool is_plain(const input<K>& tensor, const op_call<K>& call, const address_range& written) {
+  if (tensor.evaluate != nullptr || tensor.conversion != nullptr) {
+    return false;
+  }
+  if (tensor.is_private || call.is_fresh()) {
+    return true;
+  }
+  const address_range read(tensor);
+  return read.last < written.first || written.last < read.first;
+}
+
+/// The gate for small calls. It only accepts: a device's `Gate` takes a job that it can check and
+/// hand to a kernel at once. Anything else, a bad index too, is left to the steps.
+template <class Loops, class Gate, class K, class Job>
+[[nodiscard]] STREW_NOINLINE bool passes_gate(op_call<K>& call, Job& work) {
+  const bool copies_x = work.starts_from_x && !call.is_in_place();
+  const address_range written(call.out);
+  for (const input<K>* tensor : work.inputs()) {
+    if (!is_plain(*tensor, call, written)) {
+      return false;
+    }
+  }
+  if (copies_x && !is_plain(call.x, call, written)) {
+    return false;
+  }
+  Gate gate(work, target_of(call, work));
+  if (!gate.accepts() || (call.is_fresh() && !call.allocate(call))) {
+    return false;
+  }
+  if (copies_x) {
+    Loops::copy(call.out, call.x);
+  }
+  gate.write(target_of(call, work).data);
+  ++gated_calls;
+  return true;
+}
+
+/// Evaluates an expression now, unless it can wait for the loop to ask for each buffer.
+template <class K, class Job>
+[[nodiscard]] bool evaluate_for(auto& steps, op_call<K>& call, Job& work, input<K>& tensor) {
+  const operand& target = target_of(call, work);
+  constexpr bool is_elementwise = !requires { Job::reads_some; };
+  const fusion_offer offer{call.is_fresh() ? nullptr : &call.out,
+                           is_elementwise && call.is_in_place() ? &target : nullptr};
+  return evaluate(tensor,
+                  !tensor.may_not_fit() && steps.reads_in_order(tensor, target) ? &offer : nullptr);
+}
+
+template <class Loops, class K>
+[[nodiscard]] bool check_parameters(const char* op, const draw_spec<K>& draws) {
+  for (std::size_t p = 0; p < draws.rules.size(); ++p) {
+    if (draws.parameters[p].tensor != nullptr && draws.rules[p].values != allowed::anything &&
+        !Loops::check_parameter(op, draws.rules[p], draws.parameters[p])) {
+      return false;
+    }
+  }
+  return true;
+}
+
+/// Step 2.
+template <class Loops, class K, class Job>
+[[nodiscard]] bool check_data(auto& steps, op_call<K>& call, Job& work) {
+  for (input<K>* tensor : work.inputs()) {
+    if (tensor->evaluate != nullptr && !evaluate_for(steps, call, work, *tensor)) {
+      return false;
+    }
+  }
+  if constexpr (requires { Job::has_tensor_parameters; }) {
+    if (!check_parameters<Loops>(call.op, work.draws)) {
+      return false;
+    }
+  }
+  const bool shape_is_known = work.shape != nullptr;
+  if (!steps.check_data(call.op) || (!shape_is_known && !fit_destination(call, *work.shape))) {
+    return false;
+  }
+  if constexpr (requires { work.source; }) {
+    return !work.source.may_not_fit() ||
+           work.source.conversion->check_fit(call.op, work.source, work.used());
+  } else {
+    return true;
+  }
 }
 
 /// Points `tensor` at a dense copy of itself in `memory`. What is broadcast stays so.
-template <class Loops>
-[[nodiscard]] STREW_NOINLINE bool move_to_scratch(const char* op, operand& tensor,
+template <class Loops, class K>
+[[nodiscard]] STREW_NOINLINE bool move_to_scratch(const char* op, typed_operand<K>& tensor,
                                                   typename Loops::buffer& memory) {
-  operand distinct = tensor.with(without_repeats(tensor.axes));
-  distinct.converts = nullptr;
-  operand copy = distinct.with(dense(distinct.axes));
+  typed_operand<K> distinct = tensor.with(without_repeats(tensor.axes));
+  distinct.conversion = nullptr;
+  typed_operand<K> copy = distinct.with(dense(distinct.axes));
   if (!memory.allocate(op, copy.axes.size(), copy.item_size)) {
     return false;
   }
@@ -50,89 +155,76 @@ template <class Loops>
   return true;
 }
 
-inline bool may_be_overwritten(const call& request, const input& tensor, const operand& written) {
-  return !tensor.is_private && !request.is_fresh() && may_meet(tensor, written);
+template <class K>
+bool may_be_overwritten(const op_call<K>& call, const input<K>& tensor, const operand& written) {
+  return !tensor.is_private && !call.is_fresh() && may_meet(tensor, written);
 }
 
 /// Has the loop write to scratch memory, and copies the result from there.
-template <class Loops>
-STREW_COLD bool write_through_scratch(call& request, function_ref<void(const operand&)> write) {
+template <class Loops, class K>
+STREW_COLD bool
+write_through_scratch(op_call<K>& call,
+                      std::type_identity_t<function_ref<void(const typed_operand<K>&)>> write) {
   typename Loops::buffer memory;
-  operand result = request.out.with(dense(request.out.axes));
-  if (!memory.allocate(request.op, result.axes.size(), result.item_size)) {
+  typed_operand<K> result = call.out.with(dense(call.out.axes));
+  if (!memory.allocate(call.op, result.axes.size(), result.item_size)) {
     return false;
   }
   result.data = memory.data();
   write(result);
-  Loops::copy(request.out, result);
-  return request.is_done = Loops::is_sound();
+  Loops::copy(call.out, result);
+  return true;
 }
 
-/// Readies the result of a call that is not in place. It clears `copies_x` if `out` is `x` itself.
-template <class Loops>
-[[nodiscard]] STREW_NOINLINE bool open_destination(call& request, bool& copies_x,
+/// Step 3, for a call that is not in place. It clears `copies_x` if `out` is `x` itself.
+template <class Loops, class K>
+[[nodiscard]] STREW_NOINLINE bool open_destination(op_call<K>& call, bool& copies_x,
                                                    typename Loops::buffer& memory) {
-  if ((copies_x && !evaluate(request.x)) || (request.is_fresh() && !request.allocate(request))) {
+  if ((copies_x && !evaluate(call.x)) || (call.is_fresh() && !call.allocate(call))) {
     return false;
   }
-  copies_x = copies_x && !same_elements(request.out, request.x);
-  return !copies_x || !may_be_overwritten(request, request.x, request.out) ||
-         move_to_scratch<Loops>(request.op, request.x, memory);
+  copies_x = copies_x && !same_elements(call.out, call.x);
+  return !copies_x || !may_be_overwritten(call, call.x, call.out) ||
+         move_to_scratch<Loops>(call.op, call.x, memory);
 }
 
-template <class Loops, class Job>
-[[nodiscard]] bool drive(call& request, Job&& work) {
-  const char* op = request.op;
-  const operand& out = request.out;
-  const bool in_place = request.is_in_place();
-
-  // 1. Refuse what needs no look at the data.
-  const bool shape_is_known = work.shape != nullptr;
-  if (has_failed() || !Loops::check_ready() ||
-      (shape_is_known && !in_place && !fit_destination(request, *work.shape)) ||
-      !check_no_self_overlap(request)) {
-    return false;
-  }
+template <class Loops, class K, class Job>
+[[nodiscard]] STREW_NOINLINE bool take_steps(op_call<K>& call, Job& work) {
+  const char* op = call.op;
+  const typed_operand<K>& out = call.out;
 
   // 2. Check the data.
-  for (input* tensor : work.inputs) {
-    if (tensor != nullptr && !evaluate(*tensor)) {
-      return false;
-    }
-  }
   auto steps = Loops::loop_for(work);
-  if (!steps.check_data(op) || (!shape_is_known && !fit_destination(request, *work.shape))) {
+  if (!steps.check_state(op) || !check_data<Loops>(steps, call, work)) {
     return false;
   }
   STREW_ASSERT(same_shape(out.axes, *work.shape));
 
   // 3. Open the destination.
-  typename Loops::buffer copies[std::extent_v<decltype(work.inputs)> + 1];
+  typename Loops::buffer copies[Job::capacity + 1];
   auto* memory = copies;
-  bool copies_x = work.starts_from_x && !in_place;
-  if (!in_place && !open_destination<Loops>(request, copies_x, *memory)) {
+  bool copies_x = work.starts_from_x && !call.is_in_place();
+  if (!call.is_in_place() && !open_destination<Loops>(call, copies_x, *memory)) {
     return false;
   }
-  const operand* target = &out;
-  bool is_its_own_value = false;
+  const typed_operand<K>& target = target_of(call, work);
   if constexpr (requires { work.part; }) {
-    work.part.data = out.data + work.part.origin * out.item_size;
-    target = &work.part;
-    is_its_own_value = !copies_x && same_elements(*target, work.value);
+    if (!copies_x && same_elements(target, work.source)) {
+      return true;
+    }
   }
 
   // 4. Move aside what would be overwritten before it is read, or else a smaller result.
-  for (input* tensor : work.inputs) {
-    if (tensor == nullptr || is_its_own_value ||
-        !may_be_overwritten(request, *tensor, copies_x ? out : *target) ||
-        (!copies_x && steps.takes_overlap(*tensor, *target))) {
+  for (input<K>* tensor : work.inputs()) {
+    if (!may_be_overwritten(call, *tensor, copies_x ? out : target) ||
+        (!copies_x && steps.takes_overlap(*tensor, target))) {
       continue;
     }
-    if constexpr (requires { work.reads_some; }) {
+    if constexpr (requires { Job::reads_some; }) {
       if (!work.starts_from_x && distinct_size(tensor->axes) > out.axes.size()) {
         return steps.reserve(op) &&
-               write_through_scratch<Loops>(request,
-                                            [&](const operand& result) { steps.write(result); });
+               write_through_scratch<Loops>(
+                   call, [&](const typed_operand<K>& result) { steps.write(result); });
       }
     }
     if (!move_to_scratch<Loops>(op, *tensor, *++memory)) {
@@ -145,12 +237,29 @@ template <class Loops, class Job>
 
   // 5. Write. Nothing that a user passed can fail from here on.
   if (copies_x) {
-    Loops::copy(out, request.x);
+    Loops::copy(out, call.x);
   }
-  if (!is_its_own_value) {
-    steps.write(*target);
-  }
-  return request.is_done = Loops::is_sound();
+  steps.write(target);
+  return true;
 }
 
-} // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD
+template <class Loops, class K, class Job>
+[[nodiscard]] bool drive(op_call<K>& call, Job&& work) {
+  // 1. Refuse what needs no look at the data.
+  if (has_failed() || !Loops::check_ready() ||
+      (work.shape != nullptr && !call.is_in_place() && !fit_destination(call, *work.shape)) ||
+      !(call.is_fresh() || check_no_self_overlap(call.op, call.out.axes))) {
+    return false;
+  }
+  using gate = typename Loops::template gate_for<std::remove_cvref_t<Job>>;
+  if constexpr (!std::is_void_v<gate>) {
+    if (work.shape != nullptr && passes_gate<Loops, gate>(call, work)) {
+      return call.is_done = true;
+    }
+  }
+  return call.is_done = !has_failed() && take_steps<Loops>(call, work) && !has_failed();
+}
+
+} // namespace STREW_BUILD
+
+} // namespace strew::inline STREW_RELEASE::detail

@@ -28,23 +28,19 @@ inline namespace STREW_BUILD {
   return true;
 }
 
-} // namespace STREW_BUILD
+// Each `choose_part` narrows `part`, which starts as all of `x`, for a value of this shape.
 
-template <class Loops>
-bool engine<Loops>::narrow(const call& request, const slice_spec& range, const layout& value,
-                           region& part) {
-  if (!detail::narrow(request.op, range, part.axes, part.origin)) {
+[[nodiscard]] inline bool choose_part(const char* op, const layout& x, const slice_spec& range,
+                                      const layout& value, layout& part, isize& origin) {
+  if (!narrow(op, range, part, origin)) {
     return false;
   }
-  const int axis = wrapped_axis(range.axis, part.axes.rank);
-  return part.axes.shape[axis] != 0 ||
-         check_nothing_dropped(request.op, request.x.axes, axis, range, value);
+  const int axis = wrapped_axis(range.axis, part.rank);
+  return part.shape[axis] != 0 || check_nothing_dropped(op, x, axis, range, value);
 }
 
-template <class Loops>
-bool engine<Loops>::narrow(const call& request, const slice_lists& lists, const layout& value,
-                           region& part) {
-  const char* op = request.op;
+[[nodiscard]] inline bool choose_part(const char* op, const layout& x, const slice_lists& lists,
+                                      const layout& value, layout& part, isize& origin) {
   const auto& [axes, starts, ends, strides] = lists;
   if (!check_length(op, "axes", axes) || !check_length(op, "starts", starts) ||
       !check_length(op, "ends", ends) || !check_length(op, "strides", strides)) {
@@ -60,44 +56,60 @@ bool engine<Loops>::narrow(const call& request, const slice_lists& lists, const 
   distinct_axes distinct;
   for (int i = 0; i < count; ++i) {
     const slice_spec range{axes[i], starts[i].value, ends[i].value, strides[i]};
-    if (!distinct.check(op, axes[i], part.axes.rank) || !narrow(request, range, value, part)) {
+    if (!distinct.check(op, axes[i], part.rank) ||
+        !choose_part(op, x, range, value, part, origin)) {
       return false;
     }
   }
   return true;
 }
 
-template <class Loops>
-bool engine<Loops>::narrow(const call& request, const index_spec& where, const layout& /*value*/,
-                           region& part) {
-  return detail::narrow(request.op, where, part.axes, part.origin);
+template <class Part>
+[[nodiscard]] bool choose_part(const char* op, const layout& /*x*/, const Part& where,
+                               const layout& /*value*/, layout& part, isize& origin) {
+  return narrow(op, where, part, origin);
 }
 
-template <class Loops>
-bool engine<Loops>::narrow(const call& request, const diagonal_spec& where, const layout& /*value*/,
-                           region& part) {
-  return detail::narrow(request.op, where, part.axes, part.origin);
-}
-
-template <class Loops>
-bool engine<Loops>::assign_region(call& request, const char* name, input&& value,
-                                  narrowing choose) {
-  const layout& x = request.x.axes;
+/// `value_shape` is that of the value which the part was chosen for.
+template <class Loops, class K, class Part>
+bool assign_part(op_call<K>& call, const char* name, input<K>& value, const Part& where,
+                 const layout& value_shape) {
+  const layout& x = call.x.axes;
   // The driver refuses an `out` of another shape.
-  region part{request.is_in_place() || same_shape(request.out.axes, x) ? request.out : request.x};
-  if (!choose(part) ||
-      !check_broadcast(request.op, name, value.axes, part.axes, surplus_axes::drop)) {
+  typed_operand<K> part = call.is_in_place() || same_shape(call.out.axes, x) ? call.out : call.x;
+  isize origin = 0;
+  if (!choose_part(call.op, x, where, value_shape, part.axes, origin) ||
+      !check_broadcast(call.op, name, value.axes, part.axes, surplus_axes::drop)) {
     return false;
   }
-  const bool leaves_some = request.is_in_place() || part.axes.size() != x.size();
-  return drive<Loops>(request, copy_job{{&x, leaves_some, {&value}}, value, part});
+  const bool leaves_some = call.is_in_place() || part.axes.size() != x.size();
+  return drive<Loops>(call, copy_job<K>{{&x, leaves_some, value}, value, part, origin});
 }
 
-/// Hands over what an earlier step has made as the result.
-template <class Loops>
-bool engine<Loops>::assign_result(call& request, input&& result) {
-  region whole{request.out};
-  return drive<Loops>(request, copy_job{{&result.axes, false, {&result}}, result, whole});
+} // namespace STREW_BUILD
+
+template <class K, class Loops>
+bool engine<K, Loops>::scatter_part(op_call<K>& call, const char* name, input<K>&& value,
+                                    const slice_spec& where) {
+  return assign_part<Loops>(call, name, value, where, value.axes);
+}
+
+template <class K, class Loops>
+bool engine<K, Loops>::scatter_part(op_call<K>& call, const char* name, input<K>&& value,
+                                    const slice_lists& where) {
+  return assign_part<Loops>(call, name, value, where, value.axes);
+}
+
+template <class K, class Loops>
+bool engine<K, Loops>::scatter_part(op_call<K>& call, const char* name, input<K>&& value,
+                                    const index_spec& where) {
+  return assign_part<Loops>(call, name, value, where, value.axes);
+}
+
+template <class K, class Loops>
+bool engine<K, Loops>::scatter_part(op_call<K>& call, const char* name, input<K>&& value,
+                                    const diagonal_spec& where) {
+  return assign_part<Loops>(call, name, value, where, value.axes);
 }
 
 } // namespace strew::inline STREW_RELEASE::detail

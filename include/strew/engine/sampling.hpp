@@ -38,9 +38,10 @@ private:
 
 /// Reports a value of a parameter. `given` is the element as the user passed it, and `converted`
 /// the same in the working type, where it may have become 0 or infinite.
-STREW_COLD inline bool refuse_parameter(const char* op, const parameter_rule& rule,
-                                        const parameter& values, const std::byte* given,
-                                        const std::byte* converted, isize row = -1) {
+template <class K>
+STREW_COLD bool refuse_parameter(const char* op, const parameter_rule& rule,
+                                 const parameter<K>& values, const std::byte* given,
+                                 const std::byte* converted, isize row = -1) {
   const bool single = values.size == 4;
   message_text before;
   message_text after;
@@ -61,48 +62,57 @@ STREW_COLD inline bool refuse_parameter(const char* op, const parameter_rule& ru
 }
 
 /// Reports parameters that do not go together. `given` has each as the user passed it.
-STREW_COLD inline bool refuse_together(const char* op, const joint_rule& rule,
-                                       std::span<const parameter> parameters,
-                                       const std::byte* const* given, const double* values) {
+template <class K>
+STREW_COLD bool refuse_together(const char* op, const draw_spec<K>& draws,
+                                const std::byte* const* given, const double* values) {
   message_part text[max_parameters] = {"", "", "", ""};
-  for (std::size_t p = 0; p < parameters.size(); ++p) {
-    text[p] = parameters[p].as_given(given[p]);
+  for (std::size_t p = 0; p < draws.rules.size(); ++p) {
+    text[p] = draws.parameters[p].as_given(given[p]);
   }
-  return rule.refuse(op, values, text, rule.bits);
+  return draws.joint->refuse(op, values, text, draws.joint->bits);
 }
 
-[[nodiscard]] STREW_NOINLINE inline bool check_scalars_together(const char* op,
-                                                                const sampling_request& draws) {
+template <class K>
+[[nodiscard]] STREW_NOINLINE bool prepare_scalars(const char* op, sampling_job<K>& work) {
   const traps_off quiet;
+  const draw_spec<K>& draws = work.draws;
   double values[max_parameters];
   const std::byte* given[max_parameters];
   for (std::size_t p = 0; p < draws.rules.size(); ++p) {
     values[p] = load_element<double>(draws.parameters[p].scalar);
     given[p] = draws.parameters[p].given;
   }
-  return draws.joint->accepts(values) ||
-         refuse_together(op, *draws.joint, {draws.parameters, draws.rules.size()}, given, values);
+  return draws.joint->prepare(values, work.prepared[0], sizeof work.prepared[0]) ||
+         refuse_together(op, draws, given, values);
 }
 
-/// The shape of the parameters' distinct combinations. Returns false if all are scalars.
-inline bool combined_shape(const sampling_request& draws, layout& shape) {
-  bool has_tensor = false;
+template <class K>
+[[nodiscard]] bool check_scalar(const char* op, const parameter_rule& rule,
+                                const parameter<K>& value) {
+  return rule.values == allowed::anything ||
+         allowed_values(rule.values, value.size).contain(value.scalar) ||
+         refuse_parameter(op, rule, value, value.given, value.scalar);
+}
+
+/// The shape of the parameters' distinct combinations.
+template <class K>
+layout combined_shape(const draw_spec<K>& draws) {
+  layout shape;
   for (std::size_t p = 0; p < draws.rules.size(); ++p) {
-    if (const input* tensor = draws.parameters[p].tensor) {
-      has_tensor = common_shape("", "", layout(shape), "", without_repeats(tensor->axes), 1, shape);
+    if (const input<K>* tensor = draws.parameters[p].tensor) {
+      static_cast<void>(
+          common_shape("", "", layout(shape), "", without_repeats(tensor->axes), 1, shape));
     }
   }
-  return has_tensor;
+  return shape;
 }
 
 /// Whether this input is one that the law reads just before it writes the same element.
-inline bool is_read_in_place(const sampling_request& draws, const input& tensor,
-                             const operand& out) {
+template <class K>
+bool is_read_in_place(const draw_spec<K>& draws, const operand& tensor, const operand& out) {
   const std::size_t last = draws.rules.size() - 1;
-  operand unconverted = tensor;
-  unconverted.converts = nullptr;
   return draws.rules[last].is_input && draws.parameters[last].tensor == &tensor &&
-         same_elements(out, unconverted);
+         same_places(out, tensor);
 }
 
 [[nodiscard]] STREW_COLD inline bool check_box(const char* op, const shard_box& box,
@@ -120,12 +130,14 @@ inline bool is_read_in_place(const sampling_request& draws, const input& tensor,
 }
 
 /// The positions that a call on `count` elements moves its generator by.
-inline isize positions_for(const sampling_request& draws, isize count) {
+template <class K>
+isize positions_for(const draw_spec<K>& draws, isize count) {
   return draws.box != nullptr ? draws.box->global.size() : count;
 }
 
 /// Takes the stream's next `count` positions, and returns the first.
-inline stream_point take_positions(const sampling_request& draws, isize count) {
+template <class K>
+stream_point take_positions(const draw_spec<K>& draws, isize count) {
   if (draws.gen == nullptr) {
     return take_default_positions(count);
   }
@@ -136,86 +148,91 @@ inline stream_point take_positions(const sampling_request& draws, isize count) {
 
 } // namespace STREW_BUILD
 
-template <class Loops>
-bool engine<Loops>::sample(call& request, const sampling_request& draws) {
-  sampling_job work{{&request.x.axes, false}, draws};
-  int tensors = 0;
+/// All parameters are scalars.
+template <class K, class Loops>
+bool engine<K, Loops>::sample(op_call<K>& call, const draw_spec<K>& draws,
+                              typename K::sampler kernel) {
   for (std::size_t p = 0; p < draws.rules.size(); ++p) {
-    const parameter_rule& rule = draws.rules[p];
-    const parameter& values = draws.parameters[p];
-    if (values.tensor != nullptr) {
-      work.inputs[tensors++] = values.tensor;
-      if (!check_broadcast(request.op, rule.name, values.tensor->axes, request.x.axes)) {
-        return false;
-      }
-    } else if (!allowed_values(rule.values, values.size).contain(values.scalar)) {
-      return refuse_parameter(request.op, rule, values, values.given, values.scalar);
+    if (!check_scalar(call.op, draws.rules[p], draws.parameters[p])) {
+      return false;
     }
   }
-  return (draws.joint == nullptr || tensors > 0 || check_scalars_together(request.op, draws)) &&
-         (draws.box == nullptr || check_box(request.op, *draws.box, request.x.axes)) &&
-         drive<Loops>(request, work);
+  sampling_job<K> work(call.x.axes, draws, kernel);
+  return (draws.joint == nullptr || prepare_scalars(call.op, work)) &&
+         (draws.box == nullptr || check_box(call.op, *draws.box, call.x.axes)) &&
+         drive<Loops>(call, work);
 }
 
-/// The same, in the shape that the parameters broadcast to.
-template <class Loops>
-bool engine<Loops>::sample_in_common_shape(call& request, const sampling_request& draws) {
+template <class K, class Loops>
+bool engine<K, Loops>::sample_with_tensors(op_call<K>& call, const draw_spec<K>& draws,
+                                           shape_from shape, typename K::sampler kernel) {
+  layout& result = call.x.axes;
+  tensor_sampling_job<K> work(result, draws, kernel);
   const char* earlier = "";
   for (std::size_t p = 0; p < draws.rules.size(); ++p) {
-    if (const input* tensor = draws.parameters[p].tensor) {
-      const layout so_far = request.x.axes;
-      if (!common_shape(request.op, std::exchange(earlier, draws.rules[p].name), so_far,
-                        draws.rules[p].name, tensor->axes, request.x.item_size, request.x.axes)) {
+    const parameter_rule& rule = draws.rules[p];
+    input<K>* tensor = draws.parameters[p].tensor;
+    if (tensor == nullptr) {
+      if (!check_scalar(call.op, rule, draws.parameters[p])) {
         return false;
       }
+    } else if (shape == shape_from::call
+                   ? check_broadcast(call.op, rule.name, tensor->axes, result)
+                   : common_shape(call.op, std::exchange(earlier, rule.name), layout(result),
+                                  rule.name, tensor->axes, call.x.item_size, result)) {
+      work.add(*tensor);
+    } else {
+      return false;
     }
   }
-  return sample(request, draws);
+  return (draws.box == nullptr || check_box(call.op, *draws.box, result)) &&
+         drive<Loops>(call, work);
 }
 
-template <class Loops>
-bool engine<Loops>::draw_categories(call& request, const sampling_request& draws, integer count,
-                                    bool replacement) {
-  input& weights = *draws.parameters[0].tensor;
+template <class K, class Loops>
+bool engine<K, Loops>::draw_categories(op_call<K>& call, const draw_spec<K>& draws, integer count,
+                                       bool replacement, const typename K::categories& kernels) {
+  input<K>& weights = *draws.parameters[0].tensor;
   layout shape = weights.axes;
   if (shape.rank == 0) {
-    return fail(error_kind::invalid_argument, request.op, "weights must have rank 1 or more");
+    return fail(error_kind::invalid_argument, call.op, "weights must have rank 1 or more");
   }
   const isize length = std::exchange(shape.shape[shape.rank - 1], count);
   if (count < 0 || (count > length && (!replacement || length == 0))) {
-    return fail(error_kind::invalid_argument, request.op,
+    return fail(error_kind::invalid_argument, call.op,
                 "cannot draw {} of {} categories {} replacement",
                 {count, length, replacement ? "with" : "without"});
   }
-  return check_limits(request.op, broadcast(layout(), shape), size_of<isize>) &&
-         drive<Loops>(request,
-                      category_job{{{&shape, false, {&weights}}, draws}, count, replacement});
+  return check_limits(call.op, broadcast(layout(), shape), size_of<isize>) &&
+         drive<Loops>(call,
+                      category_job<K>{
+                          {&shape, false, weights}, draws, weights, count, replacement, kernels});
 }
 
 /// The element type holds all whole numbers up to `greatest`.
-template <class Loops>
-bool engine<Loops>::draw_permutation(call& request, const sampling_request& draws,
-                                     std::uint64_t greatest) {
-  const layout& shape = request.x.axes;
+template <class K, class Loops>
+bool engine<K, Loops>::draw_permutation(op_call<K>& call, const draw_spec<K>& draws,
+                                        std::uint64_t greatest, typename K::permutation kernel) {
+  const layout& shape = call.x.axes;
   if (shape.rank != 1) {
-    return fail(error_kind::invalid_argument, request.op, "x must have rank 1, but its shape is {}",
+    return fail(error_kind::invalid_argument, call.op, "x must have rank 1, but its shape is {}",
                 {shape.extents()});
   }
   if (shape.size() > 0 && static_cast<std::uint64_t>(shape.size() - 1) > greatest) {
-    return fail(error_kind::invalid_argument, request.op,
+    return fail(error_kind::invalid_argument, call.op,
                 "the element type holds the numbers up to {}, but x has {} elements",
                 {greatest, shape.size()});
   }
-  return drive<Loops>(request, permutation_job{{&shape, false}, draws});
+  return drive<Loops>(call, permutation_job<K>{{&shape, false}, draws, kernel});
 }
 
-template <class Loops>
-void engine<Loops>::seed_default_generator(const generator& start) {
+template <class K, class Loops>
+void engine<K, Loops>::seed_default_generator(const generator& start) {
   seed_process_stream({start.seed(), start.stream(), start.position()});
 }
 
-template <class Loops>
-generator engine<Loops>::default_generator_state() {
+template <class K, class Loops>
+generator engine<K, Loops>::default_generator_state() {
   const stream_point now = take_default_positions(0);
   generator state{now.seed, now.stream};
   state.discard(now.position);

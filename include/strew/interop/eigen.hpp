@@ -175,13 +175,13 @@ auto eigen_map_like(const E& e, T* data) {
 
 template <class E, bool IsMask>
   requires eigen_dense<E> || eigen_tensor<E>
-class expression_input<E, IsMask> : public input {
+class expression_input<E, IsMask> : public host_input {
   using T = typename tensor_traits<E>::element;
 
 public:
-  expression_input(const char* op, const E& expression, any_kernel kernel,
-                   const conversion* converted)
-      : input{{nullptr, size_of<T>, kernel, line_of(0), converted}, evaluate_once}, op_(op),
+  expression_input(const char* op, const E& expression, block_kernel kernel,
+                   const conversion_on<cpu>* converted)
+      : host_input{{{nullptr, size_of<T>, line_of(0)}, kernel, converted}, evaluate_once}, op_(op),
         expression_(expression) {
     T stand_in{}; // only the layout is wanted yet
     const auto map = detail::eigen_map_like(expression, &stand_in);
@@ -190,7 +190,7 @@ public:
   }
 
 private:
-  static bool evaluate_once(input& self) {
+  static bool evaluate_once(host_input& self, const fusion_offer* /*offer*/) {
     auto& held = static_cast<expression_input&>(self);
     if (!held.memory_.allocate(held.op_, held.axes.size(), held.item_size)) {
       return false;

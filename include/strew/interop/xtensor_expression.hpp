@@ -2,6 +2,9 @@
 
 // An expression as an input. strew's loops feed its leaves to xtensor's own functors, so the values
 // are xtensor's. A leaf without strided memory is first stored, at its own shape.
+//
+// Where the loop offers that, and nothing can fail, the values are produced a buffer at a time
+// during the write. Otherwise all of them are stored first.
 
 #include "strew/arguments/inputs.hpp"
 #include "strew/interop/xtensor.hpp"
@@ -19,8 +22,17 @@ template <bool IsMask, class E>
   }
   if (reader.size() != 0) {
     reader.prepare();
-    axis_numbers index(reader.shape.size(), 0);
     std::byte* next = memory.data();
+    if constexpr (is_generator<E> && !promotes_truth<E, IsMask>) {
+      if (reader.shape.size() == 1) { // such as arange, which a compiler can then inline
+        for (std::size_t i = 0, size = e.size(); i < size; ++i) {
+          const std::array index{i};
+          store_element<T>(next + i * sizeof(T), e.element(index.begin(), index.end()));
+        }
+        return true;
+      }
+    }
+    axis_numbers index(reader.shape.size(), 0);
     do {
       store_element<T>(std::exchange(next, next + sizeof(T)), reader.at(index.end()));
     } while (advance(index, reader.shape));
@@ -30,22 +42,22 @@ template <bool IsMask, class E>
 
 /// `e` as an operand, checked. It has no data if it must be stored first.
 template <bool IsMask, class E>
-operand leaf_operand(const char* op, const E& e, any_kernel copy) {
+host_tensor leaf_operand(const char* op, const E& e, block_kernel copy) {
   constexpr isize item_size = size_of<typename E::value_type>;
   if constexpr (xt::is_xscalar<E>::value) {
-    return {detail::bytes_of(&e.expression()), item_size, copy, layout()};
+    return {{detail::bytes_of(&e.expression()), item_size, layout()}, copy};
   } else if constexpr (in_memory<E>) {
-    return detail::memory_input(op, e, copy);
+    return detail::memory_input<cpu>(op, e, copy);
   } else {
     if constexpr (has_known_place<E>) {
       if (detail::placement_of(e).is_strided) {
-        return detail::memory_input(op, e, copy);
+        return detail::memory_input<cpu>(op, e, copy);
       }
     }
     const element_reader<E, IsMask> reader(op, e);
     const bool is_sound = !has_failed() && check_rank(op, std::ssize(reader.shape));
-    return {nullptr, item_size, copy,
-            is_sound ? dense_layout(op, reader.shape, item_size) : line_of(0)};
+    return {{nullptr, item_size, is_sound ? dense_layout(op, reader.shape, item_size) : line_of(0)},
+            copy};
   }
 }
 
@@ -68,16 +80,17 @@ struct expression_leaf {
   static constexpr bool fits_runs = fits_a_run<T>;
   static constexpr bool may_lack_memory = !in_memory<E> && !xt::is_xscalar<E>::value;
   static constexpr bool is_pure = true;
+  static constexpr bool is_fusable = true;
   static constexpr int leaves = 1;
 
   /// Fills in the leaves, and grows `shape` by theirs.
-  static void collect(const char* op, const E& e, operand* leaf, layout& shape) {
+  static void collect(const char* op, const E& e, host_tensor* leaf, layout& shape) {
     *leaf = detail::leaf_operand<IsMask>(op, e, copy_kernel<cpu, T>());
     add_part(op, shape, leaf->axes);
   }
 
   /// Gives each leaf that has no data some in its buffer.
-  static bool store(const char* op, const E& e, operand* leaf, host_buffer* memory) {
+  static bool store(const char* op, const E& e, host_tensor* leaf, host_buffer* memory) {
     if constexpr (may_lack_memory) {
       if (leaf->data == nullptr) {
         const bool is_stored = detail::store_elements<IsMask>(op, e, *memory);
@@ -103,7 +116,7 @@ struct expression_node<xt::xbroadcast<CT, Shape>, IsMask>
   using E = xt::xbroadcast<CT, Shape>;
   using parent = expression_node<std::remove_cvref_t<CT>, IsMask>;
 
-  static void collect(const char* op, const E& e, operand* leaf, layout& shape) {
+  static void collect(const char* op, const E& e, host_tensor* leaf, layout& shape) {
     layout given;
     parent::collect(op, e.expression(), leaf, given);
     const layout own = dense_layout(op, e.shape(), 1);
@@ -111,7 +124,7 @@ struct expression_node<xt::xbroadcast<CT, Shape>, IsMask>
     add_part(op, shape, own);
   }
 
-  static bool store(const char* op, const E& e, operand* leaf, host_buffer* memory) {
+  static bool store(const char* op, const E& e, host_tensor* leaf, host_buffer* memory) {
     return parent::store(op, e.expression(), leaf, memory);
   }
 
@@ -131,9 +144,12 @@ struct expression_node<xt::xfunction<F, CT...>, IsMask> {
   static constexpr bool may_lack_memory = (node<CT>::may_lack_memory || ...);
   static constexpr bool is_pure =
       functors::pure<F, typename E::value_type> && (node<CT>::is_pure && ...);
+  static constexpr bool is_fusable =
+      never_fails<F, typename E::value_type, typename std::remove_cvref_t<CT>::value_type...> &&
+      (node<CT>::is_fusable && ...);
   static constexpr int leaves = (node<CT>::leaves + ...);
 
-  static void collect(const char* op, const E& e, operand* leaf, layout& shape) {
+  static void collect(const char* op, const E& e, host_tensor* leaf, layout& shape) {
     std::apply(
         [&](const auto&... parts) {
           ((node<CT>::collect(op, parts, leaf, shape), leaf += node<CT>::leaves), ...);
@@ -141,7 +157,7 @@ struct expression_node<xt::xfunction<F, CT...>, IsMask> {
         e.arguments());
   }
 
-  static bool store(const char* op, const E& e, operand* leaf, host_buffer* memory) {
+  static bool store(const char* op, const E& e, host_tensor* leaf, host_buffer* memory) {
     return std::apply(
         [&](const auto&... parts) {
           return (node<CT>::store(op, parts, std::exchange(leaf, leaf + node<CT>::leaves),
@@ -203,7 +219,7 @@ STREW_NOINLINE STREW_UNFUSED_AVX2 void compute_runs_on_avx2(const E& e, T* __res
 }
 
 template <xtensor_like X, bool IsMask>
-class expression_input<X, IsMask> : public input {
+class expression_input<X, IsMask> : public host_input {
   using T = std::remove_cv_t<typename X::value_type>;
   using tree = expression_node<X, IsMask>;
   /// If not, the whole expression is stored as one leaf.
@@ -212,9 +228,9 @@ class expression_input<X, IsMask> : public input {
                                    alignof(T) <= alignof(std::max_align_t);
 
 public:
-  expression_input(const char* op, const X& expression, any_kernel kernel,
-                   const conversion* converted)
-      : input{{nullptr, size_of<T>, kernel, layout(), converted}, evaluate_once}, op_(op),
+  expression_input(const char* op, const X& expression, block_kernel kernel,
+                   const conversion_on<cpu>* converted)
+      : host_input{{{nullptr, size_of<T>, layout()}, kernel, converted}, evaluate_once}, op_(op),
         expression_(expression) {
     if constexpr (has_runs) {
       tree::collect(op, expression, leaves_, axes);
@@ -223,8 +239,8 @@ public:
         follow_largest_leaf();
       }
     } else {
-      static_cast<operand&>(*this) = detail::leaf_operand<IsMask>(op, expression, kernel);
-      converts = converted;
+      static_cast<host_tensor&>(*this) = detail::leaf_operand<IsMask>(op, expression, kernel);
+      conversion = converted;
       evaluate = data == nullptr ? evaluate : nullptr;
     }
   }
@@ -241,36 +257,55 @@ private:
     }
   }
 
-  static bool evaluate_once(input& self) {
+  static bool evaluate_once(host_input& self, const fusion_offer* offer) {
     auto& held = static_cast<expression_input&>(self);
-    bool is_done = false;
+    held.is_private = true;
     if constexpr (has_runs) {
-      is_done = held.memory_.allocate(held.op_, held.axes.size(), held.item_size) && held.compute();
+      return held.evaluate_runs(offer);
     } else {
-      is_done = detail::store_elements<IsMask>(held.op_, held.expression_, held.memory_);
+      const bool is_done = detail::store_elements<IsMask>(held.op_, held.expression_, held.memory_);
+      held.data = held.memory_.data();
+      return is_done;
     }
-    held.data = held.memory_.data();
-    return is_done;
   }
 
-  bool compute() {
-    host_buffer stored[leaf_count];
-    if (axes.size() == 0 ||
-        (tree::may_lack_memory && !tree::store(op_, expression_, leaves_, stored))) {
-      return axes.size() == 0;
+  bool evaluate_runs(const fusion_offer* offer) {
+    const isize size = axes.size();
+    const bool fuses =
+        tree::is_fusable && size != 0 && offer != nullptr && cpu::engine::may_fuse(leaves_, *offer);
+    if (!fuses && !memory_.allocate(op_, size, item_size)) {
+      return false;
     }
     data = memory_.data();
-    const auto function =
+    if (size == 0 || (tree::may_lack_memory && !tree::store(op_, expression_, leaves_, stored_))) {
+      return size == 0;
+    }
+    cpu::engine::order_leaves(axes, leaves_);
+    function_ =
         cpu::uses_avx2() ? compute_runs_on_avx2<tree, X, T> : compute_runs_anywhere<tree, X, T>;
-    cpu::engine::compute(*this, leaves_, [&](std::byte* out, const leaf_runs& leaves, isize count) {
-      function(expression_, reinterpret_cast<T*>(out), leaves, count);
-    });
+    if (fuses) {
+      produce = compute;
+    } else {
+      compute(*this, 0, size, data);
+    }
     return true;
+  }
+
+  static void compute(const host_input& self, isize first, isize count, std::byte* out) {
+    const auto& held = static_cast<const expression_input&>(self);
+    cpu::engine::compute(
+        held.leaves_,
+        [&](std::byte* values, const leaf_runs& leaves, isize length) {
+          held.function_(held.expression_, reinterpret_cast<T*>(values), leaves, length);
+        },
+        size_of<T>, first, count, out);
   }
 
   const char* op_;
   const X& expression_;
-  operand leaves_[leaf_count];
+  void (*function_)(const X&, T*, const leaf_runs&, isize) = nullptr;
+  host_tensor leaves_[leaf_count];
+  host_buffer stored_[leaf_count];
   host_buffer memory_;
 };
 

@@ -2,6 +2,7 @@
 
 // What strew knows of the functions in an expression.
 
+#include "strew/core/bfloat16.hpp"
 #include "strew/interop/xtensor_kinds.hpp"
 
 namespace strew::inline STREW_RELEASE::detail {
@@ -35,6 +36,19 @@ concept pure =
            isfinite_fun, isinf_fun, isnan_fun>;
 
 } // namespace functors
+
+/// A number whose operators cannot throw.
+template <class T>
+concept plain_number =
+    std::is_arithmetic_v<T> || is_builtin_binary16<T> || std::same_as<T, bfloat16>;
+
+/// Whether a call with these arguments can neither throw nor trap, nor set a global, as `lgamma`
+/// does.
+template <class F, class Result, class... Arguments>
+concept never_fails =
+    functors::pure<F, Result> && !std::is_same_v<F, xt::math::lgamma_fun> && plain_number<Result> &&
+    (plain_number<Arguments> && ...) &&
+    !(one_of<F, xt::detail::divides, xt::detail::modulus> && std::integral<Result>);
 
 /// Whether NumPy's type for `E` would be bool. C++ makes an `int` of `~true` and `~false`, and both
 /// are then nonzero: only the lowest bit holds NumPy's value.

@@ -6,9 +6,8 @@
 namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 
 template <class Form, class P, class G>
-auto bernoulli(Form&& request, const P& p, G& gen) {
-  return detail::sample<distribution::bernoulli, typename probability_type<P>::type>(request, gen,
-                                                                                     p);
+auto bernoulli(Form&& call, const P& p, G& gen) {
+  return detail::sample<distribution::bernoulli, typename probability_type<P>::type>(call, gen, p);
 }
 
 } // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD

@@ -26,10 +26,7 @@ public:
         gen_->stream() != first_.stream) [[unlikely]] {
       first_ = {gen_->seed(), gen_->stream(), position - position % capacity};
       held_ = capacity;
-      using kernel =
-          void (*)(const detail::stream_point&, detail::domain, detail::isize, std::uint64_t*);
-      Cpu::kernel(detail::fills_words())
-          .template as<kernel>()(first_, detail::domain::bits, capacity, words_);
+      Cpu::kernel(detail::fills_words())(first_, detail::domain::bits, capacity, words_);
     }
     gen_->discard(1);
     return words_[position % capacity];

@@ -12,14 +12,13 @@ auto dropout(const char* op, const X& x, const P& p, G& gen, const auto& open) {
   using Chance = typename probability_type<P>::type;
   if constexpr (continuous_type<T>) {
     auto values = detail::as_parameter<Device, real_of<T>>(op, "x", x);
-    auto request = open(
-        [&] { return input{{nullptr, size_of<T>, copy_kernel<Device, T>(), values.tensor.axes}}; });
-    detail::draw<distribution::dropout, canonical<T>, Chance, Device>(
-        request, gen, {detail::as_parameter<Device, Chance>(op, "p", p), values});
-    return request.result();
+    auto call = open([&] { return shape_input<Device, T>(values.tensor.axes); });
+    detail::draw<distribution::dropout, canonical<T>, Chance, Device, true>(
+        call, gen, shape_from::call, {detail::as_parameter<Device, Chance>(op, "p", p), values});
+    return call.result();
   } else {
     detail::refuse_element_type<T>();
-    return open(empty_input).result();
+    return open(empty_input<Device>).result();
   }
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "strew/arguments/gradient_steps.hpp"
+#include "strew/arguments/gradients.hpp"
 #include "strew/arguments/usage.hpp"
 
 // Each returns a `strew::gradients`, whose members are the gradients of `x` and of `value`.
@@ -13,7 +13,7 @@ namespace strew::inline STREW_RELEASE::inline STREW_BUILD {
 template <detail::tensor_like G, detail::tensor_like M>
 auto masked_scatter_grad(const G& grad, const detail::axis_list& x_shape, const M& mask,
                          const detail::axis_list& value_shape) {
-  return detail::gradient_steps<G>("masked_scatter_grad", grad).of_mask(x_shape, mask, value_shape);
+  return detail::gradient_form<G>("masked_scatter_grad", grad).of_mask(x_shape, mask, value_shape);
 }
 
 /// The gradients of `slice_scatter` from that of its result. A scalar value has the shape `{}`.
@@ -23,7 +23,7 @@ template <detail::tensor_like G>
 auto slice_scatter_grad(const G& grad, const detail::axis_list& value_shape,
                         const detail::axis_list& axes, const detail::axis_list& starts,
                         const detail::axis_list& ends, const detail::axis_list& strides) {
-  return detail::gradient_steps<G>("slice_scatter_grad", grad)
+  return detail::gradient_form<G>("slice_scatter_grad", grad)
       .of_part("value", value_shape, detail::slice_lists{axes, starts, ends, strides});
 }
 
@@ -33,7 +33,7 @@ auto slice_scatter_grad(const G& grad, const detail::axis_list& value_shape,
 template <detail::tensor_like G>
 auto slice_scatter_grad(const G& grad, const detail::axis_list& value_shape,
                         const slice_spec& range) {
-  return detail::gradient_steps<G>("slice_scatter_grad", grad).of_part("value", value_shape, range);
+  return detail::gradient_form<G>("slice_scatter_grad", grad).of_part("value", value_shape, range);
 }
 
 /// The gradients of `index_fill` from that of its result. `value` is a scalar; duplicates count
@@ -42,7 +42,7 @@ auto slice_scatter_grad(const G& grad, const detail::axis_list& value_shape,
 ///     float grad_value = strew::index_fill_grad(grad, {1, 2, 7}, -1).value;
 template <detail::tensor_like G, detail::index_like I = detail::brace_list>
 auto index_fill_grad(const G& grad, I&& index, detail::integer axis) {
-  return detail::gradient_steps<G>("index_fill_grad", grad).of_index(index, axis);
+  return detail::gradient_form<G>("index_fill_grad", grad).of_index(index, axis);
 }
 
 /// The gradients of `diagonal_scatter` from that of its result; `value` is the gradient of `y`.
@@ -52,7 +52,7 @@ template <detail::tensor_like G>
 auto diagonal_scatter_grad(const G& grad, const detail::axis_list& y_shape,
                            detail::integer offset = 0, detail::integer axis1 = 0,
                            detail::integer axis2 = 1) {
-  return detail::gradient_steps<G>("diagonal_scatter_grad", grad)
+  return detail::gradient_form<G>("diagonal_scatter_grad", grad)
       .of_part("y", y_shape, detail::diagonal_spec{offset, axis1, axis2});
 }
 

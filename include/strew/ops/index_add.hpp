@@ -1,17 +1,17 @@
 #pragma once
 
-#include "strew/arguments/indexed_steps.hpp"
+#include "strew/arguments/indexed.hpp"
 #include "strew/arguments/usage.hpp"
 
 namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 
 template <class Form, class I, class V>
-auto index_add(Form&& request, I& index, integer axis, const V& value, index_options options) {
+auto index_add(Form&& call, I& index, integer axis, const V& value, index_options options) {
   static_assert(number_type<element_in<Form>>,
                 "strew: index_add needs a numeric element type; for a 16-bit float of your own, "
                 "specialise strew::element_traits");
-  return detail::scatter_slices(request, index, axis, value,
-                                fixed_options<reduction::add>{options.negative});
+  return detail::scatter_by(index_form::slices, call, index, axis, value,
+                            fixed_options<reduction::add>{options.negative});
 }
 
 } // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "strew/arguments/indexed_steps.hpp"
+#include "strew/arguments/indexed.hpp"
 #include "strew/arguments/usage.hpp"
 
 namespace strew::inline STREW_RELEASE::inline STREW_BUILD {
@@ -12,8 +12,9 @@ namespace strew::inline STREW_RELEASE::inline STREW_BUILD {
 template <detail::tensor_like X, detail::index_like I = detail::brace_list, class V>
 auto index_copy_(X&& x, I&& index, detail::integer axis, const V& value,
                  index_options options = {}) {
-  return detail::scatter_slices(detail::in_place("index_copy_", std::forward<X>(x)), index, axis,
-                                value, detail::fixed_options<>{options.negative});
+  return detail::scatter_by(detail::index_form::slices,
+                            detail::in_place("index_copy_", std::forward<X>(x)), index, axis, value,
+                            detail::fixed_options<>{options.negative});
 }
 
 /// `index_copy_` on a copy of `x`, which it returns.
@@ -22,8 +23,8 @@ auto index_copy_(X&& x, I&& index, detail::integer axis, const V& value,
 template <detail::tensor_like X, detail::index_like I = detail::brace_list, class V>
 auto index_copy(const X& x, I&& index, detail::integer axis, const V& value,
                 index_options options = {}) {
-  return detail::scatter_slices(detail::out_of_place("index_copy", x), index, axis, value,
-                                detail::fixed_options<>{options.negative});
+  return detail::scatter_by(detail::index_form::slices, detail::out_of_place("index_copy", x),
+                            index, axis, value, detail::fixed_options<>{options.negative});
 }
 
 /// `index_copy` with its result written to `out`.
@@ -32,8 +33,8 @@ auto index_copy(const X& x, I&& index, detail::integer axis, const V& value,
 template <class Out, detail::tensor_like X, detail::index_like I = detail::brace_list, class V>
 auto index_copy(const detail::into_target<Out>& out, const X& x, I&& index, detail::integer axis,
                 const V& value, index_options options = {}) {
-  return detail::scatter_slices(detail::out_of_place("index_copy", out, x), index, axis, value,
-                                detail::fixed_options<>{options.negative});
+  return detail::scatter_by(detail::index_form::slices, detail::out_of_place("index_copy", out, x),
+                            index, axis, value, detail::fixed_options<>{options.negative});
 }
 
 STREW_USAGE(index_copy_, "(x, index, axis, value[, options]), with the index before the axis")

@@ -1,18 +1,14 @@
 #pragma once
 
-#include "strew/arguments/index_pack.hpp"
-#include "strew/arguments/indexed_steps.hpp"
+#include "strew/arguments/indexed.hpp"
 #include "strew/arguments/usage.hpp"
 
 namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 
 template <class Form, class... I>
-auto index_get(Form&& request, const index_pack<I...>& where) {
-  using Device = device_in<Form>;
-  return detail::with_indices<Device>(request.op, where, [&](std::span<const index_input> indices) {
-    return detail::gather_elements<indexing_for<I...>>(request, indices,
-                                                       Device::engine::index_leading);
-  });
+auto index_get(Form&& call, const index_pack<I...>& where) {
+  auto held = detail::indices_of<device_in<Form>>(call.op, where);
+  return detail::gather(call, held.as(index_form::leading, 0, index_mode::wrap));
 }
 
 } // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD

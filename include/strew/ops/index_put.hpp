@@ -1,21 +1,15 @@
 #pragma once
 
-#include "strew/arguments/index_pack.hpp"
-#include "strew/arguments/indexed_steps.hpp"
+#include "strew/arguments/indexed.hpp"
 #include "strew/arguments/usage.hpp"
 
 namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 
 template <class Form, class V, class Options, class... I>
-auto index_put(Form&& request, const index_pack<I...>& where, const V& value,
-               const Options& options) {
-  using Device = device_in<Form>;
-  return detail::with_indices<Device>(request.op, where, [&](std::span<const index_input> indices) {
-    return detail::scatter_elements<indexing_for<I...>>(
-        request, indices, value, options, [&](const layout& /*value*/, indexing& how) {
-          return Device::engine::index_leading(request, how);
-        });
-  });
+auto index_put(Form&& call, const index_pack<I...>& where, const V& value, const Options& options) {
+  auto held = detail::indices_of<device_in<Form>>(call.op, where);
+  return detail::scatter(call, held.as(index_form::leading, 0, mode_of(call.op, options.negative)),
+                         value, options);
 }
 
 } // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "strew/arguments/indexed_steps.hpp"
+#include "strew/arguments/indexed.hpp"
 #include "strew/arguments/usage.hpp"
 
 namespace strew::inline STREW_RELEASE::inline STREW_BUILD {
@@ -11,8 +11,9 @@ namespace strew::inline STREW_RELEASE::inline STREW_BUILD {
 template <detail::tensor_like X, detail::index_like I = detail::brace_list, class V>
 auto index_reduce_(X&& x, I&& index, detail::integer axis, const V& value,
                    const scatter_options& options) {
-  return detail::scatter_slices(detail::in_place("index_reduce_", std::forward<X>(x)), index, axis,
-                                value, options);
+  return detail::scatter_by(detail::index_form::slices,
+                            detail::in_place("index_reduce_", std::forward<X>(x)), index, axis,
+                            value, options);
 }
 
 /// `index_reduce_` on a copy of `x`, which it returns.
@@ -21,8 +22,8 @@ auto index_reduce_(X&& x, I&& index, detail::integer axis, const V& value,
 template <detail::tensor_like X, detail::index_like I = detail::brace_list, class V>
 auto index_reduce(const X& x, I&& index, detail::integer axis, const V& value,
                   const scatter_options& options) {
-  return detail::scatter_slices(detail::out_of_place("index_reduce", x), index, axis, value,
-                                options);
+  return detail::scatter_by(detail::index_form::slices, detail::out_of_place("index_reduce", x),
+                            index, axis, value, options);
 }
 
 /// `index_reduce` with its result written to `out`.
@@ -31,8 +32,9 @@ auto index_reduce(const X& x, I&& index, detail::integer axis, const V& value,
 template <class Out, detail::tensor_like X, detail::index_like I = detail::brace_list, class V>
 auto index_reduce(const detail::into_target<Out>& out, const X& x, I&& index, detail::integer axis,
                   const V& value, const scatter_options& options) {
-  return detail::scatter_slices(detail::out_of_place("index_reduce", out, x), index, axis, value,
-                                options);
+  return detail::scatter_by(detail::index_form::slices,
+                            detail::out_of_place("index_reduce", out, x), index, axis, value,
+                            options);
 }
 
 STREW_USAGE(index_reduce_,

@@ -1,18 +1,13 @@
 #pragma once
 
-#include "strew/arguments/indexed_steps.hpp"
+#include "strew/arguments/indexed.hpp"
 #include "strew/arguments/usage.hpp"
 
 namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 
 template <class Form, class I>
-auto index_select(Form&& request, I& index, integer axis) {
-  using Device = device_in<Form>;
-  auto held = detail::as_indices<Device>(request.op, index);
-  const index_input indices[] = {held};
-  return detail::gather_elements<indexing>(request, indices, [&](const call& step, indexing& how) {
-    return Device::engine::index_slices(step, axis, true, how);
-  });
+auto index_select(Form&& call, I& index, integer axis) {
+  return detail::gather_by(index_form::slices, call, index, axis);
 }
 
 } // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD

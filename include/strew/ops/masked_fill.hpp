@@ -6,14 +6,13 @@
 namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 
 template <class Form, class M, class V>
-auto masked_fill(Form&& request, const M& mask, const V& value) {
+auto masked_fill(Form&& call, const M& mask, const V& value) {
   using T = element_in<Form>;
   using Device = device_in<Form>;
-  Device::engine::fill_masked(
-      request, detail::as_mask<Device>(request.op, mask),
-      detail::as_value<Device, T>(request.op, value),
-      kernel_for_value<Device, T, V>(moves_masked<sizeof(T), masked_move::blend>()));
-  return request.result();
+  Device::engine::fill_masked(call, detail::as_mask<Device>(call.op, mask),
+                              detail::as_value<Device, T>(call.op, value),
+                              kernel_for_value<Device, T, V>(blends<sizeof(T)>()));
+  return call.result();
 }
 
 } // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD

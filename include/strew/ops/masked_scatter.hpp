@@ -6,14 +6,13 @@
 namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 
 template <class Form, class M, class V>
-auto masked_scatter(Form&& request, const M& mask, const V& value, value_count rule) {
+auto masked_scatter(Form&& call, const M& mask, const V& value, value_count rule) {
   using T = element_in<Form>;
   using Device = device_in<Form>;
   Device::engine::scatter_masked(
-      request, detail::as_mask<Device>(request.op, mask),
-      detail::as_tensor_of<Device, T>(request.op, value), rule,
-      kernel_for_value<Device, T, V>(moves_masked<sizeof(T), masked_move::expand>()));
-  return request.result();
+      call, detail::as_mask<Device>(call.op, mask), detail::as_tensor_of<Device, T>(call.op, value),
+      rule, kernel_for_value<Device, T, V>(moves_masked<sizeof(T), masked_move::expand>()));
+  return call.result();
 }
 
 } // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD

@@ -6,11 +6,12 @@
 namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 
 template <class Form, class M>
-auto masked_select(Form&& request, const M& mask) {
+auto masked_select(Form&& call, const M& mask) {
   using Device = device_in<Form>;
-  return detail::read_elements<compresses_masked>(request, [&](call& step, any_kernel kernel) {
-    return Device::engine::select_masked(step, detail::as_mask<Device>(step.op, mask), kernel);
-  });
+  Device::engine::select_masked(
+      call, detail::as_mask<Device>(call.op, mask),
+      kernel_for_reading<Form>(moves_masked<sizeof(element_in<Form>), masked_move::compress>()));
+  return call.result();
 }
 
 } // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD

@@ -6,22 +6,24 @@
 namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 
 template <class Form, class W, class G>
-auto multinomial(Form&& request, const W& weights, integer count, bool replacement, G& gen) {
+auto multinomial(Form&& call, const W& weights, integer count, bool replacement, G& gen) {
   using Device = device_in<Form>;
   using Weight = element_of<const W>;
   if constexpr (continuous_type<Weight>) {
     static constexpr parameter_rule rules[] = {{"weights", allowed::not_negative}};
-    auto held = detail::as_parameter<Device, real_of<Weight>>(request.op, "weights", weights);
-    const parameter erased = held;
-    sampling_request draws{rules, &erased, nullptr, {}, 0, nullptr, nullptr, nullptr};
-    detail::draw_with<Device, draws_categories<canonical<Weight>>>(gen, draws, [&] {
-      return Device::engine::draw_categories(request, draws, count, replacement);
-    });
+    auto held = detail::as_parameter<Device, real_of<Weight>>(call.op, "weights", weights);
+    const parameter<typename Device::kernels> erased = held;
+    draw_spec<typename Device::kernels> draws{rules,   &erased, nullptr, 0,
+                                              nullptr, nullptr, nullptr};
+    detail::draw_with<Device, draws_categories<canonical<Weight>>>(
+        gen, draws, [&](const auto& kernels) {
+          return Device::engine::draw_categories(call, draws, count, replacement, kernels);
+        });
   } else {
     static_assert(never<W>, "strew: weights must be half, bfloat16, float or double; convert them "
                             "first, as with xt::cast");
   }
-  return request.result();
+  return call.result();
 }
 
 } // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD
@@ -50,7 +52,7 @@ auto multinomial(const detail::into_target<Out>& out, const W& weights, detail::
   using T = detail::element_of<Out>;
   static_assert(detail::same_bits<T, std::int64_t>, "strew: multinomial writes int64_t");
   return detail::multinomial(
-      detail::form<T, Device>("multinomial", detail::empty_input,
+      detail::form<T, Device>("multinomial", detail::empty_input<Device>,
                               detail::as_input<Device>("multinomial", out.out)),
       weights, count, replacement, gen);
 }

@@ -13,15 +13,15 @@ auto as_nonzero(const char* op, const X& x) {
   } else {
     static_assert(never<X>, "strew: only numbers can be nonzero; for a 16-bit float of your own, "
                             "specialise strew::element_traits");
-    return empty_input();
+    return empty_input<Device>();
   }
 }
 
 template <class Form>
-auto nonzero(Form&& request) {
+auto nonzero(Form&& call) {
   using Device = device_in<Form>;
-  Device::engine::list_nonzero(request, Device::kernel(lists_nonzero()));
-  return request.result();
+  Device::engine::list_nonzero(call, Device::kernel(lists_nonzero()));
+  return call.result();
 }
 
 } // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD
@@ -36,9 +36,9 @@ template <detail::tensor_like X>
 auto nonzero(const X& x) {
   using Device = detail::device_of<const X>;
   const auto make_x = [&] { return detail::as_nonzero<Device>("nonzero", x); };
-  detail::fresh_form<std::int64_t, Device, decltype(make_x())> request("nonzero", make_x);
-  request.out = {nullptr, sizeof(std::int64_t), detail::copy_kernel<Device, std::int64_t>(), {}};
-  return detail::nonzero(request);
+  detail::fresh_form<std::int64_t, Device, decltype(make_x())> call("nonzero", make_x);
+  call.out = detail::shape_input<Device, std::int64_t>({});
+  return detail::nonzero(call);
 }
 
 /// `nonzero` with its result written to `out`.

@@ -1,20 +1,13 @@
 #pragma once
 
-#include "strew/arguments/indexed_steps.hpp"
+#include "strew/arguments/indexed.hpp"
 #include "strew/arguments/usage.hpp"
 
 namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 
 template <class Form, class I, class V, class Options>
-auto put_along_axis(Form&& request, I& index, const V& value, integer axis,
-                    const Options& options) {
-  using Device = device_in<Form>;
-  auto held = detail::as_indices<Device>(request.op, index);
-  const index_input indices[] = {held};
-  return detail::scatter_elements<indexing>(
-      request, indices, value, options, [&](const layout& /*value*/, indexing& how) {
-        return Device::engine::index_along(request, axis, false, how);
-      });
+auto put_along_axis(Form&& call, I& index, const V& value, integer axis, const Options& options) {
+  return detail::scatter_by(index_form::along, call, index, axis, value, options);
 }
 
 } // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD

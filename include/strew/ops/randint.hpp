@@ -6,20 +6,21 @@
 namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 
 template <class Word, class T, class Device, class G>
-void draw_integers(call& request, G& gen, std::uint64_t low, std::uint64_t count) {
+void draw_integers(op_call<typename Device::kernels>& call, G& gen, std::uint64_t low,
+                   std::uint64_t count) {
   const auto choices = static_cast<Word>(count);
   const Word numbers[] = {choices, static_cast<Word>(static_cast<Word>(0 - choices) % choices),
                           static_cast<Word>(low),
                           static_cast<Word>(sizeof(Word) == 4 ? low >> 32 : 0)};
   const auto erased = [&](int k) {
-    return detail::as_parameter<Device, Word>(request.op, "", numbers[k]);
+    return detail::as_parameter<Device, Word>(call.op, "", numbers[k]);
   };
-  detail::draw<distribution::randint, bits_of<T>, Word, Device>(
-      request, gen, {erased(0), erased(1), erased(2), erased(3)});
+  detail::draw<distribution::randint, bits_of<T>, Word, Device, false>(
+      call, gen, shape_from::call, {erased(0), erased(1), erased(2), erased(3)});
 }
 
 template <class Form, class L, class H, class G>
-auto randint(Form&& request, L low, H high, G& gen) {
+auto randint(Form&& call, L low, H high, G& gen) {
   using T = element_in<Form>;
   if constexpr (integer_element<T> && sizeof(T) <= 8) {
     using limits = std::numeric_limits<T>;
@@ -35,21 +36,21 @@ auto randint(Form&& request, L low, H high, G& gen) {
     const auto last = static_cast<wide>(static_cast<std::uint64_t>(high) - 1);
     const std::uint64_t count = static_cast<std::uint64_t>(high) - static_cast<std::uint64_t>(low);
     if (!fits(low) || !last_fits || static_cast<wide>(low) > last || count == 0) {
-      fail(error_kind::invalid_argument, request.op,
+      fail(error_kind::invalid_argument, call.op,
            "[{}, {}) must hold some numbers, fewer than 2^64, and all in the element type's range, "
            "{} to {}",
            {low, high, wide{limits::min()}, wide{limits::max()}});
     } else if (sizeof(T) < 4 || count <= UINT32_MAX) {
       detail::draw_integers<std::uint32_t, T, device_in<Form>>(
-          request, gen, static_cast<std::uint64_t>(low), count);
+          call, gen, static_cast<std::uint64_t>(low), count);
     } else if constexpr (sizeof(T) >= 4) {
       detail::draw_integers<std::uint64_t, T, device_in<Form>>(
-          request, gen, static_cast<std::uint64_t>(low), count);
+          call, gen, static_cast<std::uint64_t>(low), count);
     }
   } else {
     static_assert(never<T>, "strew: randint writes integers of up to 64 bits");
   }
-  return request.result();
+  return call.result();
 }
 
 } // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD

@@ -18,20 +18,20 @@ constexpr std::uint64_t counts_up_to() {
 }
 
 template <class Form, class G>
-auto randperm(Form&& request, G& gen) {
+auto randperm(Form&& call, G& gen) {
   using T = element_in<Form>;
   if constexpr (!std::same_as<device_in<Form>, cpu>) {
     static_assert(never<T>,
                   "strew: randperm runs on the CPU alone; draw there, and copy the result");
   } else if constexpr (real_type<T> && sizeof(T) <= 8) {
-    sampling_request draws{};
-    detail::draw_with<cpu, permutes<canonical<T>>>(gen, draws, [&] {
-      return cpu::engine::draw_permutation(request, draws, counts_up_to<T>());
+    draw_spec<cpu_kernels> draws{};
+    detail::draw_with<cpu, permutes<canonical<T>>>(gen, draws, [&](auto kernel) {
+      return cpu::engine::draw_permutation(call, draws, counts_up_to<T>(), kernel);
     });
   } else {
     static_assert(never<T>, "strew: randperm writes integers or floats of up to 64 bits");
   }
-  return request.result();
+  return call.result();
 }
 
 } // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD

@@ -1,18 +1,13 @@
 #pragma once
 
-#include "strew/arguments/indexed_steps.hpp"
+#include "strew/arguments/indexed.hpp"
 #include "strew/arguments/usage.hpp"
 
 namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 
 template <class Form, class I>
-auto take_along_axis(Form&& request, I& index, integer axis) {
-  using Device = device_in<Form>;
-  auto held = detail::as_indices<Device>(request.op, index);
-  const index_input indices[] = {held};
-  return detail::gather_elements<indexing>(request, indices, [&](const call& step, indexing& how) {
-    return Device::engine::index_along(step, axis, true, how);
-  });
+auto take_along_axis(Form&& call, I& index, integer axis) {
+  return detail::gather_by(index_form::along, call, index, axis);
 }
 
 } // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD

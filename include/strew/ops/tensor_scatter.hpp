@@ -1,24 +1,15 @@
 #pragma once
 
-#include "strew/arguments/indexed_steps.hpp"
+#include "strew/arguments/indexed.hpp"
 #include "strew/arguments/usage.hpp"
 
 namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 
 template <class Form, class V, class I>
-auto tensor_scatter(Form&& request, const V& value, I& write_indices, integer axis, cache_end end) {
-  using Device = device_in<Form>;
-  auto held = detail::as_indices<Device>(request.op, write_indices);
-  const index_input indices[] = {held};
-  const auto complete = [&](const layout& shape, indexing& how) {
-    how.mode = end == cache_end::circular ? index_mode::circular : index_mode::window;
-    return Device::engine::index_windows(request, axis, shape, how);
-  };
-  return end == cache_end::circular
-             ? detail::scatter_elements<joint_indexing>(request, indices, value, fixed_options<>(),
-                                                        complete)
-             : detail::scatter_elements<indexing>(request, indices, value, fixed_options<>(),
-                                                  complete);
+auto tensor_scatter(Form&& call, const V& value, I& write_indices, integer axis, cache_end end) {
+  auto held = detail::one_index<device_in<Form>>(call.op, write_indices);
+  const index_mode mode = end == cache_end::circular ? index_mode::circular : index_mode::window;
+  return detail::scatter(call, held.as(index_form::windows, axis, mode), value, fixed_options<>());
 }
 
 } // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD

@@ -154,7 +154,7 @@ STREW_NOINLINE inline bool may_meet(const operand& left, const operand& right) {
 
 /// Whether `src`, broadcast to `dst`, is `dst` moved to another address.
 inline bool same_steps(const operand& dst, const operand& src) {
-  bool same = src.converts == nullptr;
+  bool same = dst.item_size == src.item_size;
   for (int a = 0; same && a < dst.axes.rank; ++a) {
     same = dst.axes.shape[a] == 1 ||
            dst.axes.strides[a] == broadcast_stride(src.axes, a, dst.axes.rank);
@@ -162,7 +162,7 @@ inline bool same_steps(const operand& dst, const operand& src) {
   return same;
 }
 
-inline bool same_elements(const operand& dst, const operand& src) {
+inline bool same_places(const operand& dst, const operand& src) {
   return dst.data == src.data && same_steps(dst, src);
 }
 

@@ -86,6 +86,17 @@ struct plan {
     size *= axis.extent;
   }
 
+  /// Merges the neighbours that act as one, as after a change of their steps.
+  STREW_NOINLINE void merge() {
+    const int unmerged = std::exchange(rank, 0);
+    for (int a = 0; a < unmerged; ++a) {
+      rank = axes[a].extent > 1 ? append(rank, axes[a]) : rank;
+    }
+    for (; rank < 2; ++rank) {
+      axes[rank] = {1, {}};
+    }
+  }
+
   /// Moves loop `from` to the place `to`, and keeps the order of the others.
   STREW_NOINLINE void move_loop(int from, int to) {
     for (const int step = to > from ? 1 : -1; from != to; from += step) {

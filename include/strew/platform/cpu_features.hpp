@@ -5,9 +5,8 @@
 
 #include "strew/platform/config.hpp"
 
-// nvcc cannot parse the vector backends, and strew::compiled has them in its library. The tests
-// bring a backend of their own, to try each width on any CPU.
-#if defined(__CUDACC__) || defined(STREW_COMPILED) || defined(STREW_TEST_VECTOR_BYTES)
+// nvcc cannot parse the vector backends, and strew::compiled has them in its library.
+#if defined(__CUDACC__) || defined(STREW_COMPILED)
 #elif defined(__x86_64__)
 #define STREW_HAS_AVX2
 #define STREW_HAS_AVX512
@@ -42,7 +41,7 @@
 #define STREW_TARGET_POP STREW_PRAGMA(GCC pop_options)
 #endif
 
-#elif defined(STREW_HAS_NEON) || defined(STREW_TEST_VECTOR_BYTES)
+#elif defined(STREW_HAS_NEON)
 #define STREW_TARGET_PUSH(features)
 #define STREW_TARGET_POP
 #endif

@@ -25,18 +25,30 @@ private:
 };
 
 /// Reads the control register, as <cfenv> takes a hundred times as long to answer.
-inline bool traps_may_be_on() {
+struct float_control {
+  float_control() {
 #if defined(__x86_64__)
-  unsigned control = 0;
-  asm volatile("stmxcsr %0" : "=m"(control));
-  return (~control & 0x1F80U) != 0;
+    unsigned control = 0;
+    asm volatile("stmxcsr %0" : "=m"(control));
+    may_trap = (~control & 0x1F80U) != 0;
+    may_flush_operands = (control & 0x40U) != 0;
 #elif defined(__aarch64__)
-  std::uint64_t control = 0;
-  asm volatile("mrs %0, fpcr" : "=r"(control));
-  return (control & 0x9F00U) != 0;
-#else
-  return true;
+    std::uint64_t control = 0;
+    asm volatile("mrs %0, fpcr" : "=r"(control));
+    may_trap = (control & 0x9F00U) != 0;
 #endif
+  }
+
+  bool may_trap = true;
+  bool may_flush_operands = true;
+};
+
+inline bool traps_may_be_on() { return float_control().may_trap; }
+
+/// Whether the CPU compares floats as their bits do, and without a trap.
+inline bool comparisons_are_exact() {
+  const float_control control;
+  return !control.may_trap && !control.may_flush_operands;
 }
 
 /// While it lives, no arithmetic raises SIGFPE. It is for strew's own steps that overflow or meet a

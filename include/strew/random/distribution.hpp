@@ -27,5 +27,7 @@ struct parameter_rule {
 };
 
 inline constexpr int max_parameters = 4;
+/// The most numbers that a law prepares from them.
+inline constexpr int max_prepared = 11;
 
 } // namespace strew::inline STREW_RELEASE::detail

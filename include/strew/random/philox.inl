@@ -61,8 +61,9 @@ public:
 
   /// The same for any counters, given as their halves. `count` is of counters, and is rounded up to
   /// two vectors.
-  STREW_NOINLINE void fill_listed(domain use, const std::uint32_t* low, const std::uint32_t* high,
-                                  isize count, std::uint32_t* words) const {
+  STREW_NOINLINE void fill_scattered(domain use, const std::uint32_t* low,
+                                     const std::uint32_t* high, isize count,
+                                     std::uint32_t* words) const {
     constexpr isize width = lanes<std::uint32_t>;
     const philox_source self = *this;
     for (isize done = 0; done < count; done += 2 * width) {

@@ -12,21 +12,23 @@
 #include "strew/core/element.hpp"
 #include "strew/platform/arithmetic.hpp"
 
-namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
+namespace strew::inline STREW_RELEASE::detail {
 
 struct tree_shape {
-  explicit tree_shape(isize weights) : length(weights) {
+  STREW_INLINE explicit tree_shape(isize weights) : length(weights) {
     for (isize count = weights; levels == 0 || count > 16; ++levels) {
       count = count / 256 * 16 + (count % 256 < 16 ? count % 256 : 16);
       starts[levels + 1] = starts[levels] + count;
     }
   }
 
-  STREW_ANYWHERE isize nodes() const { return starts[levels]; }
+  STREW_INLINE STREW_ANYWHERE isize nodes() const { return starts[levels]; }
 
   /// Level 0 is the nodes just above the weights, and level `levels` is the root.
-  STREW_ANYWHERE isize nodes_on(int level) const { return starts[level + 1] - starts[level]; }
-  STREW_ANYWHERE isize children_of(int level) const {
+  STREW_INLINE STREW_ANYWHERE isize nodes_on(int level) const {
+    return starts[level + 1] - starts[level];
+  }
+  STREW_INLINE STREW_ANYWHERE isize children_of(int level) const {
     return level == 0 ? length : nodes_on(level - 1);
   }
 
@@ -34,6 +36,8 @@ struct tree_shape {
   int levels = 0;
   isize starts[18] = {};
 };
+
+inline namespace STREW_BUILD {
 
 inline constexpr double least_unlifted = 0x1p-800;
 
@@ -84,6 +88,12 @@ struct weight_tree {
       }
     }
     return chosen;
+  }
+
+  /// Calls `visit(category, end)` in the order in which `draw` lays the categories out over
+  /// [0, 1), each with the end of its part. Parts that are empty may be left out.
+  void for_each_end(auto&& visit) const {
+    visit_children(shape.levels, 0, 1, total(shape.levels, 0, 1), 0, 1, visit);
   }
 
   const tree_shape& shape;
@@ -140,6 +150,23 @@ private:
                                                        : sum;
   }
 
+  /// The children of a node of this `sum`, whose part has this start and length.
+  void visit_children(int level, isize child, isize spacing, double sum, double start,
+                      double length, auto& visit) const {
+    const double whole = is_lifted(sum) ? -sum : sum;
+    const double lift = whole < 0x1p-900 ? 0x1p900 : 1; // or the ratio could overflow
+    const double ratio = length / (whole * lift);
+    for (const isize end = end_of(level, child, spacing); child < end; child += spacing) {
+      const double part = share(level, child, is_lifted(sum)) * lift * ratio;
+      if (level == 0) {
+        visit(child, start + part);
+      } else if (part > 0) {
+        visit_children(level - 1, first_child(child), 16, value(level, child), start, part, visit);
+      }
+      start += part;
+    }
+  }
+
   /// If rounding leaves `rest` beyond all the children, the last that has a share is chosen.
   STREW_ANYWHERE isize choose(int level, isize child, isize spacing, bool lifted,
                               double& rest) const {
@@ -156,4 +183,6 @@ private:
   }
 };
 
-} // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD
+} // namespace STREW_BUILD
+
+} // namespace strew::inline STREW_RELEASE::detail

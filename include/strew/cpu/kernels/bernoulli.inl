@@ -64,7 +64,8 @@ void store_outcomes(std::byte* out, const std::uint8_t* flags, isize count, para
   }
 }
 
-template <distribution Law, class T, class Real, bool Listed = false, class Source = philox_source>
+template <distribution Law, class T, class Real, bool Scattered = false,
+          class Source = philox_source>
 void draw_bernoulli(const sample_batch& batch) {
   const stream_point start = batch.start;
   using window = word_window<4 * group_words>;
@@ -82,11 +83,12 @@ void draw_bernoulli(const sample_batch& batch) {
     std::memset(thresholds, thresholds[0], mask_word);
   }
   for (isize done = 0; done < batch.count;) {
-    const std::uint64_t position = Listed ? 0 : start.position + static_cast<std::uint64_t>(done);
+    const std::uint64_t position =
+        Scattered ? 0 : start.position + static_cast<std::uint64_t>(done);
     const window part(position, batch.count - done);
-    if constexpr (Listed) {
+    if constexpr (Scattered) {
       std::memset(words, 0, window::capacity / window::max_groups);
-      list_coin_bytes(source, batch, reinterpret_cast<std::uint8_t*>(words));
+      scattered_coin_bytes(source, batch, reinterpret_cast<std::uint8_t*>(words));
     } else {
       source.fill(domain::bernoulli, part.first_group, part.groups, words);
     }
@@ -121,7 +123,7 @@ void draw_bernoulli(const sample_batch& batch) {
     for (isize t = 0; t < tie_count; ++t) {
       const std::uint16_t i = ties[t];
       flags[i] = law<distribution::bernoulli>::wins_tie(
-          source, Listed ? batch.listed[i] : position + i,
+          source, Scattered ? batch.scattered[i] : position + i,
           load_element<Real>(p.data + (done + i) * p.step), random[i]);
     }
     if constexpr (Law == distribution::bernoulli) {

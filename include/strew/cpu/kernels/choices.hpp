@@ -1,20 +1,9 @@
 #pragma once
 
 #include "strew/cpu/kernels/samplers.hpp"
-#include "strew/random/weight_tree.hpp"
+#include "strew/random/guide_table.hpp"
 
-namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
-
-/// A line of results, each of which may depend on those before it.
-struct sequence_target {
-  std::byte* out;
-  isize step;
-  isize count;
-  stream_point start;
-  void* own_state;
-};
-
-using permutation_kernel = void (*)(const sequence_target&);
+namespace strew::inline STREW_RELEASE::detail {
 
 /// The members are those of a `weight_tree`.
 struct weighted_row {
@@ -23,16 +12,11 @@ struct weighted_row {
   isize step;
   double* nodes;
   std::uint16_t* taken;
-  /// For PyTorch's method: 16 bytes for each weight.
+  /// 16 bytes for each weight, or null: for PyTorch's method, or for a `guide_table`.
   std::byte* scratch;
 };
 
-struct category_kernels {
-  isize (*build)(const weighted_row&, isize enough);
-  void (*draw)(const weighted_row&, const sequence_target&);
-};
-
-} // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD
+} // namespace strew::inline STREW_RELEASE::detail
 
 #define STREW_KERNEL_FILE "strew/cpu/kernels/choices.inl"
 #include "strew/cpu/simd/for_each_backend.inl"

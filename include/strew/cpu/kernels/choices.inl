@@ -35,13 +35,41 @@ isize build_tree(const weighted_row& row, isize enough) {
 }
 
 template <class Weight>
-void draw_categories(const weighted_row& row, const sequence_target& target) {
+void draw_categories(const weighted_row& row, const result_line& target) {
   const weight_tree<Weight> tree{row.shape, row.first, row.step, row.nodes, row.taken};
   const philox_source source(target.start.seed, target.start.stream);
-  for (isize k = 0; k < target.count; ++k) {
-    store_element(target.out + k * target.step,
-                  tree.draw(source.extra(domain::multinomial,
-                                         target.start.position + static_cast<std::uint64_t>(k))));
+  const auto position = [&](isize k) {
+    return target.start.position + static_cast<std::uint64_t>(k);
+  };
+  const auto walk = [&](isize k) {
+    return tree.draw(source.extra(domain::multinomial, position(k)));
+  };
+  if (row.scratch == nullptr) {
+    for (isize k = 0; k < target.count; ++k) {
+      store_element(target.out + k * target.step, walk(k));
+    }
+    return;
+  }
+  const guide_table guide(tree, row.scratch);
+  for (isize done = 0; done < target.count; done += most_scattered) {
+    const isize count = std::min(most_scattered, target.count - done);
+    alignas(64) std::uint32_t words[4 * most_scattered];
+    fill_counters(source, domain::multinomial, count, words,
+                  [&](isize i) { return position(done + i); });
+    const auto top_word = [&](isize i) {
+      return words[(i >> 4) * group_words + group_counters + (i & 15)];
+    };
+    std::uint32_t places[most_scattered];
+    for (isize i = 0; i < count; ++i) {
+      guide.fetch(top_word(i));
+    }
+    for (isize i = 0; i < count; ++i) {
+      places[i] = guide.start(top_word(i));
+    }
+    for (isize i = 0; i < count; ++i) {
+      const isize found = guide.finish(top_word(i), places[i]);
+      store_element(target.out + (done + i) * target.step, found >= 0 ? found : walk(done + i));
+    }
   }
 }
 
@@ -61,7 +89,7 @@ void fill_wide_words(const stream_point& start, domain use, isize count, Word* o
 /// Fisher and Yates's shuffle from the inside out: number i takes a place from 0 to i, and what was
 /// there moves to place i.
 template <class T>
-void draw_permutation(const sequence_target& target) {
+void draw_permutation(const result_line& target) {
   using word = std::uint64_t;
   using rule = scalar::law<distribution::randint>;
   using window = word_window<per_group<word>>;

@@ -35,9 +35,10 @@ STREW_NOINLINE void draw_vectors(std::byte* out, std::uint8_t* rejected, const R
   }
 }
 
-template <distribution Law, class T, class Real, bool Listed, class Source, std::size_t... Number>
-STREW_INLINE void draw_windows(const sample_batch& batch, const parameter_span* parameters,
-                               std::index_sequence<Number...> /*all*/) {
+template <distribution Law, class T, class Real, bool Scattered, class Source,
+          std::size_t... Number>
+STREW_INLINE void draw_windows(const sample_batch& batch, std::index_sequence<Number...> /*all*/) {
+  const parameter_span* parameters = batch.parameters;
   using window = word_window<per_group<Real>>;
   using standard = typename law<Law>::template standard<Real>;
   const Source source(batch.start.seed, batch.start.stream);
@@ -45,11 +46,11 @@ STREW_INLINE void draw_windows(const sample_batch& batch, const parameter_span* 
   alignas(64) Real values[window::capacity + lanes<Real>];
   alignas(64) std::uint8_t flags[rejects<Law> ? most_retried + mask_word : 1];
 
-  for (isize done = 0; done < batch.count;) {
-    const window part(Listed ? 0 : batch.start.position + static_cast<std::uint64_t>(done),
+  for (isize done = 0, settled = 0; done < batch.count;) {
+    const window part(Scattered ? 0 : batch.start.position + static_cast<std::uint64_t>(done),
                       batch.count - done);
-    if constexpr (Listed) {
-      list_standards<standard>(source, batch, words, values);
+    if constexpr (Scattered) {
+      scattered_standards<standard>(source, batch, words, values);
     } else {
       source.fill(standard::use, part.first_group, part.groups, words);
       standard::template transform<group_counters>(source, part.first_group * per_group<Real>,
@@ -59,9 +60,11 @@ STREW_INLINE void draw_windows(const sample_batch& batch, const parameter_span* 
 
     const Real* standards = values + part.skip;
     std::byte* out = batch.out + done * size_of<T>;
-    std::uint8_t* rejected = flags + (rejects<Law> ? done : 0);
+    std::uint8_t* rejected = flags + (rejects<Law> ? done - settled : 0);
     const isize whole = part.count / lanes<Real> * lanes<Real>;
-    draw_vectors<Law, T>(out, rejected, standards, whole, parameters[Number].from(done)...);
+    if (whole > 0) {
+      draw_vectors<Law, T>(out, rejected, standards, whole, parameters[Number].from(done)...);
+    }
     if (const isize left = part.count - whole; is_vector && left > 0) {
       Real padded[sizeof...(Number)][lanes<Real>];
       std::byte last[lanes<Real> * sizeof(T)];
@@ -71,29 +74,20 @@ STREW_INLINE void draw_windows(const sample_batch& batch, const parameter_span* 
       std::memcpy(out + whole * size_of<T>, last, static_cast<std::size_t>(left * size_of<T>));
     }
     done += part.count;
-  }
-  if constexpr (rejects<Law>) {
-    std::memset(flags + batch.count, 0, mask_word);
-    retry_rejected<Law, T, Real>(batch, flags, parameters[Number]...);
+    if constexpr (rejects<Law>) {
+      if (done == batch.count || done - settled + window::capacity > most_retried) {
+        std::memset(flags + (done - settled), 0, mask_word);
+        retry_rejected<Law, T, Real>(batch, settled, done - settled, flags,
+                                     parameters[Number].from(settled)...);
+        settled = done;
+      }
+    }
   }
 }
 
-template <distribution Law, class T, class Real, bool Listed = false, class Source = philox_source>
+template <distribution Law, class T, class Real, bool Scattered = false,
+          class Source = philox_source>
 void draw_continuous(const sample_batch& batch) {
-  constexpr auto each_parameter = std::make_index_sequence<prepared_count<Law>>();
-  if constexpr (prepares<Law>) {
-    prepared_parameters<Law, T, Real> made;
-    for (isize done = 0; done < batch.count;) {
-      const sample_batch part = made.next(batch, done);
-      draw_windows<Law, T, Real, Listed, Source>(part, made.spans, each_parameter);
-      done += part.count;
-    }
-  } else if constexpr (rejects<Law>) { // its parameters are scalars
-    for (isize done = 0; done < batch.count; done += most_retried) {
-      draw_windows<Law, T, Real, Listed, Source>(batch.part(done, most_retried, size_of<T>),
-                                                 batch.parameters, each_parameter);
-    }
-  } else {
-    draw_windows<Law, T, Real, Listed, Source>(batch, batch.parameters, each_parameter);
-  }
+  draw_windows<Law, T, Real, Scattered, Source>(batch,
+                                                std::make_index_sequence<prepared_count<Law>>());
 }

@@ -12,7 +12,7 @@ struct converter {
     }
   }
 
-  STREW_INLINE static void line(std::byte* dst, const std::byte* src, loop_axis cols) {
+  STREW_INLINE static void line(std::byte* dst, const std::byte* src, block_axis cols) {
     if constexpr (is_vector && std::same_as<To, binary16> && sizeof(From) <= 8) {
       // Only the CPU's own instruction is fast for halves. It would keep a NaN's payload.
       const bool is_contiguous = cols.dst_step == 2 && cols.src_step == size_of<From>;

@@ -36,6 +36,33 @@ STREW_INLINE void copy_bytes(std::byte* dst, const std::byte* src, isize bytes) 
   }
 }
 
+template <isize Bytes>
+STREW_INLINE void copy_ends_of_rows(const block& whole, isize bytes) {
+  auto [dst, src, rows, cols] = whole;
+  STREW_UNROLL(2)
+  for (isize r = 0; r < rows.extent; ++r) {
+    copy_ends<Bytes>(dst + r * rows.dst_step, src + r * rows.src_step, bytes);
+  }
+}
+
+/// Copies contiguous rows of this many bytes. The way is chosen once for all of them.
+STREW_NOINLINE inline void copy_contiguous_rows(const block& whole, isize bytes) {
+  const auto [dst, src, rows, cols] = whole;
+  if (bytes > 32) {
+    for (isize r = 0; r < rows.extent; ++r) {
+      copy_bytes(dst + r * rows.dst_step, src + r * rows.src_step, bytes);
+    }
+  } else if (bytes == 16) {
+    copy_ends_of_rows<16>(whole, 16);
+  } else if (bytes > 16) {
+    copy_ends_of_rows<16>(whole, bytes);
+  } else if (bytes > 8) {
+    copy_ends_of_rows<8>(whole, bytes);
+  } else {
+    copy_ends_of_rows<4>(whole, bytes);
+  }
+}
+
 /// Fills at least one vector's worth of contiguous elements.
 template <std::size_t Size>
 STREW_NOINLINE void fill_vectors(std::byte* dst, const std::byte* item, isize bytes) {
@@ -65,7 +92,7 @@ inline constexpr isize short_line = 4;
 /// Calls `Operation::one` for 1 to `short_line` elements, such as a pixel's channels, without a
 /// loop.
 template <class Operation>
-STREW_INLINE void apply_short(std::byte* dst, const std::byte* src, loop_axis line) {
+STREW_INLINE void apply_short(std::byte* dst, const std::byte* src, block_axis line) {
   Operation::one(dst, src);
   if (line.extent > 1) {
     Operation::one(dst + line.dst_step, src + line.src_step);
@@ -93,9 +120,9 @@ STREW_NOINLINE void apply_strided(std::byte* dst, const std::byte* src, isize co
 }
 
 /// Applies `Operation::one` to a line whose elements have these sizes. Where it is contiguous,
-/// loops of a fixed length let the compiler vectorise it.
-template <class Operation, isize DstSize, isize SrcSize>
-STREW_INLINE void apply_line(std::byte* dst, const std::byte* src, loop_axis cols) {
+/// loops of a fixed length let the compiler vectorise it. `Rest` does the same for the others.
+template <class Operation, isize DstSize, isize SrcSize, class Rest = Operation>
+STREW_INLINE void apply_line(std::byte* dst, const std::byte* src, block_axis cols) {
   constexpr isize run = std::max<isize>(vector_bytes / std::min(DstSize, SrcSize), 1);
   isize done = 0;
   if (is_vector && cols.dst_step == DstSize && cols.src_step == SrcSize) {
@@ -109,8 +136,8 @@ STREW_INLINE void apply_line(std::byte* dst, const std::byte* src, loop_axis col
     }
   }
   if (done < cols.extent) {
-    apply_strided<Operation>(dst + done * cols.dst_step, src + done * cols.src_step,
-                             cols.extent - done, cols.dst_step, cols.src_step);
+    apply_strided<Rest>(dst + done * cols.dst_step, src + done * cols.src_step, cols.extent - done,
+                        cols.dst_step, cols.src_step);
   }
 }
 
@@ -123,7 +150,7 @@ struct copier {
     std::memcpy(dst, src, Size);
   }
 
-  STREW_INLINE static void line(std::byte* dst, const std::byte* src, loop_axis cols) {
+  STREW_INLINE static void line(std::byte* dst, const std::byte* src, block_axis cols) {
     if (cols.dst_step == size && cols.src_step == size) {
       copy_bytes(dst, src, cols.extent * size);
       return;
@@ -150,6 +177,17 @@ STREW_NOINLINE void apply_rows(const block& whole) {
   }
   for (isize r = 0; r < rows.extent; ++r) {
     Operation::line(dst + r * rows.dst_step, src + r * rows.src_step, cols);
+  }
+}
+
+template <std::size_t Size>
+STREW_INLINE void copy_rows(const block& whole) {
+  constexpr isize size = copier<Size>::size;
+  const block_axis& cols = whole.cols;
+  if (is_vector && cols.dst_step == size && cols.src_step == size && cols.extent * size >= 4) {
+    copy_contiguous_rows(whole, cols.extent * size);
+  } else {
+    apply_rows<copier<Size>>(whole);
   }
 }
 
@@ -184,6 +222,6 @@ void copy_block(const block& whole) {
   if (needs_tiles(whole)) {
     for_each_tile(whole, copier<Size>::size, copy_tile<Size>);
   } else {
-    apply_rows<copier<Size>>(whole);
+    copy_rows<Size>(whole);
   }
 }

@@ -1,6 +1,7 @@
 // Kernels that go through a list of positions.
 
-/// An `index_reader`. The top bit of `signs` is set once a position is below 0 or above the last.
+/// A `cpu_kernels::index`. The top bit of `signs` is set once a position is below 0 or above the
+/// last.
 template <class Index>
 bool read_positions(const std::byte* indices, isize step, isize count, isize wrap, isize greatest,
                     isize* positions) {
@@ -58,7 +59,7 @@ struct listed_lines {
   STREW_INLINE void advance() {
     dst += inner.dst_step;
     src += inner.src_step;
-    positions += inner.position_step;
+    positions += inner.guide_step;
   }
 
   /// With single elements, the loop itself is most of the cost.
@@ -68,7 +69,7 @@ struct listed_lines {
     // Too few misses of the cache overlap, unless their lines are asked for early.
     for (; are_far_apart && left > ahead; --left, advance()) {
       const isize at = position();
-      const isize later = load_element<isize>(positions + ahead * inner.position_step);
+      const isize later = load_element<isize>(positions + ahead * inner.guide_step);
       __builtin_prefetch(gathers ? from(later) + ahead * inner.src_step
                                  : to(later) + ahead * inner.dst_step);
       Operation::one(to(at), from(at));
@@ -80,7 +81,7 @@ struct listed_lines {
     }
   }
 
-  STREW_INLINE void apply_to_short_lines(loop_axis cols) {
+  STREW_INLINE void apply_to_short_lines(block_axis cols) {
     for (isize left = inner.extent; left > 0; --left, advance()) {
       if (const isize at = position(); at >= 0) {
         apply_short<Operation>(to(at), from(at), cols);
@@ -89,12 +90,12 @@ struct listed_lines {
   }
 
   /// Lists the lines first, with no branch, so that it can fetch them ahead of their turn.
-  STREW_INLINE void apply_to_lines(loop_axis cols, bool has_skips) {
+  STREW_INLINE void apply_to_lines(block_axis cols, bool has_skips) {
     constexpr isize batch = 256;
     constexpr isize ahead = 24;
     std::byte* targets[batch];
     const std::byte* sources[batch];
-    const bool fetches = is_vector && inner.position_step != 0 && inner.extent > 2 * ahead;
+    const bool fetches = is_vector && inner.guide_step != 0 && inner.extent > 2 * ahead;
     const isize dst_bytes = gathers ? 0 : std::min<isize>(cols.extent * cols.dst_step, 256);
     const isize src_bytes =
         gathers || has_skips ? std::min<isize>(cols.extent * cols.src_step, 256) : 0;
@@ -126,14 +127,14 @@ struct listed_lines {
   const std::byte* src;
   const std::byte* positions;
   isize scale;
-  listed_axis inner;
+  guided_axis inner;
 };
 
 /// Applies `Operation` to each listed line of a block, in order.
 template <class Operation, indexed_move Move>
 STREW_INLINE void apply_indexed(const indexed_block& work) {
-  const listed_axis outer = work.outer;
-  const loop_axis cols = work.cols;
+  const guided_axis outer = work.outer;
+  const block_axis cols = work.cols;
   const isize reach = work.limit * magnitude(work.scale);
   // The CPU cannot foresee a short row that is visited out of order.
   const isize row_step = Move == indexed_move::gather ? outer.src_step : outer.dst_step;
@@ -142,7 +143,7 @@ STREW_INLINE void apply_indexed(const indexed_block& work) {
   for (isize o = 0; o < outer.extent; ++o) {
     listed_lines<Operation, Move> lines{
         work.dst + o * outer.dst_step, work.src + o * outer.src_step,
-        work.positions + o * outer.position_step, work.scale, work.inner};
+        work.positions + o * outer.guide_step, work.scale, work.inner};
     if (cols.extent > short_line) {
       lines.apply_to_lines(cols, work.has_skips);
     } else if (is_vector && cols.extent == 1 && !work.has_skips) {
@@ -159,5 +160,18 @@ STREW_INLINE void apply_indexed(const indexed_block& work) {
 
 template <std::size_t Size, indexed_move Move>
 void copy_indexed(const indexed_block& work) {
+  const auto& [dst, src, positions, scale, limit, has_skips, outer, inner, cols] = work;
+  if (inner.guide_step == 0 && inner.extent > 8) { // each position has a block of its own
+    for (isize o = 0; o < outer.extent; ++o) {
+      if (const auto at = load_element<isize>(positions + o * outer.guide_step); at >= 0) {
+        const bool gathers = Move == indexed_move::gather;
+        copy_rows<Size>({dst + (o * outer.dst_step + (gathers ? 0 : at * scale)),
+                         src + (o * outer.src_step + (gathers ? at * scale : 0)),
+                         {inner.extent, inner.dst_step, inner.src_step},
+                         cols});
+      }
+    }
+    return;
+  }
   apply_indexed<copier<Size>, Move>(work);
 }

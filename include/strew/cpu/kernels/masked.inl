@@ -111,7 +111,7 @@ STREW_INLINE void move_by_lookup(std::byte* dst, const std::byte* src, std::uint
 /// Moves the selected cells of one mask word one by one. `Size` is 0 for cells of several elements.
 template <std::size_t Size, masked_move Move>
 STREW_INLINE void move_by_bit(std::byte* dst, const std::byte* src, std::uint64_t bits,
-                              loop_axis cells, isize cell_bytes) {
+                              block_axis cells, isize cell_bytes) {
   for (isize packed = 0; bits != 0; bits &= bits - 1, ++packed) {
     const isize spread = std::countr_zero(bits);
     std::byte* to = dst + (Move == masked_move::compress ? packed : spread) * cells.dst_step;
@@ -139,15 +139,15 @@ void move_masked(const masked_cells& work) {
     packed += std::popcount(bits);
     if constexpr (shuffles<Size>::available) {
       if (dense && at + mask_word <= cells.extent &&
-          (Move == masked_move::blend || packed + isize{shuffles<Size>::width} <= selected)) {
+          packed + isize{shuffles<Size>::width} <= selected) {
         move_by_lookup<Size, Move>(dst, src, bits);
         continue;
       }
     }
     if (is_vector && bits == UINT64_MAX) {
-      const loop_axis line = cell_bytes == size
-                                 ? loop_axis{mask_word, cells.dst_step, cells.src_step}
-                                 : loop_axis{mask_word * cell_bytes / size, size, size};
+      const block_axis line = cell_bytes == size
+                                  ? block_axis{mask_word, cells.dst_step, cells.src_step}
+                                  : block_axis{mask_word * cell_bytes / size, size, size};
       apply_rows<copier<Size>>({dst, src, {1, 0, 0}, line});
     } else if (cell_bytes == size) {
       move_by_bit<Size, Move>(dst, src, bits, cells, size);

@@ -10,9 +10,10 @@
 #include <utility>
 
 #include "strew/core/conversion.hpp"
+#include "strew/core/function_ref.hpp"
 #include "strew/core/layout.hpp"
 #include "strew/core/list.hpp"
-#include "strew/cpu/kernels/block.hpp"
+#include "strew/cpu/kernel_types.hpp"
 #include "strew/cpu/kernels/tiling.hpp"
 #include "strew/cpu/simd/backend.hpp"
 #include "strew/engine/kernel_keys.hpp"
@@ -38,6 +39,19 @@ STREW_COLD void copy_slowly(const block& whole) {
 #include "strew/cpu/simd/for_each_backend.inl"
 #define STREW_KERNEL_FILE "strew/cpu/kernels/masked.inl"
 #include "strew/cpu/simd/for_each_backend.inl"
+#define STREW_KERNEL_FILE "strew/cpu/kernels/blend.inl"
+#include "strew/cpu/simd/for_each_backend.inl"
+
+#ifdef STREW_HAS_AVX512
+STREW_WIDE_BEGIN
+using simd::apply_short;
+using simd::copier;
+using simd::mask_bits;
+using simd::short_line;
+#include "strew/cpu/kernels/blend.inl"
+STREW_SIMD_END
+#endif
+
 #define STREW_KERNEL_FILE "strew/cpu/kernels/indexed.inl"
 #include "strew/cpu/simd/for_each_backend.inl"
 

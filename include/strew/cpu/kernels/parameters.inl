@@ -2,14 +2,16 @@
 
 /// A full vector of parameters of which only `left` exist; the last of them repeats.
 template <class Real>
-STREW_NOINLINE parameter_span padded_to_vector(parameter_span values, isize left, Real* padded) {
-  if (values.step == 0 || left >= lanes<Real>) {
-    return values;
-  }
+STREW_NOINLINE parameter_span repeat_last(parameter_span values, isize left, Real* padded) {
   for (isize lane = 0; lane < lanes<Real>; ++lane) {
     padded[lane] = load_element<Real>(values.from(std::min(lane, left - 1)).data);
   }
   return {reinterpret_cast<const std::byte*>(padded), size_of<Real>};
+}
+
+template <class Real>
+STREW_INLINE parameter_span padded_to_vector(parameter_span values, isize left, Real* padded) {
+  return values.step == 0 ? values : repeat_last(values, left, padded);
 }
 
 /// Whether all values lie between the two with these bits.

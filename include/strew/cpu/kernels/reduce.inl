@@ -7,13 +7,34 @@ struct combiner {
     store_element(dst, reducer<T, Reduce>::take(load_element<Tally>(dst), load_element<T>(src)));
   }
 
-  STREW_INLINE static void line(std::byte* dst, const std::byte* src, loop_axis cols) {
+  STREW_INLINE static void line(std::byte* dst, const std::byte* src, block_axis cols) {
     apply_line<combiner, size_of<Tally>, size_of<T>>(dst, src, cols);
+  }
+};
+
+/// The same for the `min` or `max` of floats, by the CPU's own instructions where there is no NaN.
+template <class Tally, class T, reduction Reduce>
+struct float_combiner {
+  using exact = combiner<Tally, T, Reduce>;
+
+  STREW_INLINE static void one(std::byte* dst, const std::byte* src) {
+    if (!float_extremes<T>::template store < Reduce == reduction::max > (dst, src)) [[unlikely]] {
+      exact::one(dst, src);
+    }
+  }
+
+  STREW_INLINE static void line(std::byte* dst, const std::byte* src, block_axis cols) {
+    apply_line<exact, size_of<T>, size_of<T>, float_combiner>(dst, src, cols);
   }
 };
 
 template <class Tally, class T, reduction Reduce>
 void combine_indexed(const indexed_block& work) {
+  if constexpr (reducer<T, Reduce>::compares && float_extremes<T>::available) {
+    if (comparisons_are_exact()) {
+      return apply_indexed<float_combiner<Tally, T, Reduce>, indexed_move::scatter>(work);
+    }
+  }
   apply_indexed<combiner<Tally, T, Reduce>, indexed_move::scatter>(work);
 }
 

@@ -1,6 +1,6 @@
 // The elements that a law has rejected try again together, so that retries fill vectors too.
 
-/// A parameter of the listed elements, one in each lane.
+/// A parameter of these elements, one in each lane.
 template <class Real>
 STREW_INLINE vec<Real> gathered(parameter_span values, const std::uint16_t* elements) {
   if (values.step == 0) {
@@ -24,38 +24,46 @@ STREW_INLINE void retry_vector(std::byte* out, std::uint8_t* rejected, const std
   store_narrowed<std::uint8_t>(rejected + number, tried.rejected);
 }
 
-/// `flags` has a byte for each element of the batch, and a mask word of zeros after them.
+/// `flags` has a byte for `size` elements of the batch from `first` on, and then a mask word of
+/// zeros.
 template <distribution Law, class T, class Real>
-STREW_NOINLINE void retry_rejected(const sample_batch& batch, const std::uint8_t* flags,
+STREW_NOINLINE void retry_rejected(const sample_batch& batch, isize first, isize size,
+                                   const std::uint8_t* flags,
                                    std::same_as<parameter_span> auto... parameters) {
   std::uint16_t waiting[most_retried + group_counters];
   isize count = 0;
-  for (isize at = 0; at < batch.count; at += mask_word) {
+  for (isize at = 0; at < size; at += mask_word) {
     for (std::uint64_t bits = nonzero_bits(flags + at); bits != 0; bits &= bits - 1) {
       waiting[count++] = static_cast<std::uint16_t>(at + std::countr_zero(bits));
     }
+  }
+  if (count == 0) {
+    return;
   }
   std::fill_n(waiting + count, group_counters, std::uint16_t{0}); // for the spare lanes
   const philox_source source(batch.start.seed, batch.start.stream);
   for (std::uint32_t retry = 1; retry <= most_retries && count > 0; ++retry) {
     isize left = 0;
-    for (isize done = 0; done < count; done += most_listed) {
-      const isize part = std::min(most_listed, count - done);
+    for (isize done = 0; done < count; done += most_scattered) {
+      const isize part = std::min(most_scattered, count - done);
       const std::uint16_t* elements = waiting + done;
-      alignas(64) std::uint32_t words[4 * most_listed];
+      alignas(64) std::uint32_t words[4 * most_scattered];
       fill_counters(source, retry_domain(law<Law>::template standard<Real>::use, retry), part,
                     words, [&](isize i) {
-                      return batch.listed != nullptr ? batch.listed[elements[i]]
-                                                     : batch.start.position + elements[i];
+                      return batch.scattered != nullptr
+                                 ? batch.scattered[elements[i]]
+                                 : batch.start.position +
+                                       static_cast<std::uint64_t>(first + elements[i]);
                     });
-      alignas(64) std::byte samples[most_listed * sizeof(T)];
-      alignas(64) std::uint8_t rejected[most_listed];
+      alignas(64) std::byte samples[most_scattered * sizeof(T)];
+      alignas(64) std::uint8_t rejected[most_scattered];
       for (isize i = 0; i < part; i += lanes<Real>) {
         retry_vector<Law, T, Real>(samples, rejected, words, i,
                                    gathered<Real>(parameters, elements + i)...);
       }
       for (isize i = 0; i < part; ++i) {
-        std::memcpy(batch.out + elements[i] * size_of<T>, samples + i * size_of<T>, sizeof(T));
+        std::memcpy(batch.out + (first + elements[i]) * size_of<T>, samples + i * size_of<T>,
+                    sizeof(T));
         waiting[left] = elements[i];
         left += rejected[i];
       }

@@ -1,7 +1,7 @@
 // The samplers of one backend.
 
-#include "strew/cpu/kernels/listed_counters.inl"
 #include "strew/cpu/kernels/parameters.inl"
+#include "strew/cpu/kernels/scattered_counters.inl"
 
 #include "strew/cpu/kernels/bernoulli.inl"
 #include "strew/cpu/kernels/retries.inl"

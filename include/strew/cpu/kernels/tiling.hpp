@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "strew/core/layout.hpp"
-#include "strew/cpu/kernels/block.hpp"
+#include "strew/cpu/kernel_types.hpp"
 
 // How the copy kernel cuts up a block. This is the same for every backend and element size.
 
@@ -47,7 +47,7 @@ STREW_NOINLINE inline void for_each_tile(block whole, isize item_size, block_ker
 /// The longer side makes the better inner loop, unless each of its steps takes another cache line:
 /// with a stride of a power of two, those lines would be gone before the next pass.
 STREW_NOINLINE inline block with_best_inner_loop(block tile) {
-  const auto leaps = [](const loop_axis& loop) {
+  const auto leaps = [](const block_axis& loop) {
     return std::max(magnitude(loop.dst_step), magnitude(loop.src_step)) >= 64;
   };
   const bool wide = tile.cols.extent >= tile.rows.extent;

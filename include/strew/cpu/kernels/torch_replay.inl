@@ -8,18 +8,13 @@ STREW_INLINE Real parameter_at(const parameter_span* spans, int number, isize el
 /// `next_unit()` is in [0, 1]. A value that rounds to the upper bound becomes the lower one.
 template <class T, class Real>
 STREW_INLINE void replay_uniform(const sample_batch& batch, const auto& next_unit) {
-  prepared_parameters<distribution::uniform, T, Real> made;
-  for (isize done = 0; done < batch.count;) {
-    const sample_batch part = made.next(batch, done);
-    for (isize i = 0; i < part.count; ++i, ++done) {
-      const auto given = [&](int number) { return parameter_at<Real>(made.spans, number, i); };
-      const auto value =
-          ieee::convert<Real>(ieee::fused<double>(given(1), 2 * double{next_unit()} - 1, given(0)));
-      const bool wraps =
-          widened(rounded_to<T>(value)) == widened(rounded_to<T>(given(0) + given(1)));
-      store_element(part.out + i * size_of<T>,
-                    rounded_to<T>(wraps ? given(2) : std::clamp(value, given(2), given(3))));
-    }
+  for (isize i = 0; i < batch.count; ++i) {
+    const auto given = [&](int number) { return parameter_at<Real>(batch.parameters, number, i); };
+    const auto value =
+        ieee::convert<Real>(ieee::fused<double>(given(1), 2 * double{next_unit()} - 1, given(0)));
+    const bool wraps = widened(rounded_to<T>(value)) == widened(rounded_to<T>(given(0) + given(1)));
+    store_element(batch.out + i * size_of<T>,
+                  rounded_to<T>(wraps ? given(2) : std::clamp(value, given(2), given(3))));
   }
 }
 
@@ -108,7 +103,7 @@ void replay_torch_cuda(const sample_batch& batch) {
 
 /// PyTorch changes its method where 32-bit words would be too biased.
 template <class T>
-void replay_permutation(const sequence_target& target) {
+void replay_permutation(const result_line& target) {
   torch_draws<float> draws(target.own_state);
   const auto [out, step, count, start, own_state] = target;
   const bool is_short = count < UINT32_MAX / 20;
@@ -128,7 +123,7 @@ void replay_permutation(const sequence_target& target) {
 /// One draw, or several without replacement, are the largest of weight / exponential. Others search
 /// a running sum.
 template <class Weight>
-void replay_categories(const weighted_row& row, const sequence_target& target) {
+void replay_categories(const weighted_row& row, const result_line& target) {
   using Real = real_of<Weight>;
   struct entry {
     double key;

@@ -4,7 +4,7 @@
 // the flat range of steps. So two column-major matrices are one line, and a transpose is one block,
 // which the kernel cuts into tiles.
 
-#include "strew/cpu/loops/fit.hpp"
+#include "strew/cpu/loops/sequence.hpp"
 #include "strew/cpu/loops/split.hpp"
 #include "strew/engine/jobs.hpp"
 #include "strew/plan/overlap.hpp"
@@ -12,16 +12,11 @@
 namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 
 /// Copies `src`, broadcast and converted, to `dst`. They must not meet.
-STREW_NOINLINE inline void copy_elements(const operand& dst, const operand& src) {
+STREW_NOINLINE inline void copy_elements(const host_tensor& dst, const host_tensor& src) {
   STREW_ASSERT(dst.item_size == src.value_size());
   plan<2> loops(order::memory, {{dst.axes, dst.item_size}, {src.axes, src.item_size}});
   const split pieces(loops.size, dst.item_size);
-  const auto kernel = src.reading_kernel().as<block_kernel>();
-  if (pieces.count() == 1 && loops.rank == 2 && loops.size > 0) { // the short way, for tiny calls
-    kernel({dst.data + loops.origins[0], src.data + loops.origins[1], loop_of(loops.axes[1]),
-            loop_of(loops.axes[0])});
-    return;
-  }
+  const auto kernel = src.reading_kernel();
   if (!has_small_patches(loops)) {
     pair_fastest_axes(loops);
   }
@@ -32,17 +27,17 @@ STREW_NOINLINE inline void copy_elements(const operand& dst, const operand& src)
 }
 
 /// A tensor in the order of its memory.
-STREW_NOINLINE inline operand in_memory_order(const operand& tensor) {
+STREW_NOINLINE inline host_tensor in_memory_order(const host_tensor& tensor) {
   const plan<2> loops(order::memory, {{tensor.axes, 1}, {tensor.axes, 1}});
-  operand result = tensor.with(loops.layout_of(0));
+  host_tensor result = tensor.with(loops.layout_of(0));
   result.data += loops.origins[0] * tensor.item_size;
   return result;
 }
 
 /// Copies to `dst` from the same layout `distance` bytes away, as `memmove` does: from the end that
 /// overwrites nothing unread.
-STREW_COLD inline void shift_elements(const operand& dst, isize distance) {
-  const operand ordered = in_memory_order(dst);
+STREW_COLD inline void shift_elements(const host_tensor& dst, isize distance) {
+  const host_tensor ordered = in_memory_order(dst);
   const sequence to(ordered);
   sequence from = to;
   from.move_to(ordered.data + distance);
@@ -63,25 +58,41 @@ STREW_COLD inline void shift_elements(const operand& dst, isize distance) {
   }
 }
 
+/// Copies an expression that is fused.
+STREW_NOINLINE inline void copy_produced(const host_tensor& dst, const host_input& src) {
+  const plan<2> nest(order::memory, {{dst.axes, dst.item_size}, {src.axes, src.item_size}});
+  split(nest.size, dst.item_size).run([&](isize /*piece*/, isize begin, isize end) {
+    for_each_box(nest, begin, end, staged_at_once(src), [&](plan<2>& box) {
+      staging buffer;
+      copy_box(box, dst.data, stage(box, 1, src, buffer), dst.copy);
+    });
+  });
+}
+
 class copy_loop : public loop {
 public:
-  explicit copy_loop(const copy_job& work) : work_(work) {}
+  explicit copy_loop(const copy_job<cpu_kernels>& work) : value_(work.source) {}
 
-  bool check_data(const char* op) const {
-    return !work_.value.may_not_fit() ||
-           check_fit(op, work_.value, work_.part.axes, [](isize /*at*/) { return true; });
+  static bool reads_in_order(const operand& value, const operand& out) {
+    return out.item_size <= staging::capacity &&
+           is_sequential(plan<2>(order::memory, {{out.axes, 1}, {value.axes, 1}}), 1, 1);
   }
 
-  bool takes_overlap(const input& value, const operand& out) {
-    return is_shift_ = same_steps(out, value) && out.item_size <= staging::capacity;
+  bool takes_overlap(const operand& value, const operand& out) {
+    return is_shift_ = value_.conversion == nullptr && same_steps(out, value) &&
+                       out.item_size <= staging::capacity;
   }
 
-  void write(const operand& out) const {
-    is_shift_ ? shift_elements(out, work_.value.data - out.data) : copy_elements(out, work_.value);
+  void write(const host_tensor& out) const {
+    if (value_.produce != nullptr) {
+      copy_produced(out, value_);
+    } else {
+      is_shift_ ? shift_elements(out, value_.data - out.data) : copy_elements(out, value_);
+    }
   }
 
 private:
-  const copy_job& work_;
+  const host_input& value_;
   bool is_shift_ = false;
 };
 

@@ -1,48 +1,82 @@
 #pragma once
 
-// Feeds an expression with its leaves, in the order of the result's memory. A leaf is read where it
-// lies if it is contiguous there, and else gathered. One that is constant along a line, as a
-// threshold for each row is, fills a single run.
-//
-// It runs on one thread, as an expression may call a user's function.
+// Feeds an expression with its leaves. A leaf is read where it lies if it is contiguous there, and
+// else gathered. One that is constant along a line, as a threshold for each row is, fills a single
+// run.
 
 #include "strew/cpu/loops/sequence.hpp"
-#include "strew/engine/engine.hpp"
+#include "strew/engine/descriptions.hpp"
 
 namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 
-inline void compute_leaves(const operand& out, std::span<const operand> leaves,
-                           leaf_function function) {
-  constexpr isize run = leaf_runs::length;
-  sequence_slot readers[leaf_runs::max_leaves];
-  isize leaf_bytes = 0;
-  for (std::size_t k = 0; k < leaves.size(); ++k) {
-    const plan<2> loops(order::memory, {{out.axes, 1}, {leaves[k].axes, 1}});
-    new (&readers[k].reader) sequence(leaves[k], loops.layout_of(1));
-    leaf_bytes += leaves[k].item_size;
+/// Where a leaf is at one value of its expression.
+struct leaf_cursor {
+  leaf_cursor() = default;
+
+  leaf_cursor(const host_tensor& leaf, isize position) {
+    const layout& axes = leaf.axes;
+    int a = axes.rank - 1;
+    const isize length = axes.shape[a];
+    step = axes.strides[a] * leaf.item_size;
+    left_in_row = length - (position < length ? position : position % length);
+    is_long = length * leaf.item_size >= 1024;
+    isize offset = 0;
+    for (; position >= axes.shape[a]; position /= axes.shape[a--]) {
+      offset += position % axes.shape[a] * axes.strides[a];
+    }
+    data = leaf.data + (offset + position * axes.strides[a]) * leaf.item_size;
   }
+
+  const std::byte* data;
+  isize step;
+  isize left_in_row;
+  bool is_long;
+};
+
+inline void compute_leaves(std::span<const host_tensor> leaves, leaf_function function,
+                           isize item_size, isize first, isize total, std::byte* out) {
+  constexpr isize run = leaf_runs::length;
   alignas(64) std::byte buffers[leaf_runs::max_leaves * leaf_runs::max_item_size * run];
-  const isize most = size_of<decltype(buffers)> / leaf_bytes / run * run;
-  const isize size = out.axes.size();
-  for (isize done = 0, count = 0; done < size; done += count) {
-    // Buffers limit a chunk only if some leaf must be gathered.
-    count = size - done;
+  for (isize done = 0, count = 0; done < total; done += count) {
+    leaf_cursor cursors[leaf_runs::max_leaves];
+    isize leaf_bytes = 0;
+    count = total - done;
     for (std::size_t k = 0; k < leaves.size(); ++k) {
-      const sequence& leaf = readers[k].reader;
-      count = leaf.trim(done, count);
-      const bool is_ready =
-          (leaf.step() == 0 || leaf.step() == leaves[k].item_size) && leaf.is_line(done, count);
-      count = is_ready ? count : std::min(count, most);
+      cursors[k] = leaf_cursor(leaves[k], first + done);
+      leaf_bytes += leaves[k].item_size;
+      if (cursors[k].is_long && (cursors[k].step == 0 || cursors[k].step == leaves[k].item_size)) {
+        count = std::min(count, cursors[k].left_in_row);
+      }
+    }
+    const auto is_ready = [&](std::size_t k) {
+      return count <= cursors[k].left_in_row &&
+             (cursors[k].step == 0 || cursors[k].step == leaves[k].item_size);
+    };
+    // Buffers limit a chunk only if some leaf must be gathered.
+    isize room = run;
+    for (std::size_t k = 0; k < leaves.size(); ++k) {
+      if (!is_ready(k)) {
+        room = size_of<decltype(buffers)> / leaf_bytes / run * run;
+        count = std::min(count, room);
+      }
     }
     leaf_runs runs;
+    runs.data[0] = nullptr; // or GCC takes it that there may be no leaf to set it
     std::byte* buffer = buffers;
-    for (std::size_t k = 0; k < leaves.size(); buffer += most * leaves[k++].item_size) {
-      const sequence& leaf = readers[k].reader;
-      const bool is_constant = leaf.step() == 0 && leaf.is_line(done, count);
-      runs.data[k] = leaf.read(done, is_constant ? std::min(count, run) : count, buffer);
-      runs.steps[k] = is_constant ? 0 : run * leaves[k].item_size;
+    for (std::size_t k = 0; k < leaves.size(); buffer += room * leaves[k++].item_size) {
+      const isize size = leaves[k].item_size;
+      runs.data[k] = buffer;
+      runs.steps[k] = run * size;
+      if (!is_ready(k)) {
+        sequence(leaves[k]).exchange(first + done, count, buffer, true);
+      } else if (cursors[k].step == 0) {
+        leaves[k].copy({buffer, cursors[k].data, {1, 0, 0}, {std::min(count, run), size, 0}});
+        runs.steps[k] = 0;
+      } else {
+        runs.data[k] = cursors[k].data;
+      }
     }
-    function(out.data + done * out.item_size, runs, count);
+    function(out + done * item_size, runs, count);
   }
 }
 

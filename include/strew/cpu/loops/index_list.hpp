@@ -1,59 +1,71 @@
 #pragma once
 
-// An index of any integer type and layout, checked once, and then read a line at a time as
+// An index of any integer type and layout, checked once, and then read a box at a time as
 // positions: on an axis of length 5, the indices {3, -1} are the positions {3, 4}. 64-bit indices
 // with none to wrap are used where they lie.
 
 #include "strew/cpu/kernels/moves.hpp"
-#include "strew/cpu/loops/walk.hpp"
-#include "strew/engine/engine.hpp"
+#include "strew/cpu/loops/staging.hpp"
+#include "strew/engine/descriptions.hpp"
 
 namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 
 struct index_list {
   static constexpr isize chunk = 1024;
 
-  /// `index` may be pointed at a copy of itself later.
-  [[nodiscard]] STREW_NOINLINE bool check(const char* op, const index_input& given,
+  [[nodiscard]] STREW_NOINLINE bool check(const char* op, const index_input<cpu_kernels>& given,
                                           const index_rule& own_rule) {
-    index = &given;
+    reader = given.read;
     rule = own_rule;
-    const operand& tensor = given.tensor;
-    are_positions = tensor.item_size == 8 && rule.mode != index_mode::circular;
+    are_positions = given.tensor.item_size == 8;
     has_skips = false;
     bool is_fine = true;
-    if (tensor.axes.rank == 1 && tensor.axes.strides[0] == 1) { // the short way, for tiny calls
-      is_fine = check_line(tensor.data, tensor.item_size, tensor.axes.shape[0]);
-    } else {
-      for_each_line(tensor, [&](const std::byte* first, isize step, isize count) {
-        is_fine = is_fine && check_line(first, step, count);
-      });
-    }
-    return is_fine || refuse_first(op);
+    for_each_line(given.tensor, [&](const std::byte* first, isize step, isize count) {
+      is_fine = is_fine && check_line(first, step, count);
+    });
+    return is_fine || refuse_first(op, given);
   }
 
-  /// Reads `chunk` indices or fewer. One that is skipped stays negative.
+  /// One that is skipped stays negative.
   bool read(const std::byte* first, isize step, isize count, isize* positions) const {
-    STREW_ASSERT(count <= chunk);
-    const index_reader reader = index != nullptr ? index->read.as<index_reader>() : copy_positions;
     return reader(first, step, count, rule.wrap(), rule.greatest(), positions);
   }
 
-  const index_input* index; // null for positions that a loop has made
+  /// Reads the indices that `member` of `box` addresses, and makes it address their positions.
+  STREW_NOINLINE const std::byte* stage(plan<3>& box, int member, isize* positions) const {
+    const plan<2> pair = redirect_to_buffer(box, member, size_of<isize>);
+    STREW_ASSERT(pair.size <= chunk);
+    for_each_step(pair, 1, [&](const isize* offsets) {
+      read(data + offsets[1], pair.axes[0].steps[1], pair.axes[0].extent,
+           positions + offsets[0] / size_of<isize>);
+    });
+    return reinterpret_cast<const std::byte*>(positions);
+  }
+
+  /// A list of positions that a loop has made.
+  static index_list of_positions(const isize* positions, isize length, bool has_skips) {
+    const auto copy = [](const std::byte* first, isize step, isize count, isize /*wrap*/,
+                         isize /*greatest*/, isize* to) {
+      for (isize i = 0; i < count; ++i) {
+        to[i] = load_element<isize>(first + i * step);
+      }
+      return true;
+    };
+    return {reinterpret_cast<const std::byte*>(positions),
+            copy,
+            {index_mode::skip, 0, length, 1},
+            true,
+            has_skips};
+  }
+
+  const std::byte* data; // set for the write, as the driver may move the index
+  cpu_kernels::index reader;
   index_rule rule;
   bool are_positions;
   bool has_skips;
 
 private:
-  static bool copy_positions(const std::byte* first, isize step, isize count, isize /*wrap*/,
-                             isize /*greatest*/, isize* positions) {
-    for (isize i = 0; i < count; ++i) {
-      positions[i] = load_element<isize>(first + i * step);
-    }
-    return true;
-  }
-
-  STREW_NOINLINE bool check_line(const std::byte* first, isize step, isize count) {
+  bool check_line(const std::byte* first, isize step, isize count) {
     are_positions =
         are_positions && STREW_KERNEL(all_are_positions)(first, step, count, rule.greatest());
     isize positions[chunk];
@@ -71,11 +83,11 @@ private:
   }
 
   /// Reports the first bad index in row-major order.
-  STREW_COLD bool refuse_first(const char* op) const {
-    const operand& tensor = index->tensor;
+  STREW_COLD bool refuse_first(const char* op, const index_input<cpu_kernels>& index) const {
+    const host_tensor& tensor = index.tensor;
     const plan<1> elements(order::logical, {{without_repeats(tensor.axes), tensor.item_size}});
     for (isize at = 0;; ++at) {
-      if (const integer given = index->as_given(tensor.data + elements.offset(0, at));
+      if (const integer given = index.as_given(tensor.data + elements.offset(0, at));
           !rule.accepts(given)) {
         return rule.refuse(op, given);
       }

@@ -3,129 +3,167 @@
 // The loop of all indexed ops. It checks the indices, and plans the loops over the listed shape for
 // the mover.
 
-#include "strew/cpu/loops/fit.hpp"
 #include "strew/cpu/loops/indexed_mover.hpp"
 #include "strew/cpu/loops/slice_reorder.hpp"
-#include "strew/engine/jobs.hpp"
+#include "strew/engine/driver.hpp"
 
 namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 
-template <int Most>
 class indexed_loop : public loop {
 public:
-  explicit indexed_loop(const indexed_job<Most>& work) : work_(work) {}
+  explicit indexed_loop(const indexed_job<cpu_kernels>& work) : work_(work) {}
+
+  STREW_NOINLINE bool reads_in_order(const operand& expression, const operand& out) {
+    return !work_.gathers && &expression == &work_.source && !work_.listed.is_idle() &&
+           is_sequential(plan_for(out, expression), 1, expression.item_size);
+  }
 
   bool check_data(const char* op) {
-    position_reader<Most>& positions = mover_.positions;
-    positions.count = work_.index_count();
-    for (int k = 0; k < positions.count; ++k) {
-      if (!positions.lists[k].check(op, work_.index(k), work_.rule(k))) {
+    for (int k = 0; k < work_.listed.index_count; ++k) {
+      if (!lists_[k].check(op, work_.indices[k], work_.listed.rule(k))) {
         return false;
       }
     }
-    return !work_.other.may_not_fit() || check_used_fit(op);
+    return true;
   }
 
-  /// Whether the call only reorders the slices of one tensor, and they are worth a copy each.
-  bool takes_overlap(const input& tensor, const operand& out) {
-    const indexing& how = work_.how;
-    const bool reorders = Most == 1 && work_.is_assignment() && &tensor == &work_.other &&
-                          how.mode <= index_mode::refuse && out.axes.rank > 0 &&
-                          same_shape(how.shape, out.axes) && same_shape(tensor.axes, out.axes) &&
-                          same_elements(out, tensor) && how.index_end == how.axis + 1 &&
-                          work_.index(0).tensor.axes.rank == 1 &&
-                          out.axes.size() * out.item_size >= 256 * out.axes.shape[how.axis] &&
-                          out.item_size <= staging::capacity;
-    reorders_ |= reorders;
-    return reorders;
+  /// Whether the call only rearranges one tensor along an axis. If its slices are long runs of
+  /// memory, each is worth a copy of its own. If not, it goes through scratch memory in slabs.
+  STREW_COLD bool takes_overlap(const operand& tensor, const operand& out) {
+    const listing& listed = work_.listed;
+    if (&tensor != &work_.source || listed.index_count != 1 || work_.reduce != reduction::assign ||
+        listed.mode > index_mode::refuse || out.axes.rank == 0 || listed.is_idle() ||
+        !same_shape(listed.shape, out.axes) || !same_shape(tensor.axes, out.axes) ||
+        !same_elements(out, work_.source)) {
+      return false;
+    }
+    const isize stride = magnitude(out.axes.strides[listed.axis]);
+    isize run_bytes = out.item_size;
+    int outermost = listed.axis;
+    for (int a = 0; a < out.axes.rank; ++a) {
+      const isize own = out.axes.shape[a] > 1 ? magnitude(out.axes.strides[a]) : stride;
+      run_bytes *= own < stride ? out.axes.shape[a] : 1;
+      outermost = own > magnitude(out.axes.strides[outermost]) ? a : outermost;
+    }
+    reorders_ = run_bytes >= 256 && out.item_size <= staging::capacity &&
+                listed.index_end == listed.axis + 1 && work_.indices[0].tensor.axes.rank == 1;
+    slab_axis_ = reorders_ || outermost == listed.axis ? -1 : outermost;
+    return reorders_ || slab_axis_ >= 0;
   }
 
-  bool reserve(const char* op) { return !reorders_ || reorder_.reserve(op, work_.rule(0).length); }
+  bool reserve(const char* op) { return (!reorders_ && slab_axis_ < 0) || reserve_for_overlap(op); }
 
-  STREW_NOINLINE void write(const operand& out) {
-    if (work_.is_idle()) {
+  STREW_NOINLINE void write(const host_tensor& out) {
+    if (work_.listed.is_idle()) {
       return;
     }
     if (reorders_) {
       reorder(out);
-      return;
+    } else if (slab_axis_ >= 0) {
+      write_in_slabs(out);
+    } else {
+      mover_.run(plan_for(out, work_.source));
     }
-    indexed_plan<Most> loops = prepare(out);
-    mover_.run(loops);
   }
 
 protected:
-  /// Points the mover at the tensors, and returns its loops.
-  STREW_INLINE indexed_plan<Most> prepare(const operand& out) {
-    const operand& other = work_.other;
-    const bool gathers = work_.move == indexed_move::gather;
-    const operand& tensor = gathers ? other : out;
+  /// Points the mover at the tensors, and returns its loops: over all of the listed shape, or over
+  /// the part that `out` and `source` have along `slab_axis_`.
+  STREW_NOINLINE plan<3> plan_for(const operand& out, const operand& source) {
+    const listing& listed = work_.listed;
+    const bool gathers = work_.gathers;
+    const operand& addressed = gathers ? source : out;
     mover_.dst = out.data;
-    mover_.src = other.data;
     mover_.item_size = out.item_size;
-    mover_.src_size = other.item_size;
-    mover_.converts = other.converts;
+    mover_.source = &work_.source;
+    mover_.src = source.data;
     mover_.gathers = gathers;
-    mover_.kernel = work_.kernel.template as<indexed_kernel>();
-    for (int k = 0; k < work_.index_count(); ++k) {
-      mover_.positions.data[k] = work_.index(k).tensor.data;
-      mover_.positions.scales[k] = work_.scale(k, tensor);
+    mover_.kernel = work_.kernel;
+
+    position_reader& positions = mover_.positions;
+    const bool joins = listed.index_count > 1 || listed.mode == index_mode::circular;
+    positions.count = listed.index_count;
+    positions.lists = lists_;
+    positions.map = joins ? &map_ : nullptr;
+    for (int k = 0; k < positions.count; ++k) {
+      lists_[k].data = work_.indices[k].tensor.data;
+      positions.weights[k] = listed.scale(k, addressed);
     }
-    const layout unindexed = work_.unindexed(tensor.axes);
-    return [&]<int... K>(std::integer_sequence<int, K...> /*all*/) {
-      return indexed_plan<Most>(
-          order::memory,
-          {{gathers ? out.axes : unindexed, out.item_size},
-           {gathers ? unindexed : other.axes, other.item_size},
-           {index_axes(K), K < work_.index_count() ? work_.index(K).tensor.item_size : 1}...});
-    }(std::make_integer_sequence<int, Most>());
+    positions.find_unit();
+
+    const operand& index = work_.indices[0].tensor;
+    const layout entries = joins ? map_.open(work_) : listed.aligned(index.axes);
+    layout unindexed = listed.unindexed(addressed.axes);
+    if (slab_axis_ >= 0) {
+      unindexed.shape[slab_axis_] = out.axes.shape[slab_axis_];
+    }
+    plan<3> nest(order::memory, {{gathers ? out.axes : unindexed, out.item_size},
+                                 {gathers ? unindexed : source.axes, source.item_size},
+                                 {entries, joins ? 1 : index.item_size}});
+    mover_.order_loops(nest);
+    return nest;
   }
 
-  const indexed_job<Most>& work_;
-  indexed_mover<Most> mover_;
+  const indexed_job<cpu_kernels>& work_;
+  indexed_mover mover_;
 
 private:
-  layout index_axes(int k) const {
-    if (k < work_.index_count()) {
-      return work_.aligned(work_.index(k).tensor.axes);
+  isize slab_length() const {
+    const layout& shape = work_.listed.shape;
+    const isize bytes = shape.size() / shape.shape[slab_axis_] * work_.source.item_size;
+    return std::clamp<isize>((isize{32} << 10) / bytes, 1, shape.shape[slab_axis_]);
+  }
+
+  STREW_COLD bool reserve_for_overlap(const char* op) {
+    const layout& shape = work_.listed.shape;
+    return reorders_ ? reorder_.reserve(op, work_.listed.rule(0).length)
+                     : slab_.allocate(op, shape.size() / shape.shape[slab_axis_] * slab_length(),
+                                      work_.source.item_size);
+  }
+
+  STREW_COLD void write_in_slabs(const host_tensor& out) {
+    const operand& index = work_.indices[0].tensor;
+    const isize index_step =
+        broadcast_stride(work_.listed.aligned(index.axes), slab_axis_, out.axes.rank) *
+        index.item_size;
+    const isize length = out.axes.shape[slab_axis_];
+    for (isize first = 0, most = slab_length(); first < length; first += most) {
+      host_tensor slab = out;
+      slab.data += first * out.axes.strides[slab_axis_] * out.item_size;
+      slab.axes.shape[slab_axis_] = std::min(most, length - first);
+      host_tensor copy = slab.with(dense_like(slab.axes));
+      copy.data = slab_.data();
+      copy_elements(copy, slab);
+      plan<3> nest = plan_for(slab, copy);
+      nest.origins[2] += first * index_step;
+      mover_.run(nest);
     }
-    return k == Most - 1 && work_.how.mode == index_mode::circular ? work_.ramp() : layout();
   }
 
-  STREW_COLD bool check_used_fit(const char* op) const {
-    return check_fit(op, work_.other, work_.how.shape, [&](isize at) {
-      for (int k = 0; work_.how.mode == index_mode::skip && k < work_.index_count(); ++k) {
-        const index_input& index = work_.index(k);
-        const plan<1> listed(order::logical,
-                             {{broadcast(index_axes(k), work_.how.shape), index.tensor.item_size}});
-        if (index.as_given(index.tensor.data + listed.offset(0, at)) < 0) {
-          return false;
-        }
-      }
-      return true;
-    });
-  }
-
-  STREW_COLD void reorder(const operand& out) const {
-    const index_list& list = mover_.positions.lists[0];
-    const operand& index = work_.index(0).tensor;
+  STREW_COLD void reorder(const host_tensor& out) const {
+    const index_list& list = lists_[0];
+    const operand& index = work_.indices[0].tensor;
     isize* sources = reorder_.sources();
     std::iota(sources, sources + list.rule.length, 0);
     for (isize i = 0; i < list.rule.length; ++i) {
       isize position = 0;
       list.read(index.data + i * broadcast_stride(index.axes, 0, 1) * index.item_size, 0, 1,
                 &position);
-      if (work_.move == indexed_move::gather) {
+      if (work_.gathers) {
         sources[i] = position;
       } else if (position >= 0) {
         sources[position] = i;
       }
     }
-    reorder_.run(out, work_.how.axis);
+    reorder_.run(out, work_.listed.axis);
   }
 
+  index_list lists_[max_rank];
+  entry_map map_;
   bool reorders_ = false;
   slice_reorder reorder_;
+  int slab_axis_ = -1;
+  host_buffer slab_;
 };
 
 } // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD

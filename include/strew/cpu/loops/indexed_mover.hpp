@@ -13,35 +13,29 @@
 
 namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 
-template <int Most>
 struct indexed_mover {
-  using plan_type = indexed_plan<Most>;
-  using axis = plan_axis<2 + Most>;
+  using plan_type = plan<3>;
+  using axis = plan_axis<3>;
 
-  /// `loops` is in memory order, and so in a scatter starts with those of the list.
-  STREW_NOINLINE void run(plan_type& loops) const {
-    STREW_ASSERT(loops.size > 0);
+  /// `nest` is in memory order, and so in a scatter starts with the loops of the list.
+  STREW_NOINLINE void order_loops(plan_type& loops) const {
     if (!gathers) {
       place_list(loops);
     }
-    if (current_executor != nullptr) {
-      run_on_threads(loops);
-    } else if (converts == nullptr && positions.is_in_place() && !has_short_loops(loops)) {
-      call_kernel(loops, dst, src, positions.data[0], positions); // the short way, for tiny calls
-    } else {
-      move(loops, 0, loops.size, positions);
-    }
+  }
+
+  void run(const plan_type& loops) const {
+    STREW_ASSERT(loops.size > 0);
+    current_executor != nullptr ? run_on_threads(loops) : move(loops, 0, loops.size, positions);
   }
 
   std::byte* dst;
-  const std::byte* src;
   isize item_size; // of the destination
-  isize src_size;
-  /// The source's, if it has one. The kernel then meets the listed side in a buffer.
-  const conversion* converts;
+  const host_input* source;
+  const std::byte* src; // its data, or a copy's
   bool gathers;
-  indexed_kernel kernel;
-  position_reader<Most> positions;
+  cpu_kernels::indexed kernel;
+  position_reader positions;
 
 private:
   bool is_list(const axis& loop) const { return !gathers && loop.steps[0] == 0 && loop.extent > 1; }
@@ -50,7 +44,7 @@ private:
   void place_list(plan_type& loops) const {
     isize scale = 0;
     for (int k = 0; k < positions.count; ++k) {
-      scale = std::max(scale, magnitude(positions.scales[k]));
+      scale = std::max(scale, magnitude(positions.weights[k] * positions.unit));
     }
     for (int a = 0, to = 0; a < loops.rank; ++a) {
       if (const axis& loop = loops.axes[a];
@@ -72,7 +66,7 @@ private:
     isize slice_bytes = item_size;
     for (int a = 0; a < loops.rank; ++a) {
       const axis& loop = loops.axes[a];
-      slice_bytes *= loop.steps[0] != 0 && !positions.varies_along(loop) ? loop.extent : 1;
+      slice_bytes *= loop.steps[0] != 0 && !has_entries(loop) ? loop.extent : 1;
       if (loop.extent > 1 && loop.extent * loop.steps[0] >= 2048 &&
           (best < 0 || loop.extent >= std::min<isize>(loops.axes[best].extent, 32))) {
         best = a;
@@ -85,7 +79,7 @@ private:
             plan_type part = loops;
             part.size = loops.size / loop.extent * (end - begin);
             part.axes[best].extent = end - begin;
-            for (int m = 0; m < 2 + Most; ++m) {
+            for (int m = 0; m < 3; ++m) {
               part.origins[m] += begin * loop.steps[m];
             }
             move(part, 0, part.size, positions);
@@ -100,7 +94,7 @@ private:
     const isize owners = std::min<isize>(limit, split::max_pieces);
     split(owners, can_own ? loops.size / owners * item_size : 0, 1)
         .run([&](isize /*piece*/, isize begin, isize end) {
-          position_reader<Most> own = positions;
+          position_reader own = positions;
           if (end - begin < owners) {
             own.first = begin * (limit / owners);
             own.last = end == owners ? limit : end * (limit / owners) - 1;
@@ -110,7 +104,7 @@ private:
   }
 
   /// Whether the first loop is one that a kernel takes as a line.
-  bool has_lines(const plan_type& loops) const { return !positions.varies_along(loops.axes[0]); }
+  static bool has_lines(const plan_type& loops) { return !has_entries(loops.axes[0]); }
 
   /// Whether kernels would have little to do in each turn, and another order of the loops is
   /// allowed.
@@ -126,72 +120,49 @@ private:
   }
 
   STREW_NOINLINE void move(const plan_type& loops, isize begin, isize end,
-                           const position_reader<Most>& reader) const {
+                           const position_reader& reader) const {
     const bool reorders = has_short_loops(loops);
-    isize most = reader.is_in_place() ? isize_max : reader.box_size(loops);
-    most = std::min(most, reorders ? cached_steps : most);
-    most = std::min(most, converts != nullptr
-                              ? staging::capacity / (gathers ? src_size : converts->size)
-                              : most);
+    isize most = std::min(reader.box_size(loops), reorders ? cached_steps : isize_max);
+    most = std::min(most, needs_staging(*source) ? staged_at_once(*source) : most);
     for_each_box(loops, begin, end, most, [&](plan_type& box) {
+      // An expression is staged in its own order.
+      staging values;
+      const std::byte* from =
+          !gathers && needs_staging(*source) ? stage(box, 1, *source, values) : src;
       if (reorders) {
         put_longest_first(box, has_lines(box) && box.axes[0].extent > 2 ? 1 : 0);
       }
       isize buffer[index_list::chunk];
-      const std::byte* first = reader.data[0];
-      if (!reader.is_in_place()) {
-        reader.read(box, buffer);
-        first = reinterpret_cast<const std::byte*>(buffer);
+      const std::byte* first = reader.read(box, buffer);
+      if (!gathers || source->conversion == nullptr) {
+        call_kernel(box, dst, from, first, reader);
+        return;
       }
-      converts == nullptr ? call_kernel(box, dst, src, first, reader)
-                          : call_converting(box, first, reader);
+      plan<2> pair = redirect_to_buffer(box, 0, source->item_size);
+      call_kernel(box, values.bytes, from, first, reader);
+      std::swap(pair.origins[0], pair.origins[1]);
+      for (int a = 0; a < pair.rank; ++a) {
+        std::swap(pair.axes[a].steps[0], pair.axes[a].steps[1]);
+      }
+      copy_box(pair, dst, values.bytes, source->reading_kernel());
     });
   }
 
-  STREW_NOINLINE void call_converting(plan_type& box, const std::byte* first,
-                                      const position_reader<Most>& reader) const {
-    staging buffer;
-    const int listed = gathers ? 0 : 1;
-    plan<2> copy;
-    copy.restart_at({0, 0});
-    copy.origins[listed] = std::exchange(box.origins[listed], 0);
-    for (int a = 0; a < box.rank; ++a) {
-      plan_axis<2> loop{box.axes[a].extent, {}};
-      loop.steps[1 - listed] = copy.size * (gathers ? src_size : converts->size);
-      loop.steps[listed] = std::exchange(box.axes[a].steps[listed], loop.steps[1 - listed]);
-      copy.push(loop);
-    }
-    const auto convert = converts->kernel().template as<block_kernel>();
-    if (gathers) {
-      call_kernel(box, buffer.bytes, src, first, reader);
-      copy_box(copy, dst, buffer.bytes, convert);
-    } else {
-      copy_box(copy, buffer.bytes, src, convert);
-      call_kernel(box, dst, buffer.bytes, first, reader);
-    }
-  }
-
-  STREW_NOINLINE void call_kernel(const plan_type& box, std::byte* to, const std::byte* from,
-                                  const std::byte* first,
-                                  const position_reader<Most>& reader) const {
-    const auto loop_at = [&](int a) {
-      const axis& loop = box.axes[a];
-      return a < box.rank ? listed_axis{unvectorised(loop.extent), unvectorised(loop.steps[0]),
-                                        unvectorised(loop.steps[1]), unvectorised(loop.steps[2])}
-                          : listed_axis{1, 0, 0, 0};
-    };
+  STREW_NOINLINE void call_kernel(plan_type& box, std::byte* to, const std::byte* from,
+                                  const std::byte* first, const position_reader& reader) const {
+    box.merge();
     const int inner = has_lines(box) ? 1 : 0;
-    const listed_axis line = loop_at(inner == 1 ? 0 : box.rank);
+    const guided_axis line = guided_axis_of(box, inner == 1 ? 0 : box.rank);
     indexed_block work{to,
                        from,
                        first,
-                       reader.scale(),
+                       reader.unit,
                        reader.limit(),
                        reader.has_skips(),
-                       loop_at(inner + 1),
-                       loop_at(inner),
+                       guided_axis_of(box, inner + 1),
+                       guided_axis_of(box, inner),
                        {line.extent, line.dst_step, line.src_step}};
-    const isize origin = reader.origin();
+    const isize origin = reader.lowest() * reader.unit;
     for_each_step(box, inner + 2, [&](const isize* offsets) {
       work.dst = to + (offsets[0] + (gathers ? 0 : origin));
       work.src = from + (offsets[1] + (gathers ? origin : 0));

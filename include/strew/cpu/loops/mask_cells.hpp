@@ -3,64 +3,37 @@
 // A mask as a list of cells, which plan/broadcast.hpp explains.
 //
 // Counting keeps the number of selected cells in each section of the mask. That tells each thread
-// where its part of the list begins, and spares a section that is all true or all false a second
+// where its packed elements begin, and spares a section that is all true or all false a second
 // read.
 
 #include "strew/cpu/kernels/moves.hpp"
-#include "strew/cpu/loops/sequence.hpp"
-#include "strew/cpu/loops/split.hpp"
+#include "strew/cpu/loops/copy.hpp"
 
 namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 
 class mask_cells {
 public:
-  /// `mask` broadcasts to `shape`, whose elements have `item_size` bytes.
-  STREW_NOINLINE mask_cells(const operand& mask, const layout& shape, isize item_size)
-      : mask_cells(mask, cell_axes(mask.axes, shape), elements_per_cell(mask.axes, shape),
-                   item_size) {}
-
-  /// The same with the mask's layout `cells`, each of `cell_size` elements.
-  mask_cells(const operand& mask, const layout& cells, isize cell_size, isize item_size)
+  /// The mask has the layout `cells`, each of `cell_size` elements of `item_size` bytes. It counts
+  /// them.
+  STREW_NOINLINE mask_cells(const host_tensor& mask, const layout& cells, isize cell_size,
+                            isize item_size)
       : mask_(mask, cells), cell_size_(cell_size),
         pieces_(cell_size == 0 ? 0 : mask_.size(), cell_size * item_size),
-        section_((mask_.size() / max_sections / staging::capacity + 1) * staging::capacity) {}
-
-  /// Reads the same values from another place.
-  void move_to(const operand& mask, const layout& shape) {
-    mask_ = sequence(mask, cell_axes(mask.axes, shape));
+        section_((mask_.size() / max_sections / staging::capacity + 1) * staging::capacity) {
+    count();
   }
 
-  isize size() const { return mask_.size(); }
+  /// The number of selected elements.
+  isize selected() const { return before_[pieces_.count()] * cell_size_; }
   isize cell_size() const { return cell_size_; }
-  bool is_counted() const { return is_counted_; }
 
   isize count_bytes(const std::byte* mask, isize length) const { return count_(mask, length); }
 
-  /// Returns the number of selected elements.
-  STREW_NOINLINE isize count() {
-    before_[0] = before_[1] = 0;
-    pieces_.run([&](isize piece, isize begin, isize end) {
-      before_[piece + 1] = 0;
-      for (isize* slot = counts_ + first_slot(piece, begin); begin < end; begin += section_) {
-        *slot = 0;
-        read(begin, std::min(end, begin + section_),
-             [&](const std::byte* mask, isize /*first*/, isize n) { *slot += count_(mask, n); });
-        before_[piece + 1] += *slot++;
-      }
-    });
-    for (isize piece = 1; piece < pieces_.count(); ++piece) {
-      before_[piece + 1] += before_[piece];
-    }
-    is_counted_ = true;
-    return before_[pieces_.count()] * cell_size_;
-  }
-
-  /// Cells [first, first + count), of which `selected` are so, after `listed` earlier ones. Until
-  /// the mask is counted, both are -1.
+  /// Cells [first, first + count), of which `selected` are so, after `packed` earlier ones.
   struct section {
     isize first;
     isize count;
-    isize listed;
+    isize packed;
     isize selected;
   };
 
@@ -68,11 +41,10 @@ public:
   template <class Visit>
   void for_each_section(const Visit& visit) const {
     pieces_.run([&](isize piece, isize begin, isize end) {
-      isize listed = is_counted_ ? before_[piece] : -1;
+      isize packed = before_[piece];
       for (isize slot = first_slot(piece, begin); begin < end; begin += section_, ++slot) {
-        const isize selected = is_counted_ ? counts_[slot] : -1;
-        visit(section{begin, std::min(end - begin, section_), listed, selected});
-        listed += is_counted_ ? selected : 0;
+        visit(section{begin, std::min(end - begin, section_), packed, counts_[slot]});
+        packed += counts_[slot];
       }
     });
   }
@@ -90,6 +62,22 @@ public:
 private:
   static constexpr isize max_sections = 256;
 
+  void count() {
+    before_[0] = before_[1] = 0;
+    pieces_.run([&](isize piece, isize begin, isize end) {
+      before_[piece + 1] = 0;
+      for (isize* slot = counts_ + first_slot(piece, begin); begin < end; begin += section_) {
+        *slot = 0;
+        read(begin, std::min(end, begin + section_),
+             [&](const std::byte* mask, isize /*first*/, isize n) { *slot += count_(mask, n); });
+        before_[piece + 1] += *slot++;
+      }
+    });
+    for (isize piece = 1; piece < pieces_.count(); ++piece) {
+      before_[piece + 1] += before_[piece];
+    }
+  }
+
   /// Each piece starts a section of its own.
   isize first_slot(isize piece, isize begin) const {
     return piece == 0 ? 0 : piece + begin / section_;
@@ -99,10 +87,55 @@ private:
   sequence mask_; // one byte for each cell
   isize cell_size_;
   split pieces_;
-  isize section_; // cells in one
-  bool is_counted_ = false;
+  isize section_;                                      // cells in one
   isize counts_[max_sections + split::max_pieces + 1]; // selected cells in each section
   isize before_[split::max_pieces + 1];                // selected cells before each piece's
+};
+
+/// A mask that a loop counts in order to check it, and may then go through.
+class counted_mask {
+public:
+  /// `mask` broadcasts to `shape`. With `merges`, a cell is all that its byte repeats over.
+  counted_mask(const host_tensor& mask, const layout& shape, bool merges, isize item_size)
+      : mask_(mask), shape_(shape), merges_(merges), item_size_(item_size) {}
+
+  /// The number of selected elements. The count is kept for `cells()` if that `follows`, unless a
+  /// refusal would have to wait for each repeat of the mask to be counted.
+  STREW_NOINLINE isize count(bool follows) {
+    const isize size = shape_.size();
+    const isize distinct = distinct_size(mask_.axes);
+    if (size == 0 || (follows && distinct * cell_size() == size)) {
+      return cells().selected();
+    }
+    const host_tensor once = in_memory_order(mask_.with(without_repeats(mask_.axes)));
+    return mask_cells(once, once.axes, 1, 1).selected() * (size / distinct);
+  }
+
+  STREW_NOINLINE const mask_cells& cells() {
+    if (!is_counted_ || counted_at_ != mask_.data) { // the driver may have moved it aside
+      new (&slot_.cells) mask_cells(mask_, merges_ ? cell_axes(mask_.axes, shape_) : mask_.axes,
+                                    cell_size(), item_size_);
+      is_counted_ = true;
+      counted_at_ = mask_.data;
+    }
+    return slot_.cells;
+  }
+
+private:
+  union room {
+    room() {} // NOLINT(modernize-use-equals-default)
+    mask_cells cells;
+  };
+
+  isize cell_size() const { return merges_ ? elements_per_cell(mask_.axes, shape_) : 1; }
+
+  const host_tensor& mask_;
+  const layout& shape_;
+  bool merges_;
+  isize item_size_;
+  bool is_counted_ = false;
+  const std::byte* counted_at_ = nullptr;
+  room slot_;
 };
 
 } // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD

@@ -1,6 +1,7 @@
 #pragma once
 
-// Moves the selected cells of a tensor to or from a list, a chunk at a time, in one of two ways.
+// Moves the selected cells of a tensor to or from packed ones, a chunk at a time, in one of two
+// ways.
 //
 //     mask     1 1 1 0 0 1 1 0
 //     by runs  two copies, of 3 cells and of 2: for large cells, or few of them in strided memory
@@ -14,22 +15,21 @@ namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 class masked_mover {
 public:
   /// `tensor` has the shape that `mask` was made for.
-  masked_mover(masked_move move, masked_kernel kernel, const mask_cells& mask,
-               const operand& tensor, const operand& list)
-      : move_(move), kernel_(kernel), mask_(mask), tensor_(tensor), list_(list),
+  masked_mover(masked_move move, cpu_kernels::masked kernel, const mask_cells& mask,
+               const host_tensor& tensor, const host_tensor& line)
+      : move_(move), kernel_(kernel), mask_(mask), tensor_(tensor), packed_(line),
         cell_(mask.cell_size()), cell_bytes_(cell_ * tensor.value_size()) {}
 
   STREW_NOINLINE void run() const {
-    STREW_ASSERT(mask_.is_counted() == (move_ != masked_move::blend));
     mask_.for_each_section([&](const mask_cells::section& part) {
       if (part.selected == part.count) {
-        move_run(part.first, part.listed, part.count);
+        move_run(part.first, part.packed, part.count);
       } else if (part.selected != 0) {
-        isize listed = part.listed;
+        isize packed = part.packed;
         mask_.read(
             part.first, part.first + part.count, [&](const std::byte* mask, isize first, isize n) {
-              listed +=
-                  move_in_chunks({mask, first, n, listed, n == part.count ? part.selected : -1});
+              packed +=
+                  move_in_chunks({mask, first, n, packed, n == part.count ? part.selected : -1});
             });
       }
     });
@@ -39,18 +39,22 @@ private:
   /// From this size on, a cell is worth a copy call of its own.
   static constexpr isize run_bytes = 256;
 
-  /// `count` cells from cell `first` of the tensor on, whose part of the list starts at `listed`.
+  /// `count` cells from cell `first` of the tensor on, whose packed elements start at `packed`.
   struct chunk {
     const std::byte* mask;
     isize first;
     isize count;
-    isize listed;
+    isize packed;
     isize selected; // or -1, if not yet counted
   };
 
   /// Cuts `whole` into chunks that fit the buffers, and returns how many cells it selects.
   isize move_in_chunks(const chunk& whole) const {
-    const bool fits = cell_bytes_ >= run_bytes || whole.count * cell_bytes_ <= staging::capacity;
+    const bool needs_no_buffer = cell_ == 1 && whole.selected > 0 &&
+                                 is_line(tensor_, whole.first, whole.count) &&
+                                 is_line(packed_, whole.packed, whole.selected);
+    const bool fits = needs_no_buffer || cell_bytes_ >= run_bytes ||
+                      whole.count * cell_bytes_ <= staging::capacity;
     const isize most = fits ? whole.count : staging::capacity / cell_bytes_;
     isize selected = 0;
     for (isize done = 0, n = 0; done < whole.count; done += n) {
@@ -58,8 +62,7 @@ private:
       n = std::min(whole.count - done, most);
       n = cell_ == 1 ? tensor_.trim(first, n) : n;
       const bool is_counted = n == whole.count && whole.selected >= 0;
-      const chunk part{whole.mask + done, first, n,
-                       move_ == masked_move::blend ? first : whole.listed + selected,
+      const chunk part{whole.mask + done, first, n, whole.packed + selected,
                        is_counted ? whole.selected : mask_.count_bytes(whole.mask + done, n)};
       if (part.selected > 0) {
         prefers_runs(part) ? move_by_runs(part) : move_by_cells(part);
@@ -76,20 +79,18 @@ private:
            (part.selected * 32 < elements && !tensor_.is_line(part.first * cell_, elements));
   }
 
-  STREW_NOINLINE void move_run(isize in_tensor, isize in_list, isize cells) const {
+  STREW_NOINLINE void move_run(isize in_tensor, isize in_packed, isize cells) const {
     if (move_ == masked_move::compress) {
-      list_.copy_from(in_list * cell_, tensor_, in_tensor * cell_, cells * cell_);
+      packed_.copy_from(in_packed * cell_, tensor_, in_tensor * cell_, cells * cell_);
     } else {
-      tensor_.copy_from(in_tensor * cell_, list_, in_list * cell_, cells * cell_);
+      tensor_.copy_from(in_tensor * cell_, packed_, in_packed * cell_, cells * cell_);
     }
   }
 
   void move_by_runs(const chunk& part) const {
-    isize packed = 0;
+    isize next = part.packed;
     STREW_KERNEL(visit_runs)(part.mask, part.count, [&](isize first, isize length) {
-      move_run(part.first + first, part.listed + (move_ == masked_move::blend ? first : packed),
-               length);
-      packed += length;
+      move_run(part.first + first, std::exchange(next, next + length), length);
     });
   }
 
@@ -99,10 +100,14 @@ private:
     isize step;
   };
 
+  /// A repeated value is worth expanding, as the vector kernel can then take it.
+  static bool is_line(const sequence& side, isize first, isize count) {
+    return side.step() != 0 && side.is_line(first, count);
+  }
+
   STREW_NOINLINE cell_line line_in(const sequence& side, isize first, isize cells,
                                    staging& buffer) const {
-    // A repeated value is worth expanding, as the vector kernel can then take it.
-    if (cell_ == 1 && side.step() != 0 && side.is_line(first, cells)) {
+    if (cell_ == 1 && is_line(side, first, cells)) {
       return {side.address(first), side.step()};
     }
     STREW_ASSERT(cells * cell_bytes_ <= staging::capacity);
@@ -111,13 +116,12 @@ private:
 
   void move_by_cells(const chunk& part) const {
     staging tensor_buffer;
-    staging list_buffer;
-    const isize listed = move_ == masked_move::blend ? part.count : part.selected;
+    staging packed_buffer;
     const cell_line tensor = line_in(tensor_, part.first, part.count, tensor_buffer);
-    const cell_line list = line_in(list_, part.listed, listed, list_buffer);
+    const cell_line line = line_in(packed_, part.packed, part.selected, packed_buffer);
     const bool compresses = move_ == masked_move::compress;
-    const cell_line& dst = compresses ? list : tensor;
-    const cell_line& src = compresses ? tensor : list;
+    const cell_line& dst = compresses ? line : tensor;
+    const cell_line& src = compresses ? tensor : line;
     kernel_({dst.data,
              src.data,
              part.mask,
@@ -125,17 +129,17 @@ private:
              part.selected,
              cell_bytes_});
     if (compresses) {
-      list_.commit(part.listed * cell_, listed * cell_, list.data, list_buffer.bytes);
+      packed_.commit(part.packed * cell_, part.selected * cell_, line.data, packed_buffer.bytes);
     } else {
       tensor_.commit(part.first * cell_, part.count * cell_, tensor.data, tensor_buffer.bytes);
     }
   }
 
   masked_move move_;
-  masked_kernel kernel_;
+  cpu_kernels::masked kernel_;
   const mask_cells& mask_;
   sequence tensor_;
-  sequence list_;
+  sequence packed_;
   isize cell_; // elements in one
   isize cell_bytes_;
 };

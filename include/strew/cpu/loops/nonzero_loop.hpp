@@ -8,36 +8,27 @@
 
 namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 
-template <std::same_as<nonzero_job> Job>
+template <std::same_as<nonzero_job<cpu_kernels>> Job>
 class nonzero_loop : public loop {
 public:
-  explicit nonzero_loop(Job& work) : work_(work) {}
+  explicit nonzero_loop(Job& work)
+      : work_(work), mask_(work.x, work.x.axes, false, work.x.item_size + 4) {}
 
   bool check_data(const char* op) {
-    const input& x = work_.x;
-    const isize distinct = distinct_size(x.axes);
-    if (distinct != x.axes.size()) { // a refusal must not wait for each repeat to be counted
-      return work_.accept_count(op, mask_cells(x, without_repeats(x.axes), 1, x.item_size).count() *
-                                        (x.axes.size() / distinct));
-    }
-    counted_at_ = x.data;
-    return work_.accept_count(op, mask_.count());
+    return work_.accept_count(op, mask_.count(work_.shape == nullptr));
   }
 
-  void write(const operand& out) {
+  void write(const host_tensor& out) {
     if (out.axes.size() == 0) {
       return;
     }
-    if (counted_at_ != work_.x.data) {
-      mask_ = whole_mask();
-      mask_.count();
-    }
+    const mask_cells& cells = mask_.cells();
     const sequence result(out);
-    mask_.for_each_section([&](const mask_cells::section& part) {
-      isize listed = part.listed;
-      mask_.read(part.first, part.first + (part.selected == 0 ? 0 : part.count),
+    cells.for_each_section([&](const mask_cells::section& part) {
+      isize row = part.packed;
+      cells.read(part.first, part.first + (part.selected == 0 ? 0 : part.count),
                  [&](const std::byte* mask, isize first, isize count) {
-                   listed = list(mask, first, count, result, listed);
+                   row = list(mask, first, count, result, row);
                  });
     });
   }
@@ -45,31 +36,29 @@ public:
 private:
   static constexpr isize capacity = staging::capacity / size_of<isize>;
 
-  mask_cells whole_mask() const { return {work_.x, work_.x.axes, 1, work_.x.item_size + 4}; }
-
-  /// Writes the coordinates from row `listed` of the result on, and returns the next row.
+  /// Writes the coordinates from row `row` of the result on, and returns the next row.
   isize list(const std::byte* mask, isize first, isize count, const sequence& result,
-             isize listed) const {
+             isize row) const {
 
     const isize rank = work_.x.axes.rank;
     const isize most = capacity / rank;
     isize positions[capacity + 8];
     staging buffer;
     for (isize done = 0; done < count; done += most) {
-      const isize found = work_.kernel.template as<listing_kernel>()(
-          mask + done, std::min(most, count - done), first + done, positions);
+      const isize found =
+          work_.kernel(mask + done, std::min(most, count - done), first + done, positions);
       if (found > 0 && rank == 1) {
-        result.exchange(listed, found, reinterpret_cast<std::byte*>(positions), false);
+        result.exchange(row, found, reinterpret_cast<std::byte*>(positions), false);
       } else if (found > 0) {
-        std::byte* rows = result.place_for(listed * rank, found * rank, buffer.bytes);
+        std::byte* rows = result.place_for(row * rank, found * rank, buffer.bytes);
         using unraveller = void (*)(const layout&, const isize*, isize, std::byte*);
         static constexpr unraveller by_rank[] = {unravel<2>, unravel<3>, unravel<4>, unravel<0>};
         by_rank[std::min<isize>(rank, 5) - 2](work_.x.axes, positions, found, rows);
-        result.commit(listed * rank, found * rank, rows, buffer.bytes);
+        result.commit(row * rank, found * rank, rows, buffer.bytes);
       }
-      listed += found;
+      row += found;
     }
-    return listed;
+    return row;
   }
 
   /// Adds each position's distance from the first to the coordinates of that one. The distance is
@@ -105,8 +94,7 @@ private:
   }
 
   Job& work_;
-  mask_cells mask_ = whole_mask();
-  const std::byte* counted_at_ = nullptr;
+  counted_mask mask_;
 };
 
 } // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD

@@ -1,75 +1,160 @@
 #pragma once
 
-// Hands a parameter to a sampling kernel in the working type: a scalar as one vector of equal
-// values, and a tensor as contiguous elements, gathered and converted if need be.
+// Hands the parameters of a call with tensors among them to a sampling kernel, a batch at a time:
+// as contiguous elements of the working type, or as one vector where they are all the same.
 
-#include "strew/cpu/kernels/samplers.hpp"
-#include "strew/cpu/loops/sequence.hpp"
-#include "strew/engine/engine.hpp"
-
-#include <new>
+#include "strew/cpu/loops/sampling_loop.hpp"
 
 namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 
-/// All the parameters of a call, broadcast to its shape, for one thread.
-class parameter_set {
+/// What a law has prepared for each distinct combination of its parameters: a dense array of this
+/// shape for each number, one after the other.
+struct prepared_table {
+  host_tensor first;
+  isize array_bytes;
+};
+
+/// The parameters, broadcast to `shape`, for one thread.
+class parameter_reader {
 public:
-  parameter_set(const sampling_request& draws, const layout& shape) : draws_(draws) {
-    for (std::size_t p = 0; p < draws.rules.size(); ++p) {
-      if (const parameter& given = draws.parameters[p]; given.tensor != nullptr) {
-        open(p, shape);
-      } else {
-        const auto bytes = load_element<std::uint64_t>(given.scalar);
-        std::fill_n(repeated_[p], 8, given.size == 8 ? bytes : bytes * 0x100000001U);
+  /// Without a table, a law that prepares its parameters does so for each batch.
+  parameter_reader(const host_draws& draws, const layout& shape, const prepared_table* table)
+      : draws_(draws), table_(table) {
+    isize bytes = 0;
+    if (table != nullptr) {
+      new (&tensors_[0].reader) sequence(table->first, broadcast(table->first.axes, shape));
+    }
+    for (std::size_t p = 0; table == nullptr && p < draws.rules.size(); ++p) {
+      const parameter<cpu_kernels>& given = draws.parameters[p];
+      if (given.tensor != nullptr) {
+        new (&tensors_[p].reader) sequence(*given.tensor, broadcast(given.tensor->axes, shape));
+        bytes += given.size;
       }
     }
+    bytes += draws.joint != nullptr ? draws.joint->prepared_count * draws.joint->prepared_size : 0;
+    capacity_ = size_of<decltype(buffers_)> / bytes / 64 * 64;
   }
 
-  bool has_tensors() const { return widest_ != 0; }
-
-  /// How many elements of this size fit the buffers.
-  isize capacity(isize item_size) const {
-    return std::min(staging::capacity / item_size, has_tensors() ? share() / widest_ : isize_max);
-  }
-
-  /// An element as the user passed it.
-  const std::byte* given(std::size_t p, isize element) const {
-    return draws_.parameters[p].tensor != nullptr ? tensors_[p].reader.address(element)
-                                                  : draws_.parameters[p].given;
-  }
-
-  /// Gives `batch` the parameters from element `begin` on.
-  void read(isize begin, sample_batch& batch) {
-    std::byte* buffer = buffers_;
-    for (std::size_t p = 0; p < draws_.rules.size(); ++p) {
-      if (draws_.parameters[p].tensor == nullptr) {
-        batch.parameters[p] = {reinterpret_cast<const std::byte*>(repeated_[p]), 0};
-      } else {
-        batch.parameters[p] = {tensors_[p].reader.read(begin, batch.count, buffer),
-                               draws_.parameters[p].size};
-        buffer += share();
+  /// Readies `spans` for up to `count` elements from `begin` on, and returns for how many.
+  isize read(isize begin, isize count) {
+    next_buffer_ = buffers_;
+    if (table_ != nullptr) {
+      sequence& arrays = tensors_[0].reader;
+      count = fit(arrays, begin, count);
+      for (isize p = 0; p < draws_.joint->prepared_count; ++p) {
+        arrays.move_to(table_->first.data + p * table_->array_bytes);
+        spans[p] = span_of(arrays, begin, count, draws_.joint->prepared_size, numbers_[p]);
+      }
+      return count;
+    }
+    count = read_given(begin, count, draws_.joint != nullptr ? given_ : spans);
+    if (draws_.joint != nullptr) {
+      const isize size = draws_.joint->prepared_size;
+      prepare(count, next_buffer_, count * size);
+      for (isize p = 0; p < draws_.joint->prepared_count; ++p) {
+        spans[p] = {next_buffer_ + p * count * size, size};
       }
     }
+    return count;
   }
+
+  /// Checks that the parameters of each element go together. It keeps what is prepared from them
+  /// if there is a table `to` fill.
+  [[nodiscard]] bool check_together(const char* op, isize size, const prepared_table* to) {
+    const isize item_size = draws_.joint->prepared_size;
+    for (isize begin = 0, count = 0; begin < size; begin += count) {
+      next_buffer_ = buffers_;
+      count = read_given(begin, size - begin, given_);
+      const isize good = to != nullptr
+                             ? prepare(count, to->first.data + begin * item_size, to->array_bytes)
+                             : prepare(count, next_buffer_, count * item_size);
+      if (good < count) {
+        return refuse(op, begin, good);
+      }
+    }
+    return true;
+  }
+
+  parameter_span spans[max_prepared];
 
 private:
-  STREW_NOINLINE void open(std::size_t p, const layout& shape) {
-    const parameter& given = draws_.parameters[p];
-    new (&tensors_[p].reader) sequence(*given.tensor, broadcast(given.tensor->axes, shape));
-    widest_ = std::max(widest_, given.size);
+  /// Shortens a batch to what needs no buffer, or fits one.
+  isize fit(const sequence& values, isize begin, isize count) const {
+    count = values.trim(begin, count);
+    return values.is_constant(begin, count) || values.is_contiguous(begin, count)
+               ? count
+               : std::min(count, capacity_);
   }
 
-  /// The bytes of buffer that each parameter has.
-  isize share() const {
-    return staging::capacity /
-           (draws_.rules.size() <= 2 ? std::ssize(draws_.rules) : max_parameters);
+  parameter_span span_of(const sequence& values, isize begin, isize count, isize size,
+                         repeated_number& number) {
+    if (values.is_constant(begin, count)) {
+      std::byte one[8];
+      return number.fill(values.read(begin, 1, one), size);
+    }
+    const std::byte* data = values.read(begin, count, next_buffer_);
+    next_buffer_ += data == next_buffer_ ? count * size : 0;
+    return {data, size};
   }
 
-  const sampling_request& draws_;
-  isize widest_ = 0; // of the tensors' elements, as they are read
+  isize read_given(isize begin, isize count, parameter_span* out) {
+    count = draws_.joint != nullptr ? std::min(count, capacity_) : count;
+    for (std::size_t p = 0; p < draws_.rules.size(); ++p) {
+      count =
+          draws_.parameters[p].tensor != nullptr ? fit(tensors_[p].reader, begin, count) : count;
+    }
+    for (std::size_t p = 0; p < draws_.rules.size(); ++p) {
+      const parameter<cpu_kernels>& given = draws_.parameters[p];
+      out[p] = given.tensor != nullptr
+                   ? span_of(tensors_[p].reader, begin, count, given.size, numbers_[p])
+                   : numbers_[p].fill(given.scalar, given.size);
+    }
+    return count;
+  }
+
+  /// Writes arrays that are `step` bytes apart, and returns the number of good elements before the
+  /// first bad one.
+  isize prepare(isize count, std::byte* made, isize step) const {
+    const joint_rule<cpu_kernels>& rule = *draws_.joint;
+    const isize size = rule.prepared_size;
+    double values[max_parameters] = {};
+    for (isize i = 0; i < count; ++i, made += size) {
+      bool is_new = i == 0; // a parameter that is broadcast seldom is
+      for (std::size_t p = 0; p < draws_.rules.size(); ++p) {
+        const auto bits = load_element<std::uint64_t>(given_[p].from(i).data);
+        is_new = is_new || bits != load_element<std::uint64_t>(values + p);
+        store_element(values + p, bits);
+      }
+      if (is_new && !rule.prepare(values, made, step)) {
+        return i;
+      }
+      for (isize p = 0; !is_new && p < rule.prepared_count; ++p) {
+        size == 4 ? std::memcpy(made + p * step, made + p * step - 4, 4)
+                  : std::memcpy(made + p * step, made + p * step - 8, 8);
+      }
+    }
+    return count;
+  }
+
+  STREW_COLD bool refuse(const char* op, isize begin, isize i) const {
+    double values[max_parameters];
+    const std::byte* as_passed[max_parameters];
+    for (std::size_t p = 0; p < draws_.rules.size(); ++p) {
+      values[p] = load_element<double>(given_[p].from(i).data);
+      as_passed[p] = draws_.parameters[p].tensor != nullptr ? tensors_[p].reader.address(begin + i)
+                                                            : draws_.parameters[p].given;
+    }
+    return refuse_together(op, draws_, as_passed, values);
+  }
+
+  const host_draws& draws_;
+  const prepared_table* table_;
+  isize capacity_;
   sequence_slot tensors_[max_parameters];
-  std::uint64_t repeated_[max_parameters][8]; // each scalar, as the widest vector
-  alignas(64) std::byte buffers_[staging::capacity];
+  parameter_span given_[max_parameters];
+  repeated_number numbers_[max_prepared];
+  std::byte* next_buffer_ = nullptr;
+  alignas(64) std::byte buffers_[2 * staging::capacity];
 };
 
 } // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD

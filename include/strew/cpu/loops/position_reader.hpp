@@ -1,159 +1,182 @@
 #pragma once
 
 // Turns the indices of a box into one position for each of its entries, which are the steps of the
-// loops along which an index changes. With several indices, a position is a distance in bytes: in a
-// matrix with rows of 40, (2, 3) is 2 * 40 + 3 * 4. A negative position is skipped.
+// loops along which an index changes. Several indices join into one: in a matrix with rows of 10,
+// (2, 3) is position 23. A negative position is skipped.
+//
+// The members of a box are the destination, the source, and the index or the entries' codes.
 
+#include "strew/cpu/loops/entry_map.hpp"
 #include "strew/cpu/loops/index_list.hpp"
 
 namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 
-/// The members of these plans are the destination, the source and each index. With room for
-/// several, the last may be a circular window's ramp.
-template <int Most>
-using indexed_plan = plan<2 + Most>;
+inline bool has_entries(const plan_axis<3>& axis) { return axis.steps[2] != 0; }
 
-template <int Most>
 struct position_reader {
-  using axis = plan_axis<2 + Most>;
-
-  bool varies_along(const axis& loop) const {
-    bool varies = false;
-    for (int m = 2; m < 2 + Most; ++m) {
-      varies |= loop.steps[m] != 0;
+  /// `weights` has the bytes that each index moves by. Takes their common factor out.
+  void find_unit() {
+    const isize* scales = weights;
+    unit = scales[count - 1];
+    for (int k = 0; k < count - 1; ++k) {
+      unit = unit != 0 && scales[k] % unit == 0 ? unit : 1;
     }
-    return varies;
+    for (int k = 0; k < count; ++k) {
+      weights[k] = count == 1 ? 1 : scales[k] / unit;
+    }
   }
 
   /// Whether kernels can take the index as it lies.
-  bool is_in_place() const { return count == 1 && lists[0].are_positions && last == isize_max; }
+  bool is_in_place() const { return map == nullptr && lists[0].are_positions && last == isize_max; }
 
   bool has_skips() const {
-    bool skips = last != isize_max;
-    for (int k = 0; k < count; ++k) {
-      skips |= lists[k].has_skips;
-    }
-    return skips;
+    return last != isize_max ||
+           std::any_of(lists, lists + count, [](const index_list& list) { return list.has_skips; });
   }
 
-  /// A position p stands for `origin()` + p `scale()` bytes, and is below `limit()`.
-  isize scale() const { return count == 1 ? scales[0] : 1; }
-
-  isize origin() const {
-    isize lowest = 0;
-    for (int k = 0; count > 1 && k < count; ++k) {
-      lowest += std::min<isize>(scales[k], 0) * (lists[k].rule.length - 1);
+  /// A position p stands for (`lowest()` + p) `unit` bytes, and is below `limit()`.
+  isize lowest() const {
+    isize sum = 0;
+    for (int k = 0; k < count; ++k) {
+      sum += std::min<isize>(weights[k], 0) * (lists[k].rule.length - 1);
     }
-    return lowest;
+    return sum;
   }
 
   isize limit() const {
     isize highest = 0;
     for (int k = 0; k < count; ++k) {
-      highest += (count == 1 ? 1 : magnitude(scales[k])) * (lists[k].rule.length - 1);
+      highest += magnitude(weights[k]) * (lists[k].rule.length - 1);
     }
     return highest + 1;
   }
 
-  /// The most steps that a box of `loops` can have, for its entries to fit a buffer.
-  isize box_size(const indexed_plan<Most>& loops) const {
+  /// The most steps that a box of `nest` can have, for its entries to fit a buffer.
+  isize box_size(const plan<3>& nest) const {
     isize entries = 1;
     isize steps = 1;
-    for (int a = 0; a < loops.rank; steps *= loops.axes[a++].extent) {
-      if (varies_along(loops.axes[a])) {
-        if (entries * loops.axes[a].extent > index_list::chunk) {
+    for (int a = 0; !is_in_place() && a < nest.rank; steps *= nest.axes[a++].extent) {
+      if (has_entries(nest.axes[a])) {
+        if (entries * nest.axes[a].extent > index_list::chunk) {
           return steps * (index_list::chunk / entries);
         }
-        entries *= loops.axes[a].extent;
+        entries *= nest.axes[a].extent;
       }
     }
     return isize_max;
   }
 
-  /// Fills `positions`, and makes the third member of `box` address them.
-  STREW_NOINLINE void read(indexed_plan<Most>& box, isize* positions) const {
-    indexed_plan<Most> entries;
-    entries.restart_at(box.origins);
+  /// Returns the positions, which the third member of `box` then addresses.
+  STREW_NOINLINE const std::byte* read(plan<3>& box, isize* buffer) const {
+    if (is_in_place()) {
+      return lists[0].data;
+    }
+    isize entries = 1;
     for (int a = 0; a < box.rank; ++a) {
-      if (axis& loop = box.axes[a]; varies_along(loop)) {
-        const isize step = entries.size * size_of<isize>;
-        entries.push(loop);
-        loop.steps[2] = step;
-      }
+      entries *= has_entries(box.axes[a]) ? box.axes[a].extent : 1;
     }
-    box.origins[2] = 0;
-    for_each_step(entries, 1, [&](const isize* offsets) {
-      read_line(offsets, entries.axes[0], positions);
-      positions += entries.axes[0].extent;
-    });
-  }
-
-  STREW_NOINLINE void read_line(const isize* offsets, const axis& line, isize* positions) const {
-    const isize length = line.extent;
-    if (Most > 1 && count > 1) {
-      join(offsets, line, positions);
+    if (map == nullptr) {
+      lists[0].stage(box, 2, buffer);
     } else {
-      lists[0].read(data[0] + offsets[2], line.steps[2], length, positions);
+      join(redirect_to_buffer(box, 2, size_of<isize>), buffer);
     }
-    if (const index_rule& rule = lists[0].rule; Most > 1 && rule.mode == index_mode::circular) {
-      for (isize i = 0; i < length; ++i) {
-        positions[i] = (positions[i] % rule.length + offsets[1 + Most] + i * line.steps[1 + Most]) %
-                       rule.length;
-      }
-    }
-    for (isize i = 0; last != isize_max && i < length; ++i) {
+    for (isize i = 0; last != isize_max && i < entries; ++i) {
       const auto outside =
-          static_cast<std::uint64_t>(positions[i]) - static_cast<std::uint64_t>(first) >
-          static_cast<std::uint64_t>(last - first);
-      positions[i] |= -isize{outside};
+          static_cast<word>(buffer[i]) - static_cast<word>(first) > static_cast<word>(last - first);
+      buffer[i] |= -isize{outside};
     }
+    return reinterpret_cast<const std::byte*>(buffer);
   }
 
   int count;
-  index_list lists[Most];
-  const std::byte* data[Most];
-  isize scales[Most];
+  const index_list* lists;
+  /// Null for a single index that is not circular.
+  const entry_map* map;
+  isize unit;
+  isize weights[max_rank];
+
   // Only positions from `first` to `last` are kept, if a thread owns those.
   isize first = 0;
   isize last = isize_max;
 
 private:
-  /// Positions that lie `step` bytes apart, and what each one moves by.
-  struct scaled_line {
-    const std::byte* first;
-    isize step;
-    std::uint64_t scale;
-  };
+  using word = std::uint64_t; // as a skipped index may be any number
 
-  scaled_line line_of_index(int k, const isize* offsets, const axis& line, isize* buffer) const {
-    const scaled_line given{data[k] + offsets[2 + k], line.steps[2 + k],
-                            static_cast<std::uint64_t>(scales[k])};
-    if (lists[k].are_positions) {
-      return given;
+  /// Makes `member` of `nest` address index `k`, for entries with these codes.
+  void follow_index(int k, const plan<2>& codes, plan<3>& nest, int member) const {
+    nest.origins[member] = map->offset(k, codes.origins[1]);
+    for (int a = 0; a < codes.rank; ++a) {
+      nest.axes[a].steps[member] = map->offset(k, codes.axes[a].steps[1]);
     }
-    lists[k].read(given.first, given.step, line.extent, buffer);
-    return {reinterpret_cast<const std::byte*>(buffer), size_of<isize>, given.scale};
   }
 
-  /// Adds up the indices, two at a time. Unsigned, as a skipped one may be any number.
-  void join(const isize* offsets, const axis& line, isize* positions) const {
-    using word = std::uint64_t;
-    constexpr word sign = word{1} << 63;
-    const isize length = line.extent;
-    isize buffer[index_list::chunk];
-    scaled_line left = line_of_index(0, offsets, line, positions);
-    auto base = static_cast<word>(-origin());
-    for (int k = 1; k < count; ++k, base = 0) {
-      scaled_line right = line_of_index(k, offsets, line, buffer);
-      STREW_UNROLL(4)
-      for (isize i = 0; i < length; ++i, left.first += left.step, right.first += right.step) {
-        const auto so_far = load_element<word>(left.first);
-        const auto own = load_element<word>(right.first);
-        positions[i] = static_cast<isize>((base + so_far * left.scale + own * right.scale) |
-                                          ((so_far | own) & sign));
-      }
-      left = {reinterpret_cast<const std::byte*>(positions), size_of<isize>, 1};
+  STREW_NOINLINE const std::byte* positions_of(int k, const plan<2>& codes, plan<3>& nest,
+                                               int member, isize* buffer) const {
+    follow_index(k, codes, nest, member);
+    return lists[k].are_positions ? lists[k].data : lists[k].stage(nest, member, buffer);
+  }
+
+  /// Adds up the indices, two at a time. `codes` pairs the places in `out` with the entries' codes.
+  STREW_NOINLINE void join(const plan<2>& codes, isize* out) const {
+    isize buffers[2][index_list::chunk];
+    plan<3> nest;
+    nest.restart_at({0, 0, 0});
+    for (int a = 0; a < codes.rank; ++a) {
+      nest.push({codes.axes[a].extent, {codes.axes[a].steps[0], 0, 0}});
     }
+    auto* to = reinterpret_cast<std::byte*>(out);
+    const std::byte* left = positions_of(0, codes, nest, 1, buffers[0]);
+    if (count == 1) {
+      follow_index(1, codes, nest, 2);
+      return turn_circle(nest, to, left);
+    }
+    for (int k = 1; k < count; ++k, left = to) {
+      const std::byte* right = positions_of(k, codes, nest, 2, buffers[1]);
+      add_pairs(nest, to, left, right, k == 1 ? -lowest() : 0, k == 1 ? weights[0] : 1, weights[k]);
+      nest.origins[1] = 0;
+      for (int a = 0; a < nest.rank; ++a) {
+        nest.axes[a].steps[1] = nest.axes[a].steps[0];
+      }
+    }
+  }
+
+  /// The third member's offset is the place in the window.
+  void turn_circle(const plan<3>& nest, std::byte* to, const std::byte* starts) const {
+    const isize length = lists[0].rule.length;
+    for_each_step(nest, 0, [&](const isize* offsets) {
+      store_element(to + offsets[0],
+                    (load_element<isize>(starts + offsets[1]) % length + offsets[2]) % length);
+    });
+  }
+
+  /// Positions may be worked out in any order, so the longest loop is the inner one.
+  void add_pairs(plan<3> nest, std::byte* to, const std::byte* left, const std::byte* right,
+                 isize base, isize left_weight, isize right_weight) const {
+    put_longest_first(nest);
+    const guided_axis line = guided_axis_of(nest, 0);
+    const auto along = [&](const isize* offsets, auto sum) {
+      std::byte* next = to + offsets[0];
+      const std::byte* one = left + offsets[1];
+      const std::byte* other = right + offsets[2];
+      STREW_UNROLL(4)
+      for (isize i = 0; i < line.extent; ++i) {
+        store_element(next + i * line.dst_step,
+                      sum(load_element<word>(one + i * line.src_step),
+                          load_element<word>(other + i * line.guide_step)));
+      }
+    };
+    const bool is_plain = base == 0 && right_weight == 1 && !has_skips();
+    for_each_step(nest, 1, [&](const isize* offsets) {
+      if (is_plain) {
+        along(offsets, [=](word a, word b) { return a * static_cast<word>(left_weight) + b; });
+      } else {
+        along(offsets, [=](word a, word b) {
+          return (static_cast<word>(base) + a * static_cast<word>(left_weight) +
+                  b * static_cast<word>(right_weight)) |
+                 ((a | b) >> 63 << 63);
+        });
+      }
+    });
   }
 };
 

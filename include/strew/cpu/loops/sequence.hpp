@@ -8,27 +8,19 @@
 //     change(place, count);
 //     tensor.commit(begin, count, place, buffer.bytes);
 
-#include "strew/cpu/loops/walk.hpp"
-#include "strew/plan/operand.hpp"
+#include "strew/cpu/loops/staging.hpp"
 
 namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 
-/// Stack space through which strided elements pass. A few of these fit in the L1 cache, and on a
-/// thread of 64 KiB.
-struct staging {
-  static constexpr isize capacity = 8192;
-  alignas(64) std::byte bytes[capacity];
-};
-
 class sequence {
 public:
-  explicit sequence(const operand& tensor) : sequence(tensor, tensor.axes) {}
+  explicit sequence(const host_tensor& tensor) : sequence(tensor, tensor.axes) {}
 
   /// The memory of `tensor` with another layout.
-  sequence(const operand& tensor, const layout& axes)
+  sequence(const host_tensor& tensor, const layout& axes)
       : loops_(order::logical, {{axes, tensor.item_size}}), data_(tensor.data),
-        item_size_(tensor.value_size()), copy_(tensor.reading_kernel().as<block_kernel>()),
-        converts_(tensor.converts != nullptr) {}
+        item_size_(tensor.value_size()), copy_(tensor.reading_kernel()),
+        converts_(tensor.conversion != nullptr) {}
 
   isize size() const { return loops_.size; }
 
@@ -44,6 +36,11 @@ public:
 
   /// Whether these elements lie `step()` bytes apart, and need no conversion.
   bool is_line(isize begin, isize count) const { return !converts_ && count <= left_in_row(begin); }
+  /// Whether they are all the same one.
+  bool is_constant(isize begin, isize count) const {
+    return step() == 0 && count <= left_in_row(begin);
+  }
+
   isize step() const { return loops_.axes[0].steps[0]; }
   std::byte* address(isize position) const {
     return position == 0 ? data_ : data_ + loops_.offset(0, position);

@@ -19,8 +19,8 @@ public:
   /// Which slice each one is to take. Fill it after `reserve`.
   isize* sources() const { return reinterpret_cast<isize*>(memory_.data()); }
 
-  STREW_COLD void run(const operand& tensor, int axis) const {
-    operand first = tensor;
+  STREW_COLD void run(const host_tensor& tensor, int axis) const {
+    host_tensor first = tensor;
     remove_axis(first.axes, axis);
     first = in_memory_order(first);
     const isize step = tensor.axes.strides[axis] * tensor.item_size;
@@ -30,8 +30,8 @@ public:
     for (isize i = 0; i < length_; ++i) {
       ++readers[source[i]];
     }
-    operand to = first;
-    operand from = first;
+    host_tensor to = first;
+    host_tensor from = first;
     for (isize start = 0; start < length_; ++start) {
       for (isize i = start; readers[i] == 0 && source[i] != i;) {
         const isize next = std::exchange(source[i], i);
@@ -50,7 +50,7 @@ public:
   }
 
 private:
-  STREW_COLD void turn_cycle(const operand& first, isize step, isize start) const {
+  STREW_COLD void turn_cycle(const host_tensor& first, isize step, isize start) const {
     isize* source = sources();
     sequence to(first);
     sequence from(first);

@@ -12,12 +12,11 @@ namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 
 class sum_loop : public loop {
 public:
-  explicit sum_loop(const sum_job& work)
-      : work_(work), kernels_(work.kernel.as<sum_kernels (*)()>()()),
-        dense_terms_(work.terms.with(dense(work.terms.axes))) {}
+  explicit sum_loop(const sum_job<cpu_kernels>& work)
+      : work_(work), kernels_(work.kernel), dense_terms_(work.terms.with(dense(work.terms.axes))) {}
 
   bool reserve(const char* op) {
-    if (!same_elements(dense_terms_, work_.terms)) {
+    if (!same_places(dense_terms_, work_.terms)) {
       if (!copy_.allocate(op, dense_terms_.axes.size(), dense_terms_.item_size)) {
         return false;
       }
@@ -26,7 +25,7 @@ public:
     return sums_.allocate(op, work_.shape->size(), kernels_.sum_size);
   }
 
-  void write(const operand& out) {
+  void write(const host_tensor& out) {
     if (copy_.data() != nullptr) {
       // On this thread too, whose cache then holds the terms.
       erased_executor* pool = std::exchange(current_executor, nullptr);
@@ -48,9 +47,9 @@ public:
   }
 
 private:
-  const sum_job& work_;
-  sum_kernels kernels_;
-  operand dense_terms_;
+  const sum_job<cpu_kernels>& work_;
+  const cpu_kernels::sum& kernels_;
+  host_tensor dense_terms_;
   host_buffer copy_;
   host_buffer sums_;
 };

@@ -14,39 +14,41 @@
 
 namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 
-template <int Most>
-class tally_loop : public indexed_loop<Most> {
-  using plan_type = indexed_plan<Most>;
-  using axis = plan_axis<2 + Most>;
-  using indexed_loop<Most>::mover_;
+class tally_loop : public indexed_loop {
+  using plan_type = plan<3>;
+  using axis = plan_axis<3>;
 
 public:
-  explicit tally_loop(const tally_job<Most>& work)
-      : indexed_loop<Most>(work), include_self_(work.include_self),
-        kernels_(work.kernel.template as<tally_kernels (*)()>()()) {}
+  explicit tally_loop(const tally_job<cpu_kernels>& work)
+      : indexed_loop(work), include_self_(work.include_self), kernels_(work.kernels) {}
+
+  /// Strips cut across a value's rows.
+  static bool reads_in_order(const operand& /*expression*/, const operand& /*out*/) {
+    return false;
+  }
 
   bool reserve(const char* op) {
-    const indexed_job<Most>& work = this->work_;
-    const layout& shape = work.how.shape;
-    if (work.is_idle()) {
+    const listing& listed = work_.listed;
+    const layout& shape = listed.shape;
+    const layout& index = work_.indices[0].tensor.axes;
+    if (listed.is_idle()) {
       return true;
     }
     isize entries = 1;
-    for (int a = work.how.axis; a < work.how.list_end; ++a) {
+    for (int a = listed.axis; a < listed.list_end; ++a) {
       entries *= shape.shape[a];
     }
-    for (int k = 0; k < work.index_count(); ++k) {
-      positions_ *= work.rule(k).length;
+    for (int k = 0; k < listed.index_count; ++k) {
+      positions_ *= listed.rule(k).length;
     }
     is_hashed_ = positions_ / 2 > entries;
     const isize lines = is_hashed_ ? entries : positions_;
     // A strip of elements that all have indices of their own needs a slot for each.
     isize batch = 1;
     for (int a = 0; a < shape.rank; ++a) {
-      const bool is_listed = a >= work.how.axis && a < work.how.list_end;
-      const bool has_own = !is_listed && a < work.how.index_end &&
-                           work.how.index_end == work.index(0).tensor.axes.rank &&
-                           broadcast_stride(work.index(0).tensor.axes, a, work.how.index_end) != 0;
+      const bool is_listed = a >= listed.axis && a < listed.list_end;
+      const bool has_own = !is_listed && a < listed.index_end && listed.index_end == index.rank &&
+                           broadcast_stride(index, a, listed.index_end) != 0;
       batch *= has_own ? shape.shape[a] : 1;
     }
     strip_ = std::min(shape.size() / entries,
@@ -58,11 +60,11 @@ public:
            numbers_.allocate(op, (is_hashed_ ? 3 : 2) * slots_ + table_size_, size_of<isize>);
   }
 
-  STREW_NOINLINE void write(const operand& out) {
-    if (this->work_.is_idle()) {
+  STREW_NOINLINE void write(const host_tensor& out) {
+    if (work_.listed.is_idle()) {
       return;
     }
-    const plan_type loops = this->prepare(out);
+    const plan_type loops = plan_for(out, work_.source);
     plan_type list;
     plan_type others;
     list.restart_at(loops.origins);
@@ -87,21 +89,22 @@ private:
   void reduce_strip(const plan_type& list, const plan_type& strip) const {
     // The entries are the list, and the loops along which an index changes. The rest is the slice.
     plan_type entries = list;
-    std::copy_n(strip.origins, 2 + Most, entries.origins);
+    std::copy_n(strip.origins, 3, entries.origins);
     plan_type slice;
     slice.restart_at(strip.origins);
     for (int a = 0; a < strip.rank; ++a) {
       if (strip.axes[a].extent > 1) {
-        (mover_.positions.varies_along(strip.axes[a]) ? entries : slice).push(strip.axes[a]);
+        (has_entries(strip.axes[a]) ? entries : slice).push(strip.axes[a]);
       }
     }
     entries.origins[0] = 0;
     const isize slot_bytes = slice.size * kernels_.tally_size;
-    indexed_mover<Most> mover = mover_;
+    index_list hashed;
+    indexed_mover mover = mover_;
     mover.dst = tallies_.data();
     mover.item_size = kernels_.tally_size;
     mover.kernel = kernels_.take;
-    const isize slots = is_hashed_ ? number_by_hash(entries, mover.positions, slot_bytes)
+    const isize slots = is_hashed_ ? number_by_hash(entries, mover.positions, slot_bytes, hashed)
                                    : number_all(entries, list.rank, mover.positions, slot_bytes);
 
     plan<2> lines;
@@ -114,6 +117,7 @@ private:
       lines.push(paired);
     }
     for_each_slot(lines, slots, kernels_.open);
+    mover.order_loops(entries);
     mover.run(entries);
     for_each_slot(lines, slots, kernels_.close);
   }
@@ -121,12 +125,12 @@ private:
   // The next two fill `offsets` and `terms`, make `entries` and `reader` lead to the slots, and
   // return how many there are.
 
-  isize number_all(plan_type& entries, int list_rank, position_reader<Most>& reader,
+  isize number_all(plan_type& entries, int list_rank, position_reader& reader,
                    isize slot_bytes) const {
     plan<1> cells;
     cells.restart_at({0});
     for (int k = reader.count - 1; k >= 0; --k) {
-      const isize scale = std::exchange(reader.scales[k], cells.size);
+      const isize scale = reader.unit * std::exchange(reader.weights[k], cells.size);
       const plan_axis<1> indexed{reader.lists[k].rule.length, {scale}}; // nvcc needs the name
       cells.push(indexed);
     }
@@ -141,22 +145,22 @@ private:
         *next++ = *first + i * cells.axes[0].steps[0];
       }
     });
+    reader.unit = 1;
     std::fill_n(terms(), cells.size, 0);
     for_each_entry(entries, reader, [counts = terms()](bool is_kept, isize slot) {
       if (is_kept) {
         ++counts[slot];
       }
     });
-    for (int k = 0; k < reader.count; ++k) {
-      reader.scales[k] *= slot_bytes;
-    }
+    reader.unit = slot_bytes;
     for (int a = list_rank; a < entries.rank; ++a) {
       entries.axes[a].steps[0] *= slot_bytes;
     }
     return cells.size;
   }
 
-  isize number_by_hash(plan_type& entries, position_reader<Most>& reader, isize slot_bytes) const {
+  isize number_by_hash(plan_type& entries, position_reader& reader, isize slot_bytes,
+                       index_list& hashed) const {
     isize* table = slot_of_entry() + slots_;
     std::fill_n(table, table_size_, -1);
     const int shift = std::countl_zero(static_cast<std::uint64_t>(table_size_ - 1));
@@ -180,14 +184,10 @@ private:
       }
       ++terms()[*next++ = table[place]];
     });
-    reader.lists[0].has_skips = reader.has_skips();
-    reader.lists[0].are_positions = true;
-    reader.lists[0].index = nullptr;
-    reader.lists[0].rule.length = std::max<isize>(slots, 1);
-    reader.count = 1;
-    reader.data[0] = reinterpret_cast<const std::byte*>(slot_of_entry());
-    reader.scales[0] = slot_bytes;
-    std::fill_n(entries.origins + 2, Most, 0);
+    hashed =
+        index_list::of_positions(slot_of_entry(), std::max<isize>(slots, 1), reader.has_skips());
+    reader = {1, &hashed, nullptr, slot_bytes, {1}};
+    entries.origins[2] = 0;
     for (isize a = 0, step = size_of<isize>; a < entries.rank; step *= entries.axes[a++].extent) {
       entries.axes[a] = {entries.axes[a].extent, {0, entries.axes[a].steps[1], step}};
     }
@@ -195,34 +195,22 @@ private:
   }
 
   /// Calls `visit(is_kept, offset)` for each entry in order, with its offset in the destination.
-  static void for_each_entry(const plan_type& entries, const position_reader<Most>& reader,
-                             auto visit) {
-    const isize scale = reader.scale();
-    const isize origin = reader.origin();
-    for_each_step(entries, 1, [&](const isize* first) {
-      const axis& whole = entries.axes[0];
-      for (isize done = 0; done < whole.extent; done += index_list::chunk) {
-        axis line = whole;
-        line.extent = std::min(index_list::chunk, whole.extent - done);
-        isize at[2 + Most];
-        for (int m = 0; m < 2 + Most; ++m) {
-          at[m] = first[m] + done * line.steps[m];
-        }
-        isize buffer[index_list::chunk];
-        const bool in_place = reader.is_in_place();
-        if (!in_place) {
-          reader.read_line(at, line, buffer);
-        }
-        const std::byte* next =
-            in_place ? reader.data[0] + at[2] : reinterpret_cast<const std::byte*>(buffer);
-        const isize step = in_place ? line.steps[2] : size_of<isize>;
-        const isize base_step = line.steps[0];
-        for (isize left = line.extent, base = at[0] + origin; left > 0;
-             --left, base += base_step, next += step) {
+  static void for_each_entry(const plan_type& entries, const position_reader& reader, auto visit) {
+    const isize scale = reader.unit;
+    const isize origin = reader.lowest() * scale;
+    for_each_box(entries, 0, entries.size, reader.box_size(entries), [&](plan_type& box) {
+      isize buffer[index_list::chunk];
+      const std::byte* positions = reader.read(box, buffer);
+      box.merge();
+      for_each_step(box, 1, [&](const isize* first) {
+        const guided_axis line = guided_axis_of(box, 0);
+        const std::byte* next = positions + first[2];
+        for (isize left = line.extent, base = first[0] + origin; left > 0;
+             --left, base += line.dst_step, next += line.guide_step) {
           const auto position = load_element<isize>(next);
           visit(position >= 0, position >= 0 ? base + position * scale : 0);
         }
-      }
+      });
     });
   }
 
@@ -232,14 +220,14 @@ private:
     split(slots, slot_bytes).run([&](isize /*piece*/, isize begin, isize end) {
       for_each_step(lines, 1, [&](const isize* first) {
         kernel({mover_.dst + first[0], tallies_.data() + first[1] + begin * slot_bytes, slot_bytes,
-                offsets() + begin, terms() + begin, end - begin, loop_of(lines.axes[0]),
+                offsets() + begin, terms() + begin, end - begin, block_axis_of(lines.axes[0]),
                 include_self_});
       });
     });
   }
 
   bool include_self_;
-  tally_kernels kernels_;
+  const cpu_kernels::tally& kernels_;
   bool is_hashed_ = false;
   isize positions_ = 1;
   isize strip_ = 0; // the most elements beside the list

@@ -13,8 +13,9 @@
 // batch of 2 by 2 matrices, the boxes are cut to fit the cache, and each runs its longest loops
 // innermost.
 
-#include "strew/cpu/kernels/block.hpp"
-#include "strew/plan/operand.hpp"
+#include "strew/core/function_ref.hpp"
+#include "strew/cpu/kernel_types.hpp"
+#include "strew/engine/input.hpp"
 #include "strew/plan/plan.hpp"
 
 #include <algorithm>
@@ -103,14 +104,22 @@ STREW_NOINLINE void put_longest_first(plan<N>& loops, int first = 0) {
   }
 }
 
-STREW_INLINE loop_axis loop_of(const plan_axis<2>& axis) {
+STREW_INLINE block_axis block_axis_of(const plan_axis<2>& axis) {
   return {unvectorised(axis.extent), unvectorised(axis.steps[0]), unvectorised(axis.steps[1])};
+}
+
+/// Loop `a` of a destination, a source and a guide. One that is missing has the extent 1.
+STREW_INLINE guided_axis guided_axis_of(const plan<3>& nest, int a) {
+  const plan_axis<3>& axis = nest.axes[a < nest.rank ? a : 0];
+  return a < nest.rank ? guided_axis{unvectorised(axis.extent), unvectorised(axis.steps[0]),
+                                     unvectorised(axis.steps[1]), unvectorised(axis.steps[2])}
+                       : guided_axis{1, 0, 0, 0};
 }
 
 /// Calls `kernel` for each patch of a destination and a source, in order. They must not be empty.
 STREW_NOINLINE inline void for_each_block(const plan<2>& loops, std::byte* dst,
                                           const std::byte* src, block_kernel kernel) {
-  block next{dst, src, loop_of(loops.axes[1]), loop_of(loops.axes[0])};
+  block next{dst, src, block_axis_of(loops.axes[1]), block_axis_of(loops.axes[0])};
   for_each_step(loops, 2, [&](const isize* offsets) {
     next.dst = dst + offsets[0];
     next.src = src + offsets[1];

@@ -108,6 +108,48 @@ STREW_INLINE std::uint64_t nonzero_bits(const void* bytes) {
            std::uint64_t{static_cast<std::uint32_t>(_mm256_movemask_epi8(raw(second)))} << 32);
 }
 
+// Of two zeros, these instructions give the second, so both orders are tried and their signs
+// combined. In assembly, as -ffast-math would drop one.
+// clang-format off
+#define STREW_EXTREME(pick, join, type)                                                            \
+  asm("vucomi" type " {%4, %3|%3, %4}\n"                                                           \
+      "v" pick type " {%4, %3, %0|%0, %3, %4}\n"                                                   \
+      "v" pick type " {%3, %4, %1|%1, %4, %3}\n"                                                   \
+      "v" join "ps {%1, %0, %0|%0, %0, %1}"                                                        \
+      : "=&x"(winner), "=&x"(other), "=@ccp"(has_nan) : "x"(a), "x"(b))
+// clang-format on
+
+template <std::floating_point Real>
+  requires(sizeof(Real) == 4 || sizeof(Real) == 8)
+struct float_extremes<Real> {
+  static constexpr bool available = true;
+
+  template <bool Greater>
+  STREW_INLINE static bool store(std::byte* dst, const std::byte* src) {
+    const auto a = load_element<Real>(dst);
+    const auto b = load_element<Real>(src);
+    Real winner;
+    Real other;
+    bool has_nan = false;
+    if constexpr (Greater && sizeof(Real) == 4) {
+      STREW_EXTREME("max", "and", "ss");
+    } else if constexpr (Greater) {
+      STREW_EXTREME("max", "and", "sd");
+    } else if constexpr (sizeof(Real) == 4) {
+      STREW_EXTREME("min", "or", "ss");
+    } else {
+      STREW_EXTREME("min", "or", "sd");
+    }
+    if (has_nan) [[unlikely]] {
+      return false;
+    }
+    store_element(dst, winner);
+    return true;
+  }
+};
+
+#undef STREW_EXTREME
+
 template <std::size_t Size>
 struct lookup {
   static constexpr std::size_t unit = Size >= 4 ? 4 : 1;

@@ -6,10 +6,6 @@
 #include "strew/cpu/simd/neon.hpp"
 #include "strew/cpu/simd/scalar.hpp"
 
-#ifdef STREW_TEST_VECTOR_BYTES
-#include "support/plain_vectors.hpp"
-#endif
-
 #include <cstdlib>
 #include <cstring>
 
@@ -38,10 +34,8 @@ namespace wide = simd;
 inline const char* name_of(backend kernels) {
 #if defined(STREW_HAS_AVX2)
   static constexpr const char* names[] = {"", "scalar", "avx2", "avx512"};
-#elif defined(STREW_HAS_NEON)
-  static constexpr const char* names[] = {"", "scalar", "neon", ""};
 #else
-  static constexpr const char* names[] = {"", "scalar", "vectors", ""};
+  static constexpr const char* names[] = {"", "scalar", "neon", ""};
 #endif
   return names[static_cast<int>(kernels)];
 }

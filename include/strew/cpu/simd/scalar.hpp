@@ -29,6 +29,12 @@ STREW_NOINLINE inline std::uint64_t nonzero_bits(const void* bytes, isize count 
   return bits;
 }
 
+/// The lesser or greater of two floats; see vector.inl.
+template <class Real>
+struct float_extremes {
+  static constexpr bool available = false;
+};
+
 /// Moves elements of `Size` bytes within registers; see vector.inl. This backend has no such moves.
 template <std::size_t Size>
 struct shuffles {

@@ -65,6 +65,13 @@ STREW_INLINE vec<T> interleave(vec<T> a, vec<T> b, std::index_sequence<Lane...> 
       (Lane / part * part + Half * part / 2 + Lane % part / 2 + Lane % 2 * sizeof...(Lane))...);
 }
 
+/// A backend may have `store<Greater>(dst, src)`, which sets `dst` to the lesser or the greater of
+/// the two, with -0 below +0. If one is a NaN, it returns false instead.
+template <class Real>
+struct float_extremes {
+  static constexpr bool available = false;
+};
+
 /// The backend's table lookup for elements of `Size` bytes. One call covers `width` elements, cut
 /// into pieces of `unit` bytes. `move<Keep>(dst, src, order)` sets piece `i` of `dst` to piece
 /// `order[i]` of `src`. Where `order[i]` is negative, it stays if `Keep`, and is undefined if not.

@@ -6,7 +6,6 @@
 
 #include "strew/core/element.hpp"
 #include "strew/cuda/kernels/piece_map.hpp"
-#include "strew/plan/operand.hpp"
 
 namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD::gpu {
 

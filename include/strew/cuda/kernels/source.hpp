@@ -3,6 +3,7 @@
 // What kernels read. A source has the `size` of the elements that it gives, and `load`s a piece.
 
 #include "strew/core/conversion.hpp"
+#include "strew/cuda/kernel_types.hpp"
 #include "strew/cuda/kernels/piece.hpp"
 
 namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD::gpu {
@@ -15,7 +16,7 @@ class source {
 public:
   static constexpr std::size_t size = Size;
 
-  explicit source(const operand& tensor) : data_(tensor.is_on_host ? nullptr : tensor.data) {
+  explicit source(const device_tensor& tensor) : data_(tensor.is_on_host ? nullptr : tensor.data) {
     if (tensor.is_on_host) {
       scalar_ = piece<Size>::repeated(load_element<chunk<Size>>(tensor.data));
     }
@@ -36,7 +37,7 @@ class converting_source {
 public:
   static constexpr std::size_t size = sizeof(To);
 
-  explicit converting_source(const operand& tensor) : data_(tensor.data) {}
+  explicit converting_source(const device_tensor& tensor) : data_(tensor.data) {}
 
   STREW_ANYWHERE piece<size> load(isize offset, isize step, unsigned lanes) const {
     const auto given = piece<sizeof(From), lanes_for<size>>::load(data_ + offset, step, lanes);
@@ -67,9 +68,9 @@ inline STREW_ANYWHERE std::uint64_t load_word(const std::byte* at, int size) {
 struct truth_source {
   truth_source() = default;
 
-  explicit truth_source(const operand& tensor)
+  explicit truth_source(const device_tensor& tensor)
       : data(tensor.data), size(static_cast<int>(tensor.item_size)) {
-    const int float_size = tensor.converts != nullptr ? tensor.converts->float_size : 0;
+    const int float_size = tensor.conversion != nullptr ? tensor.conversion->float_size : 0;
     word_size = float_size != 0 ? float_size : std::min(size, 8);
     bits = float_size != 0 ? UINT64_MAX >> (65 - 8 * float_size) : UINT64_MAX; // -0 is false
   }

@@ -87,11 +87,6 @@ struct category_kernel {
   divider per_row; // threads
 };
 
-struct category_launches {
-  bool (*build)(const char* op, const forest&, isize rows, isize needed);
-  void (*draw)(const forest&, const stream_start&, const operand& out, isize count);
-};
-
 template <class Weight>
 bool start_trees(const char* op, const forest& trees, isize rows, isize needed) {
   for (int level = 0; level < trees.shape.levels; ++level) {
@@ -102,7 +97,7 @@ bool start_trees(const char* op, const forest& trees, isize rows, isize needed) 
 }
 
 template <class Weight>
-void start_categories(const forest& trees, const stream_start& start, const operand& out,
+void start_categories(const forest& trees, const stream_start& start, const device_tensor& out,
                       isize count) {
   const isize per_thread = trees.taken != nullptr ? count : 1;
   launch(out.axes.size() / per_thread,
@@ -110,34 +105,31 @@ void start_categories(const forest& trees, const stream_start& start, const oper
                                  per_thread, divider(count / per_thread)});
 }
 
-template <std::same_as<category_job> Job>
+template <std::same_as<category_job<gpu_kernels>> Job>
 class category_loop : public sampling_loop<Job> {
 public:
-  explicit category_loop(const Job& work)
-      : sampling_loop<Job>(work), work_(work),
-        launches_(work.request.kernel.template as<category_launches (*)()>()()) {}
+  explicit category_loop(const Job& work) : sampling_loop<Job>(work) {}
 
   bool check_data(const char* op) {
     const tree_shape shape(work_.row_length());
-    const isize rows = work_.count == 0 ? 0 : work_.rows().size();
-    return sampling_loop<Job>::check_data(op) &&
-           (rows == 0 || (nodes_.allocate(op, rows, shape.nodes() * size_of<double>) &&
-                          taken_.allocate(op, work_.replacement ? 0 : rows,
-                                          shape.nodes_on(0) * size_of<std::uint16_t>) &&
-                          launches_.build(op, trees(), rows, work_.needed())));
+    const isize rows = work_.per_row == 0 ? 0 : work_.rows().size();
+    return rows == 0 || (nodes_.allocate(op, rows, shape.nodes() * size_of<double>) &&
+                         taken_.allocate(op, work_.replacement ? 0 : rows,
+                                         shape.nodes_on(0) * size_of<std::uint16_t>) &&
+                         work_.kernels.build(op, trees(), rows, work_.needed()));
   }
 
-  void write(const operand& out) const {
+  void write(const device_tensor& out) const {
     if (out.axes.size() > 0) {
       this->with_positions(out.axes.size(), [&](const stream_start& start) {
-        launches_.draw(trees(), start, out, work_.count);
+        work_.kernels.draw(trees(), start, out, work_.per_row);
       });
     }
   }
 
 private:
   forest trees() const {
-    const operand& weights = work_.weights();
+    const device_tensor& weights = work_.weights;
     return {tree_shape(work_.row_length()),
             weights.data,
             work_.row_step(),
@@ -146,8 +138,7 @@ private:
             taken_.data<std::uint16_t>()};
   }
 
-  const Job& work_;
-  category_launches launches_;
+  using sampling_loop<Job>::work_;
   device_buffer nodes_;
   device_buffer taken_;
 };

@@ -3,8 +3,8 @@
 // Copies, fills and masked fills: each thread moves one piece, in the order of the destination's
 // memory.
 
-#include "strew/cuda/loops/fit.hpp"
-#include "strew/engine/jobs.hpp"
+#include "strew/cuda/kernels/source.hpp"
+#include "strew/cuda/queue.hpp"
 
 namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD::gpu {
 
@@ -22,7 +22,7 @@ struct copy_kernel {
 };
 
 template <class Source>
-void start_copy(const operand& dst, const operand& src) {
+void start_copy(const device_tensor& dst, const device_tensor& src) {
   plan<2> loops(order::memory, {{dst.axes, dst.item_size}, {src.axes, src.item_size}});
   pair_fastest_axes(loops);
   const piece_map<2> pieces(loops, dst.data, dst.item_size, lanes_for<Source::size>);
@@ -30,22 +30,18 @@ void start_copy(const operand& dst, const operand& src) {
 }
 
 /// Copies `src`, broadcast and converted, to `dst`. They must not meet.
-inline void copy_elements(const operand& dst, const operand& src) {
-  src.reading_kernel().as<void (*)(const operand&, const operand&)>()(dst, src);
+inline void copy_elements(const device_tensor& dst, const device_tensor& src) {
+  src.reading_kernel()(dst, src);
 }
 
 class copy_loop : public loop {
 public:
-  explicit copy_loop(const copy_job& work) : work_(work) {}
+  explicit copy_loop(const copy_job<gpu_kernels>& work) : work_(work) {}
 
-  bool check_data(const char* op) const {
-    return !work_.value.may_not_fit() || gpu::check_fit(op, work_.value, work_.part.axes);
-  }
-
-  void write(const operand& out) const { gpu::copy_elements(out, work_.value); }
+  void write(const device_tensor& out) const { gpu::copy_elements(out, work_.source); }
 
 private:
-  const copy_job& work_;
+  const copy_job<gpu_kernels>& work_;
 };
 
 template <class Source>
@@ -67,13 +63,13 @@ struct blend_kernel {
 };
 
 template <class Source>
-void start_blend(const blend_job& work, const operand& out) {
+void start_blend(const blend_job<gpu_kernels>& work, const device_tensor& out) {
   const plan<3> loops(order::memory, {{out.axes, out.item_size},
                                       {work.mask.axes, work.mask.item_size},
-                                      {work.value.axes, work.value.item_size}});
+                                      {work.source.axes, work.source.item_size}});
   const piece_map<3> pieces(loops, out.data, out.item_size, lanes_for<Source::size>);
   launch(pieces.threads(),
-         blend_kernel<Source>{out.data, truth_source(work.mask), Source(work.value), pieces});
+         blend_kernel<Source>{out.data, truth_source(work.mask), Source(work.source), pieces});
 }
 
 /// For a job whose kernel does all that there is to do.
@@ -82,26 +78,10 @@ class plain_loop : public loop {
 public:
   explicit plain_loop(const Job& work) : work_(work) {}
 
-  void write(const operand& out) const {
-    work_.kernel.template as<void (*)(const Job&, const operand&)>()(work_, out);
-  }
+  void write(const device_tensor& out) const { work_.kernel(work_, out); }
 
-protected:
+private:
   const Job& work_;
-};
-
-class blend_loop : public plain_loop<blend_job> {
-public:
-  using plain_loop::plain_loop;
-
-  bool check_data(const char* op) const {
-    const operand& mask = work_.mask;
-    return !work_.value.may_not_fit() ||
-           gpu::check_fit(
-               op, work_.value, *work_.shape,
-               {.flags = truth_source(mask),
-                .places = element_map(broadcast(mask.axes, *work_.shape), mask.item_size)});
-  }
 };
 
 } // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD::gpu

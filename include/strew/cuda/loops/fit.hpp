@@ -2,34 +2,47 @@
 
 // Checks that the integers of a value that an op uses fit the destination's type.
 
-#include "strew/cuda/kernels/source.hpp"
-#include "strew/cuda/loops/verify.hpp"
+#include "strew/cuda/loops/indexed_loop.hpp"
+#include "strew/cuda/loops/packed_mask.hpp"
 
 namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD::gpu {
 
 /// Which row-major positions of a shape an op uses. By default, all.
-struct used_elements {
+struct used_places {
   STREW_ANYWHERE bool have(isize at) const {
     if (true_cells != nullptr) {
       return at < static_cast<isize>(*true_cells) * per_cell;
     }
-    return flags.data == nullptr || flags.at(places.at(at).of[0]) == flag_of_used;
+    if (joined != nullptr) {
+      return joined[places.at(at).of[0]] >= 0;
+    }
+    return flags.data == nullptr || flags.at(places.at(at).of[0]);
+  }
+
+  /// The bytes that a gather's indices move by.
+  STREW_ANYWHERE isize shift(isize at) const {
+    return scale == 0 ? 0 : origin + joined[places.at(at).of[0]] * scale;
   }
 
   // Either as many of the first as a packed mask selects,
   const std::uint64_t* true_cells = nullptr;
   isize per_cell = 0;
-  // or those with a flag.
+  // or those with a flag,
   truth_source flags = {};
   offset_map<1> places = {};
-  bool flag_of_used = true;
+  // or those with a position.
+  const isize* joined = nullptr;
+  isize origin = 0;
+  isize scale = 0;
 };
 
 template <class To, class From>
 struct fit_check {
-  STREW_ANYWHERE From element(isize at) const { return load_as<From>(data + places.at(at).of[0]); }
+  STREW_ANYWHERE From element(isize at) const {
+    return load_as<From>(data + (places.at(at).of[0] + used.shift(at)));
+  }
   STREW_ANYWHERE bool is_bad(isize at) const {
-    return excess_bits<To>(element(at)) != 0 && used.have(at);
+    return used.have(at) && excess_bits<To>(element(at)) != 0;
   }
   STREW_ANYWHERE void record(isize at, std::byte* found) const {
     chunk_of(element(at)).store(found);
@@ -37,30 +50,51 @@ struct fit_check {
 
   const std::byte* data;
   offset_map<1> places;
-  used_elements used;
+  used_places used;
 };
 
 struct fit_facts {
-  void report(const std::byte* found) const { converts->refuse(op, found); }
+  void report(const std::byte* found) const { refuse(op, found); }
 
   const char* op;
-  const conversion* converts;
+  bool (*refuse)(const char* op, const std::byte* element);
 };
 
 template <class To, class From>
-bool start_fit_check(const char* op, const operand& value, const used_elements& used) {
+bool start_fit_check(const char* op, const device_tensor& value, const used_places& used) {
   return verify(op, value.axes.size(),
                 fit_check<To, From>{value.data, element_map(value.axes, value.item_size), used},
-                fit_facts{op, value.converts});
+                fit_facts{op, value.conversion->refuse});
 }
 
-/// `value` may not fit, and broadcasts to `shape`.
-[[nodiscard]] inline bool check_fit(const char* op, const operand& value, const layout& shape,
-                                    const used_elements& used = {}) {
-  const bool uses_all = used.true_cells == nullptr && used.flags.data == nullptr;
-  const layout axes = broadcast(value.axes, shape);
-  return value.converts->check().as<bool (*)(const char*, const operand&, const used_elements&)>()(
-      op, value.with(uses_all ? without_repeats(axes) : axes), used);
+template <std::same_as<used_elements<gpu_kernels>> Used>
+[[nodiscard]] bool check_used_fit(const char* op, const device_tensor& value, const Used& used) {
+  layout axes = broadcast(value.axes, used.shape);
+  const auto start = [&](const used_places& places) {
+    return value.conversion->find_misfit()(op, value.with(axes), places);
+  };
+  if (const auto* mask = used.mask) {
+    return start({.flags = truth_source(*mask),
+                  .places = element_map(broadcast(mask->axes, used.shape), mask->item_size)});
+  }
+  if (const auto* work = used.expanding) {
+    counted_mask<Used> mask(work->mask, work->masked, true);
+    return work->masked.size() == 0 ||
+           (mask.start_count(op) && start({mask.true_cells(), mask.per_cell()}));
+  }
+  if (const auto* work = used.indexed;
+      work != nullptr && (work->gathers || work->listed.mode == index_mode::skip)) {
+    axes = work->gathers ? work->listed.unindexed(value.axes) : axes;
+    indexed_loop indices(*work, true);
+    return work->listed.is_idle() ||
+           (indices.join(op) &&
+            start({.places = element_map(broadcast(indices.entries(), used.shape), 1),
+                   .joined = indices.joined(),
+                   .origin = indices.origin(),
+                   .scale = work->gathers ? value.item_size : 0}));
+  }
+  axes = without_repeats(axes);
+  return start({});
 }
 
 } // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD::gpu

@@ -58,13 +58,17 @@ struct upload_kernel {
   isize numbers[capacity];
 };
 
-template <std::same_as<index_input> Input>
+template <std::same_as<index_input<gpu_kernels>> Input>
 class index_list {
 public:
   /// `index` may be pointed at a copy of itself later. If it is on the host, its rank is 0 or 1.
-  [[nodiscard]] bool check(const char* op, const Input& index, const index_rule& rule) {
+  void open(const Input& index, const index_rule& rule) {
     index_ = &index;
     rule_ = rule;
+  }
+
+  [[nodiscard]] bool check(const char* op) const {
+    const index_rule& rule = rule_;
     const layout distinct = without_repeats(tensor().axes);
     if (!tensor().is_on_host) {
       return verify(op, distinct.size(),
@@ -101,8 +105,8 @@ public:
 
   index_reader reader() const {
     if (!tensor().is_on_host) {
-      const bool is_signed = index_->read.template as<bool (*)()>()();
-      return {tensor().data, static_cast<int>(tensor().item_size), is_signed, rule_, {}};
+      return {
+          tensor().data, static_cast<int>(tensor().item_size), index_->read.is_signed, rule_, {}};
     }
     index_reader list{uploaded_.data(), sizeof(isize), true, rule_, {}};
     for (isize entry = 0; list.data == nullptr && entry < tensor().axes.size(); ++entry) {
@@ -112,7 +116,7 @@ public:
   }
 
 private:
-  const operand& tensor() const { return index_->tensor; }
+  const device_tensor& tensor() const { return index_->tensor; }
 
   integer on_host(isize entry) const {
     return index_->as_given(tensor().data +

@@ -12,7 +12,7 @@ struct indexed_launch {
   /// The members are a guide to the order, the source, the destination and the entry.
   plan<4> loops;
   std::byte* dst;
-  const operand& src;
+  const device_tensor& src;
   index_groups groups;
   /// A position moves the addressed side by `origin` + position * `scale` bytes.
   isize origin;

@@ -5,6 +5,7 @@
 
 #include "strew/cuda/loops/category_loop.hpp"
 #include "strew/cuda/loops/copy.hpp"
+#include "strew/cuda/loops/fit.hpp"
 #include "strew/cuda/loops/indexed_loop.hpp"
 #include "strew/cuda/loops/masked_loop.hpp"
 #include "strew/cuda/loops/nonzero_loop.hpp"
@@ -13,7 +14,10 @@
 
 namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD::gpu {
 
-struct loops {
+struct gpu_loops {
+  /// Every call is a launch, which no gate would shorten.
+  template <class Job>
+  using gate_for = void;
   using buffer = device_buffer;
 
   static bool check_ready() {
@@ -23,24 +27,44 @@ struct loops {
             fail(error_kind::device, "stream_scope", "the deferred scope could not be made"));
   }
 
-  static bool is_sound() { return !has_failed(); }
-  static void copy(const operand& dst, const operand& src) { gpu::copy_elements(dst, src); }
+  static bool check_fit(const char* op, const device_tensor& value, const auto& used) {
+    return gpu::check_used_fit(op, value, used);
+  }
 
-  static copy_loop loop_for(copy_job& work) { return copy_loop(work); }
-  static auto loop_for(blend_job& work) { return blend_loop(work); }
-  static plain_loop<sum_job> loop_for(sum_job& work) { return plain_loop<sum_job>{work}; }
-  static auto loop_for(std::same_as<masked_job> auto& work) { return masked_loop(work); }
-  static auto loop_for(std::same_as<nonzero_job> auto& work) { return nonzero_loop(work); }
-  template <int Most>
-  static indexed_loop<Most> loop_for(indexed_job<Most>& work) {
-    return {work, true};
+  static bool check_parameter(const char* op, const parameter_rule& rule,
+                              const device_parameter& given) {
+    return given.check(op, rule, given);
   }
-  template <int Most>
-  static indexed_loop<Most> loop_for(tally_job<Most>& work) {
-    return {work, work.include_self};
+  static void copy(const device_tensor& dst, const device_tensor& src) {
+    gpu::copy_elements(dst, src);
   }
-  static auto loop_for(std::same_as<category_job> auto& work) { return category_loop(work); }
-  static auto loop_for(std::same_as<sampling_job> auto& work) { return sampling_loop(work); }
+
+  static copy_loop loop_for(copy_job<gpu_kernels>& work) { return copy_loop(work); }
+  static auto loop_for(blend_job<gpu_kernels>& work) {
+    return plain_loop<blend_job<gpu_kernels>>{work};
+  }
+  static plain_loop<sum_job<gpu_kernels>> loop_for(sum_job<gpu_kernels>& work) {
+    return plain_loop<sum_job<gpu_kernels>>{work};
+  }
+  static auto loop_for(std::same_as<masked_job<gpu_kernels>> auto& work) {
+    return masked_loop(work);
+  }
+  static auto loop_for(std::same_as<nonzero_job<gpu_kernels>> auto& work) {
+    return nonzero_loop(work);
+  }
+  static auto loop_for(std::same_as<indexed_job<gpu_kernels>> auto& work) {
+    return indexed_loop(work, true);
+  }
+
+  static auto loop_for(std::same_as<tally_job<gpu_kernels>> auto& work) {
+    return indexed_loop(work, work.include_self);
+  }
+  static auto loop_for(std::same_as<category_job<gpu_kernels>> auto& work) {
+    return category_loop(work);
+  }
+  static auto loop_for(std::derived_from<sampling_job<gpu_kernels>> auto& work) {
+    return sampling_loop(work);
+  }
 };
 
 } // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD::gpu

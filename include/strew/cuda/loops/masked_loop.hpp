@@ -22,12 +22,12 @@ struct masked_kernel {
     if (chosen == 0) {
       return;
     }
-    const isize listed = list.at(mask.true_before(at.of[1]) * cell_size + at.of[2]).of[0];
+    const isize packed = packed_places.at(mask.true_before(at.of[1]) * cell_size + at.of[2]).of[0];
     if constexpr (Move == masked_move::expand) {
-      src.load(listed, list.step(), chosen)
+      src.load(packed, packed_places.step(), chosen)
           .store_some(dst + at.of[0], pieces.step(0), lanes, chosen);
     } else {
-      src.load(at.of[0], pieces.step(0), lanes).store(dst + listed, list.step(), chosen);
+      src.load(at.of[0], pieces.step(0), lanes).store(dst + packed, packed_places.step(), chosen);
     }
   }
 
@@ -36,15 +36,15 @@ struct masked_kernel {
   mask_words mask;
   isize cell_size;
   piece_map<3> pieces;
-  offset_map<1> list;
+  offset_map<1> packed_places;
 };
 
 template <class Source, masked_move Move>
-void start_masked(const masked_job& work, const operand& out, mask_words mask) {
+void start_masked(const masked_job<gpu_kernels>& work, const device_tensor& out, mask_words mask) {
   const layout& shape = work.masked;
-  const operand read = work.other.with(broadcast(work.other.axes, shape));
-  const operand& tensor = Move == masked_move::expand ? out : read;
-  const operand& listed = Move == masked_move::expand ? work.other : out;
+  const device_tensor read = work.source.with(broadcast(work.source.axes, shape));
+  const device_tensor& tensor = Move == masked_move::expand ? out : read;
+  const device_tensor& packed = Move == masked_move::expand ? work.source : out;
   const layout cells = dense(cell_axes(work.mask.axes, shape));
   layout cell_numbers = dense(shape);
   layout numbers_in_cell = cell_numbers;
@@ -54,12 +54,12 @@ void start_masked(const masked_job& work, const operand& out, mask_words mask) {
   }
   const plan<3> loops(order::logical,
                       {{tensor.axes, tensor.item_size}, {cell_numbers, 1}, {numbers_in_cell, 1}});
-  const offset_map<1> list = element_map(listed.axes, listed.item_size);
+  const offset_map<1> packed_places = element_map(packed.axes, packed.item_size);
   const piece_map<3> pieces(loops, tensor.data, tensor.item_size,
-                            list.is_line() ? lanes_for<Source::size> : 1);
-  launch(pieces.threads(),
-         masked_kernel<Source, Move>{out.data, Source(work.other), mask,
-                                     elements_per_cell(work.mask.axes, shape), pieces, list});
+                            packed_places.is_line() ? lanes_for<Source::size> : 1);
+  launch(pieces.threads(), masked_kernel<Source, Move>{out.data, Source(work.source), mask,
+                                                       elements_per_cell(work.mask.axes, shape),
+                                                       pieces, packed_places});
 }
 
 struct count_check {
@@ -93,74 +93,55 @@ struct count_facts {
   };
 
   void report(const std::byte* found) const {
-    static_cast<void>(
-        check_count(op, rule, mask.as_layout(), list.as_layout(), load_element<isize>(found)));
+    static_cast<void>(check_count(op, rule, mask.as_layout(), packed_places.as_layout(),
+                                  load_element<isize>(found)));
   }
 
   const char* op;
   value_count rule;
   plain_shape mask;
-  plain_shape list;
+  plain_shape packed_places;
 };
 
-template <std::same_as<masked_job> Job>
+template <std::same_as<masked_job<gpu_kernels>> Job>
 class masked_loop : public loop {
 public:
-  explicit masked_loop(Job& work) : work_(work), cells_(cell_axes(work.mask.axes, work.masked)) {}
+  explicit masked_loop(Job& work) : work_(work), mask_(work.mask, work.masked, true) {}
+
+  bool check_state(const char* op) const { return work_.packed != nullptr || check_may_wait(op); }
 
   bool check_data(const char* op) {
+    const layout* packed = work_.packed;
     const isize size = work_.masked.size();
-    const bool defers = queue().is_deferred && work_.list != nullptr;
-    if (size == 0) {
-      return (work_.list != nullptr || check_may_wait(op)) && work_.accept_count(op, 0);
-    }
-    const bool may_not_fit = work_.move == masked_move::expand && work_.other.may_not_fit();
-    if (work_.list != nullptr && work_.rule == value_count::at_least && !may_not_fit &&
-        work_.list->size() >= size) {
+    if (packed != nullptr && work_.rule == value_count::at_least && packed->size() >= size) {
       return true;
     }
-    // A refusal must not wait for each repeat of the mask to be counted.
-    const layout distinct = without_repeats(cells_);
-    packed_mask once;
-    packed_mask& counted = distinct.size() == cells_.size() ? mask_ : once;
-    if (!(defers || check_may_wait(op)) || !counted.pack(op, work_.mask, distinct)) {
-      return false;
+    if (packed != nullptr && size != 0 && queue().is_deferred) {
+      using shape = count_facts::plain_shape;
+      return mask_.start_count(op) &&
+             verify(op, 1,
+                    count_check{mask_.true_cells(), mask_.per_cell(), work_.rule, packed->size()},
+                    count_facts{op, work_.rule, shape(work_.mask.axes), shape(*packed)});
     }
-    const isize per_cell = size / distinct.size();
-    return check_selected(op, counted, per_cell, defers) &&
-           (!may_not_fit ||
-            gpu::check_fit(op, work_.other, work_.other.axes, {counted.total(), per_cell}));
+    isize selected = 0;
+    return mask_.count(op, selected) && work_.accept_count(op, selected);
   }
 
-  bool reserve(const char* op) {
-    return mask_.is_packed() || work_.masked.size() == 0 ||
-           mask_.pack(op, work_.mask, cell_axes(work_.mask.axes, work_.masked));
-  }
+  bool reserve(const char* op) { return mask_.pack(op); }
 
-  void write(const operand& out) const {
-    if (work_.move == masked_move::compress && work_.list != nullptr) { // a gradient ends in zeros
+  void write(const device_tensor& out) const {
+    if (work_.move == masked_move::compress &&
+        work_.packed != nullptr) { // a gradient ends in zeros
       std::byte zero[32] = {};
       STREW_ASSERT(out.item_size <= size_of<decltype(zero)>);
-      gpu::copy_elements(out, {zero, out.item_size, out.copy, layout(), nullptr, true});
+      gpu::copy_elements(out, {{zero, out.item_size, layout()}, out.copy, nullptr, true});
     }
-    work_.kernel.template as<void (*)(const Job&, const operand&, mask_words)>()(work_, out,
-                                                                                 mask_.words());
+    work_.kernel(work_, out, mask_.words());
   }
 
 private:
-  bool check_selected(const char* op, const packed_mask& counted, isize per_cell, bool defers) {
-    if (defers) {
-      using shape = count_facts::plain_shape;
-      return verify(op, 1, count_check{counted.total(), per_cell, work_.rule, work_.list->size()},
-                    count_facts{op, work_.rule, shape(work_.mask.axes), shape(*work_.list)});
-    }
-    isize true_cells = 0;
-    return counted.read_total(true_cells) && work_.accept_count(op, true_cells * per_cell);
-  }
-
   Job& work_;
-  layout cells_;
-  packed_mask mask_;
+  counted_mask<Job> mask_;
 };
 
 } // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD::gpu

@@ -28,27 +28,21 @@ struct nonzero_kernel {
   divider extents[max_rank];
 };
 
-template <std::same_as<nonzero_job> Job, class Kernel = nonzero_kernel>
+template <std::same_as<nonzero_job<gpu_kernels>> Job, class Kernel = nonzero_kernel>
 class nonzero_loop : public loop {
 public:
-  explicit nonzero_loop(Job& work) : work_(work) {}
+  explicit nonzero_loop(Job& work) : work_(work), mask_(work.x, work.x.axes, false) {}
+
+  static bool check_state(const char* op) { return check_may_wait(op); }
 
   bool check_data(const char* op) {
-    const layout distinct = without_repeats(work_.x.axes);
-    const isize repeats = distinct.size() == 0 ? 0 : work_.x.axes.size() / distinct.size();
-    packed_mask once;
-    packed_mask& counted = repeats == 1 ? mask_ : once;
-    isize count = 0;
-    return check_may_wait(op) &&
-           (repeats == 0 || (counted.pack(op, work_.x, distinct) && counted.read_total(count))) &&
-           work_.accept_count(op, count * repeats);
+    isize selected = 0;
+    return mask_.count(op, selected) && work_.accept_count(op, selected);
   }
 
-  bool reserve(const char* op) {
-    return mask_.is_packed() || work_.shape->size() == 0 || mask_.pack(op, work_.x, work_.x.axes);
-  }
+  bool reserve(const char* op) { return work_.shape->size() == 0 || mask_.pack(op); }
 
-  void write(const operand& out) const {
+  void write(const device_tensor& out) const {
     if (const layout& x = work_.x.axes; out.axes.size() != 0) {
       Kernel kernel{mask_.words(),
                     reinterpret_cast<isize*>(out.data),
@@ -64,7 +58,7 @@ public:
 
 private:
   Job& work_;
-  packed_mask mask_;
+  counted_mask<Job> mask_;
 };
 
 } // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD::gpu

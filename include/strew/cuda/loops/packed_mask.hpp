@@ -62,7 +62,7 @@ class packed_mask {
 public:
   /// `cells` is a layout of `mask`. A template, so that only files that need it compile the scan.
   template <class Kernel = pack_kernel>
-  [[nodiscard]] bool pack(const char* op, const operand& mask, const layout& cells) {
+  [[nodiscard]] bool pack(const char* op, const device_tensor& mask, const layout& cells) {
     const plan<1> loops(order::logical, {{cells, mask.item_size}});
     const isize row_length = loops.axes[0].extent;
     count_ = (loops.size + 63) / 64 + 1;
@@ -80,14 +80,58 @@ public:
   /// The number of true cells, in device memory.
   const std::uint64_t* total() const { return words().before + count_ - 1; }
 
-  /// The same on the host, which waits.
-  [[nodiscard]] bool read_total(isize& true_cells) const {
-    return runtime::read_back(queue().stream, &true_cells, total(), sizeof true_cells);
-  }
-
 private:
   device_buffer memory_;
   isize count_ = 0;
+};
+
+/// A mask that a loop counts in order to check it, and may then go through. A refusal must not wait
+/// for each repeat of the mask to be counted. Only the files that use a `User` compile the scan.
+template <class User>
+class counted_mask {
+public:
+  /// `mask` broadcasts to `shape`. With `merges`, a cell is all that its byte repeats over.
+  counted_mask(const device_tensor& mask, const layout& shape, bool merges)
+      : mask_(mask), shape_(shape), merges_(merges) {}
+
+  /// For a shape that is not empty.
+  [[nodiscard]] bool start_count(const char* op) {
+    const layout distinct = without_repeats(cells());
+    counted_ = distinct.size() == cells().size() ? &all_ : &once_;
+    per_cell_ = shape_.size() / distinct.size();
+    return counted_->pack(op, mask_, distinct);
+  }
+
+  /// In device memory: the number of selected elements, over `per_cell()`.
+  const std::uint64_t* true_cells() const { return counted_->total(); }
+  isize per_cell() const { return per_cell_; }
+
+  /// The number of selected elements, which it waits for.
+  [[nodiscard]] bool count(const char* op, isize& selected) {
+    selected = 0;
+    const bool is_known = shape_.size() == 0 || (check_may_wait(op) && start_count(op) &&
+                                                 runtime::read_back(queue().stream, &selected,
+                                                                    true_cells(), sizeof selected));
+    selected *= per_cell_;
+    return is_known;
+  }
+
+  [[nodiscard]] bool pack(const char* op) {
+    return all_.is_packed() || shape_.size() == 0 || all_.pack(op, mask_, cells());
+  }
+
+  mask_words words() const { return all_.words(); }
+
+private:
+  layout cells() const { return merges_ ? cell_axes(mask_.axes, shape_) : mask_.axes; }
+
+  const device_tensor& mask_;
+  const layout& shape_;
+  bool merges_;
+  isize per_cell_ = 0;
+  packed_mask all_;
+  packed_mask once_;
+  packed_mask* counted_ = nullptr;
 };
 
 } // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD::gpu

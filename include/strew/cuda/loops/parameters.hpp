@@ -3,6 +3,7 @@
 // Reading and checking the parameters of a random op.
 
 #include "strew/cuda/generator.hpp"
+#include "strew/cuda/kernel_types.hpp"
 #include "strew/cuda/kernels/coins.hpp"
 #include "strew/cuda/kernels/continuous.hpp"
 #include "strew/cuda/loops/verify.hpp"
@@ -11,20 +12,20 @@
 namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD::gpu {
 
 template <class Real>
-parameter_reader<Real> reader_of(const parameter& given, const layout& axes) {
+parameter_reader<Real> reader_of(const device_parameter& given, const layout& axes) {
   if (given.tensor == nullptr) {
     return {nullptr, load_element<Real>(given.scalar), {}, {}};
   }
   float_kind kind = given.tensor->item_size == 4 ? float_kind::binary32 : float_kind::binary64;
   if (given.tensor->item_size == 2) {
-    kind = given.tensor->converts->format == float16_format::binary16 ? float_kind::binary16
-                                                                      : float_kind::bfloat16;
+    kind = given.tensor->conversion->format == float16_format::binary16 ? float_kind::binary16
+                                                                        : float_kind::bfloat16;
   }
   return {given.tensor->data, 0, kind, element_map(axes, given.tensor->item_size)};
 }
 
 template <class Real>
-parameter_reader<Real> broadcast_reader(const parameter& given, const layout& shape) {
+parameter_reader<Real> broadcast_reader(const device_parameter& given, const layout& shape) {
   return reader_of<Real>(given,
                          given.tensor != nullptr ? broadcast(given.tensor->axes, shape) : layout());
 }
@@ -58,12 +59,12 @@ struct parameter_facts {
 
   const char* op;
   parameter_rule rule;
-  parameter values;
+  device_parameter values;
   row_finder rows;
 };
 
 template <class Real>
-bool check_parameter(const char* op, const parameter_rule& rule, const parameter& given) {
+bool check_parameter(const char* op, const parameter_rule& rule, const device_parameter& given) {
   const layout distinct = without_repeats(given.tensor->axes);
   return verify(op, distinct.size(),
                 range_check<Real>{reader_of<Real>(given, distinct),
@@ -74,7 +75,7 @@ bool check_parameter(const char* op, const parameter_rule& rule, const parameter
 
 /// The parameters, broadcast to `shape`.
 template <distribution Law, class T, class Real>
-law_parameters<Law, T, Real> parameters_of(const sampling_request& draws, const layout& shape) {
+law_parameters<Law, T, Real> parameters_of(const device_draws& draws, const layout& shape) {
   law_parameters<Law, T, Real> all{};
   for (std::size_t p = 0; p < given_count<Law>; ++p) {
     all.given[p] = broadcast_reader<given_type<Law, Real>>(draws.parameters[p], shape);
@@ -120,12 +121,12 @@ struct joint_facts {
   }
 
   const char* op;
-  const joint_rule* rule;
+  const joint_rule<gpu_kernels>* rule;
   bool is_narrow[max_parameters]; // whether it was given as a float or less
 };
 
 template <distribution Law, class T>
-bool check_together(const char* op, const sampling_request& draws, const layout& shape) {
+bool check_together(const char* op, const device_draws& draws, const layout& shape) {
   joint_facts facts{op, draws.joint, {}};
   for (std::size_t p = 0; p < given_count<Law>; ++p) {
     facts.is_narrow[p] = draws.parameters[p].is_narrow;

@@ -8,7 +8,7 @@
 namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD::gpu {
 
 template <distribution Law, class T, class Real>
-void start_draws(const sampling_request& draws, const operand& out, const draw_target& target) {
+void start_draws(const device_draws& draws, const device_tensor& out, const draw_target& target) {
   if constexpr (flips_coin<Law>) {
     const coin_flips<Real> coins{target, broadcast_reader<Real>(draws.parameters[0], out.axes)};
     const isize threads = target.threads(coins.per_group);
@@ -36,41 +36,32 @@ struct advance_kernel {
   std::uint64_t count;
 };
 
-template <std::derived_from<sampling_job> Job>
+template <class Job>
 class sampling_loop : public loop {
 public:
   explicit sampling_loop(const Job& work)
-      : draws_(work.request), on_device_(static_cast<const device_stream*>(draws_.own_state)) {}
+      : work_(work), draws_(work.draws),
+        on_device_(static_cast<const device_stream*>(draws_.own_state)) {}
 
-  bool check_data(const char* op) const {
-    if (on_device_ != nullptr
-            ? !on_device_->check_usable(op)
-            : !check_not_capturing(op, queue().stream,
-                                   "and each replay would repeat the numbers of a host generator; "
-                                   "use a strew::cuda::generator")) {
-      return false;
-    }
-    for (std::size_t p = 0; p < draws_.rules.size(); ++p) {
-      const parameter& given = draws_.parameters[p];
-      if (given.tensor != nullptr && draws_.rules[p].values != allowed::anything &&
-          !given.check
-               .template as<bool (*)(const char*, const parameter_rule&, const parameter&)>()(
-                   op, draws_.rules[p], given)) {
-        return false;
-      }
-    }
-    layout shape;
-    return draws_.joint == nullptr || !combined_shape(draws_, shape) ||
-           draws_.joint->check()
-               .template as<bool (*)(const char*, const sampling_request&, const layout&)>()(
-                   op, draws_, shape);
+  bool check_state(const char* op) const {
+    return on_device_ != nullptr
+               ? on_device_->check_usable(op)
+               : check_not_capturing(
+                     op, queue().stream,
+                     "and each replay would repeat the numbers of a host generator; "
+                     "use a strew::cuda::generator");
   }
 
-  bool takes_overlap(const input& tensor, const operand& out) const {
+  bool check_data(const char* op) const {
+    return draws_.joint == nullptr || work_.inputs().empty() ||
+           draws_.joint->check()(op, draws_, combined_shape(draws_));
+  }
+
+  bool takes_overlap(const operand& tensor, const operand& out) const {
     return is_read_in_place(draws_, tensor, out);
   }
 
-  void write(const operand& out) const {
+  void write(const device_tensor& out) const {
     const isize count = out.axes.size();
     with_positions(positions_for(draws_, count), [&](const stream_start& start) {
       draw_target target{start, out.data, count, element_map(out.axes, out.item_size), false, {}};
@@ -80,9 +71,7 @@ public:
         target.is_scattered = !is_dense(places);
         target.places = element_map(places, 1);
       }
-      draws_.kernel
-          .template as<void (*)(const sampling_request&, const operand&, const draw_target&)>()(
-              draws_, out, target);
+      work_.kernel(draws_, out, target);
     });
   }
 
@@ -98,7 +87,8 @@ protected:
     }
   }
 
-  const sampling_request& draws_;
+  const Job& work_;
+  const device_draws& draws_;
 
 private:
   const device_stream* on_device_;

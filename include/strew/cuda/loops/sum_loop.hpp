@@ -5,9 +5,9 @@
 // depends on the shapes alone.
 
 #include "strew/core/sum.hpp"
+#include "strew/cuda/kernel_types.hpp"
 #include "strew/cuda/kernels/piece.hpp"
 #include "strew/cuda/queue.hpp"
-#include "strew/engine/jobs.hpp"
 
 namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD::gpu {
 
@@ -47,7 +47,7 @@ struct sum_kernel {
 
 /// `out` is fresh, so a failure part of the way harms nothing.
 template <class T>
-void start_sum(const sum_job& work, const operand& out) {
+void start_sum(const sum_job<gpu_kernels>& work, const device_tensor& out) {
   constexpr isize per_thread = 64;
   const layout& shape = work.terms.axes;
   const layout repeated_sums = broadcast(out.axes, shape);

@@ -1,17 +1,15 @@
 #pragma once
 
-// runtime.hpp on Thrust's host systems. Work is done at once, unless a test holds it back.
+// runtime.hpp on Thrust's host systems.
 
 #include "strew/core/error.hpp"
+#include "strew/cuda/runtime/host_stream.hpp"
 
 #include <thrust/execution_policy.h>
-#include <thrust/for_each.h>
-#include <thrust/iterator/counting_iterator.h>
 #include <thrust/scan.h>
 #include <thrust/sort.h>
 
 #include <algorithm>
-#include <functional>
 
 struct CUstream_st; // NOLINT(readability-redundant-declaration)
 
@@ -19,21 +17,7 @@ namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD::gpu::runtime 
 
 using stream = CUstream_st*;
 
-/// What a test puts in a stream's place, to delay work, shuffle threads, and capture and replay.
-class simulated_stream {
-public:
-  virtual void launch(isize threads, std::function<void(isize)> kernel) = 0;
-  virtual void release(void* data) = 0;
-  virtual void wait() = 0;
-  virtual bool is_capturing() const = 0;
-  virtual ~simulated_stream() = default;
-};
-
-inline thread_local simulated_stream* simulation = nullptr;
-
-inline bool may_be_capturing(stream /*queue*/) {
-  return simulation != nullptr && simulation->is_capturing();
-}
+inline bool may_be_capturing(stream /*queue*/) { return host_stream::is_capturing(); }
 
 [[nodiscard]] inline bool ask_capturing(stream queue, bool& capturing) {
   capturing = may_be_capturing(queue);
@@ -49,9 +33,7 @@ inline bool is_out_of_reach(stream /*queue*/, const void* /*data*/) { return fal
          fail(error_kind::out_of_memory, op, "there is no memory for {} bytes", {bytes});
 }
 
-inline void release(stream /*queue*/, void* data) {
-  simulation != nullptr ? simulation->release(data) : ::operator delete(data);
-}
+inline void release(stream /*queue*/, void* data) { host_stream::release(data); }
 
 [[nodiscard]] inline bool allocate_lasting(const char* op, const void* contents, std::size_t size,
                                            void*& data) {
@@ -61,19 +43,12 @@ inline void release(stream /*queue*/, void* data) {
 
 template <class Kernel>
 [[nodiscard]] bool launch(stream /*queue*/, isize threads, const Kernel& kernel) {
-  if (simulation != nullptr) {
-    simulation->launch(threads, kernel);
-  } else {
-    thrust::for_each_n(thrust::device, thrust::counting_iterator<isize>(0), threads,
-                       [&](isize thread) { kernel(thread); });
-  }
+  host_stream::launch(threads, kernel);
   return true;
 }
 
 [[nodiscard]] inline bool wait(stream /*queue*/) {
-  if (simulation != nullptr) {
-    simulation->wait();
-  }
+  host_stream::wait();
   return true;
 }
 

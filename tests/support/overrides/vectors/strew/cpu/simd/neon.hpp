@@ -1,12 +1,10 @@
 #pragma once
 
-// A vector backend of STREW_TEST_VECTOR_BYTES for any CPU: each primitive is the scalar one, lane
-// by lane. With that macro defined, strew compiles all its kernels on these.
+// Takes the place of strew's file of this name, with vectors of STREW_TEST_VECTOR_BYTES for any
+// CPU. Each primitive is the scalar one, lane by lane.
 
 #include "strew/cpu/simd/scalar.hpp"
 #include "strew/platform/cpu_features.hpp"
-
-#ifdef STREW_TEST_VECTOR_BYTES
 
 STREW_SIMD_BEGIN
 
@@ -105,5 +103,3 @@ struct lookup {
 };
 
 STREW_SIMD_END
-
-#endif

@@ -1,0 +1,98 @@
+#pragma once
+
+// masked_fill needs neither a count nor the logical order, so it follows the destination's memory.
+// The kernel takes a mask that is contiguous or constant along the inner loop. Any other is staged.
+
+#include "strew/cpu/loops/split.hpp"
+#include "strew/cpu/loops/staging.hpp"
+#include "strew/engine/jobs.hpp"
+
+namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
+
+/// The members are the destination, the value and the mask.
+STREW_INLINE plan<3> plan_blend(const blend_job<cpu_kernels>& work, const operand& out) {
+  return {order::memory,
+          {{out.axes, out.item_size},
+           {work.source.axes, work.source.item_size},
+           {work.mask.axes, work.mask.item_size}}};
+}
+
+inline bool has_direct_mask(const plan<3>& box) {
+  const isize step = box.axes[0].steps[2];
+  return step == 1 || (step == 0 && (box.axes[0].extent > 16 || box.axes[1].steps[2] == 1));
+}
+
+/// Whether the kernel would have little to do for each line of the mask.
+inline bool has_short_mask_lines(const plan<3>& nest) {
+  const isize columns = nest.axes[0].extent;
+  const bool has_cells = nest.axes[0].steps[2] == 0;
+  return nest.size >= 128 && columns < 16 &&
+         (!has_cells || nest.axes[1].extent < 16 || nest.axes[1].steps[2] == 0);
+}
+
+STREW_NOINLINE inline void blend_box(const plan<3>& box, std::byte* dst, const std::byte* src,
+                                     const std::byte* mask, cpu_kernels::blend kernel) {
+  blend_block next{dst, src, mask, guided_axis_of(box, 1), guided_axis_of(box, 0)};
+  for_each_step(box, 2, [&](const isize* offsets) {
+    next.dst = dst + offsets[0];
+    next.src = src + offsets[1];
+    next.mask = mask + offsets[2];
+    kernel(next);
+  });
+}
+
+class blend_loop : public loop {
+public:
+  explicit blend_loop(const blend_job<cpu_kernels>& work) : work_(work) {}
+
+  bool reads_in_order(const operand& expression, const operand& out) const {
+    const plan<3> nest = plan_blend(work_, out);
+    return is_sequential(nest, &expression == &work_.mask ? 2 : 1, expression.item_size) &&
+           !has_short_mask_lines(nest);
+  }
+
+  STREW_NOINLINE void write(const operand& out) const {
+    const plan<3> nest = plan_blend(work_, out);
+    const bool reorders = has_short_mask_lines(nest);
+    isize most = reorders ? cached_steps : isize_max;
+    if (reorders || needs_staging(work_.mask) || !has_direct_mask(nest)) {
+      most = std::min(most, staged_at_once(work_.mask));
+    }
+    if (needs_staging(work_.source)) {
+      most = std::min(most, staged_at_once(work_.source));
+    }
+    split(nest.size, out.item_size).run([&](isize /*piece*/, isize begin, isize end) {
+      for_each_box(nest, begin, end, most, [&](plan<3>& box) {
+        staging values;
+        staging flags;
+        if (reorders) {
+          move_longest_inside(box);
+        }
+        const std::byte* src =
+            needs_staging(work_.source) ? stage(box, 1, work_.source, values) : work_.source.data;
+        const bool stages_mask =
+            needs_staging(work_.mask) || (most != isize_max && !has_direct_mask(box));
+        const std::byte* mask = stages_mask ? stage(box, 2, work_.mask, flags) : work_.mask.data;
+        box.merge();
+        blend_box(box, out.data, src, mask, work_.kernel);
+      });
+    });
+  }
+
+private:
+  /// Loops that merge once the mask is staged can stay as they are.
+  static void move_longest_inside(plan<3>& box) {
+    const plan_axis<3>& inner = box.axes[0];
+    const plan_axis<3>& next = box.axes[1];
+    const bool will_merge = inner.steps[2] != 0 && next.steps[2] != 0 && next.extent >= 8 &&
+                            next.steps[0] == inner.extent * inner.steps[0] &&
+                            next.steps[1] == inner.extent * inner.steps[1];
+    if (!will_merge) {
+      put_longest_first(box);
+    }
+  }
+
+  const blend_job<cpu_kernels>& work_;
+};
+
+} // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD

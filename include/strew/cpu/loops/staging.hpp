@@ -1,0 +1,88 @@
+#pragma once
+
+// What a kernel cannot read where it lies passes through a buffer, a box at a time: elements that
+// convert, the values of an expression, or a strided mask.
+
+#include "strew/cpu/loops/walk.hpp"
+
+namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
+
+/// Stack space for that. A few of these fit in the L1 cache, and on a thread of 64 KiB.
+struct staging {
+  static constexpr isize capacity = 8192;
+
+  alignas(64) std::byte bytes[capacity];
+};
+
+inline bool needs_staging(const host_input& tensor) {
+  return tensor.conversion != nullptr || tensor.produce != nullptr;
+}
+
+/// How many elements of `tensor` one box may stage. Those of an expression are fewer, so that its
+/// leaves stay in the cache for the write.
+inline isize staged_at_once(const host_input& tensor) {
+  const isize fitting = staging::capacity / std::max(tensor.item_size, tensor.value_size());
+  return tensor.produce != nullptr ? std::min(fitting, cached_steps) : fitting;
+}
+
+/// Whether a plan's steps go through `member` from its first element to its last.
+template <int N>
+bool is_sequential(const plan<N>& nest, int member, isize item_size) {
+  for (isize a = 0, step = item_size; a < nest.rank; step *= nest.axes[a++].extent) {
+    if (nest.axes[a].extent > 1 && nest.axes[a].steps[member] != step) {
+      return false;
+    }
+  }
+  return true;
+}
+
+/// Makes `member` of `box` address a dense buffer with items of this size, in which what is
+/// broadcast stays so. Returns the plan that pairs the buffer with the member's old places.
+template <int N>
+STREW_NOINLINE plan<2> redirect_to_buffer(plan<N>& box, int member, isize item_size) {
+  plan<2> pair;
+  pair.restart_at({0, std::exchange(box.origins[member], 0)});
+  for (int a = 0; a < box.rank; ++a) {
+    if (isize& step = box.axes[a].steps[member]; step != 0) {
+      const isize dense_step = pair.size * item_size;
+      pair.push({box.axes[a].extent, {dense_step, std::exchange(step, dense_step)}});
+    }
+  }
+  pair.merge();
+  return pair;
+}
+
+/// `pair` goes through dense values of `tensor` and the places that they would have in its memory.
+STREW_NOINLINE inline void produce_box(const plan<2>& pair, const host_input& tensor,
+                                       std::byte* out) {
+  const bool has_lines = pair.axes[0].steps[1] == tensor.item_size;
+  const isize count = has_lines ? pair.axes[0].extent : 1;
+  for_each_step(pair, has_lines ? 1 : 0, [&](const isize* offsets) {
+    tensor.produce(tensor, offsets[1] / tensor.item_size, count, out);
+    out += count * tensor.item_size;
+  });
+}
+
+STREW_NOINLINE inline void produce_converted(const plan<2>& pair, const host_input& tensor,
+                                             std::byte* out) {
+  staging produced;
+  produce_box(pair, tensor, produced.bytes);
+  tensor.reading_kernel()(
+      {out, produced.bytes, {1, 0, 0}, {pair.size, tensor.value_size(), tensor.item_size}});
+}
+
+/// Puts the elements that `box` reads of `tensor` in `buffer`, and makes `member` address them.
+template <int N>
+STREW_NOINLINE const std::byte* stage(plan<N>& box, int member, const host_input& tensor,
+                                      staging& buffer) {
+  plan<2> pair = redirect_to_buffer(box, member, tensor.value_size());
+  STREW_ASSERT(pair.size * tensor.value_size() <= staging::capacity);
+  if (tensor.produce == nullptr) {
+    copy_box(pair, buffer.bytes, tensor.data, tensor.reading_kernel());
+  } else {
+    (tensor.conversion == nullptr ? produce_box : produce_converted)(pair, tensor, buffer.bytes);
+  }
+  return buffer.bytes;
+}
+
+} // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD
