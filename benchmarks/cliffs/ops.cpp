@@ -342,17 +342,99 @@ void nonzero(random_call& call) {
   };
 }
 
+/// `x[rows[:, None], columns] = value`, in any form.
+template <class T>
+void crossed_indices(random_call& call) {
+  call.text << "index_put, crossed";
+  target<T> t(call, call.shape(2));
+  ints shape = t.shape;
+  shape[0] = call.between(shape[0] / 2 + 1, shape[0]);
+  shape[1] = call.between(shape[1] / 2 + 1, shape[1]);
+  const view<std::int64_t> rows = call.indices({shape[0], 1}, t.shape[0]);
+  const view<std::int64_t> columns = call.indices({shape[1]}, t.shape[1]);
+  call.elements = product(shape);
+  view<T> from;
+  const view<T> value = t.value(call.thinned(shape), from);
+  t.with_strew(STREW_FORMS(index_put, strew::at(rows, columns), value));
+
+  const ints own = t.strides();
+  std::array<ints, 4> strides{own, strides_in(from, shape), ints(shape.size()), ints(shape.size())};
+  strides[0][0] = strides[0][1] = 0;
+  strides[2][0] = rows.strides()[0];
+  strides[3][1] = columns.strides()[0];
+  t.plain([from, i = rows.data(), j = columns.data(), row = own[0], column = own[1],
+           loops = nest<4>(shape, strides, own)](T* to) {
+    assign(loops, to, from.data(), [=](auto d, auto s, auto r, auto c) {
+      return std::pair(d + i[r] * row + j[c] * column, s);
+    });
+  });
+}
+
+/// A comparison as a mask, or a product as a value.
+void expression(random_call& call) {
+  const bool masks = call.one_in(2);
+  call.text << (masks ? "masked_fill where a < b" : "slice_scatter of a * b");
+  target<float> t(call, call.shape());
+  const view<float> a = call.numbers<float>("a", t.shape);
+  const view<float> b = call.numbers<float>("b", call.thinned(t.shape));
+  const auto left = strew::as_xtensor(a);
+  const auto right = strew::as_xtensor(b);
+  masks ? t.with_strew(STREW_FORMS(masked_fill, left < right, 7))
+        : t.with_strew(STREW_FORMS(slice_scatter, left * right, strew::slice_spec{}));
+  const nest<3> loops(t.shape, {t.strides(), list_of(a.strides()), strides_in(b, t.shape)},
+                      t.strides());
+  t.plain(
+      [=, first = a.data(), second = b.data()](float* to) {
+        masks
+            ? run(loops, [=](auto d, auto l, auto r) { to[d] = first[l] < second[r] ? 7 : to[d]; })
+            : run(loops, [=](auto d, auto l, auto r) { to[d] = first[l] * second[r]; });
+      },
+      masks);
+}
+
+/// The plain way draws with scalars, and then applies the parameters in a loop. They are powers of
+/// two, so that both ways give the same bits.
+void tensor_parameters(random_call& call) {
+  const bool is_normal = call.one_in(2);
+  call.text << (is_normal ? "normal_:" : "uniform_:");
+  const ints shape = call.shape();
+  const view<float> x = call.numbers<float>("x", shape);
+  const ints extents = call.thinned(call.thinned(shape));
+  const view<float> high = call.tensor<float>(
+      "high", extents, [&] { return static_cast<float>(1 << call.between(0, 9)); });
+  const view<float> low = call.numbers<float>("low", extents);
+  strew::slice_scatter_(low, -strew::as_xtensor(high), strew::slice_spec{});
+  const view<float> drawn =
+      strew::borrow(reinterpret_cast<float*>(
+                        call.memory.emplace_back(static_cast<std::size_t>(x.size()) * 4).data()),
+                    shape);
+  call.elements = x.size();
+  call.with_strew = [=] {
+    is_normal ? strew::normal_(x, 0, high, strew::generator{})
+              : strew::uniform_(x, low, high, strew::generator{});
+  };
+  const ints own = list_of(x.strides());
+  call.plain = [=, loops = nest<3>(shape, {own, list_of(drawn.strides()), strides_in(high, shape)},
+                                   own)] {
+    is_normal ? strew::normal_(drawn, strew::generator{})
+              : strew::uniform_(drawn, -1, 1, strew::generator{});
+    run(loops, [to = x.data(), from = drawn.data(), scale = high.data()](auto d, auto s, auto p) {
+      to[d] = from[s] * scale[p] + 0.0F;
+    });
+  };
+}
+
 template <class T>
 void any_move(random_call& call) {
-  const std::array ops{slice_scatter<T>, slice_scatter<T>, masked_fill<T>,
-                       masked_move<T>,   masked_move<T>,   gather<T>,
-                       scatter<T>,       two_indices<T>,   tensor_scatter<T>};
+  const std::array ops{slice_scatter<T>,  slice_scatter<T>,  masked_fill<T>, masked_move<T>,
+                       masked_move<T>,    gather<T>,         scatter<T>,     two_indices<T>,
+                       tensor_scatter<T>, crossed_indices<T>};
   ops.at(static_cast<std::size_t>(call.between(0, std::ssize(ops) - 1)))(call);
 }
 
 void any_other(random_call& call) {
   const std::array ops{scatter<float, strew::reduction::add>, scatter<float, strew::reduction::max>,
-                       nonzero};
+                       nonzero, expression, tensor_parameters};
   ops.at(static_cast<std::size_t>(call.between(0, std::ssize(ops) - 1)))(call);
 }
 

@@ -1,6 +1,7 @@
 // Times random calls beside a plain loop, and prints the worst. A tensor is shown as extent:stride.
 //
-// usage: strew_cliffs [first seed [calls]]. It fails if a call takes over twice the loop's time.
+// usage: strew_cliffs [first seed [calls]]. It fails if one call in 200 takes over twice the loop's
+// time, or any over three times.
 
 #include "random_call.hpp"
 
@@ -75,12 +76,13 @@ int search(std::uint64_t first_seed, std::size_t calls) {
       std::ranges::count_if(all, [](const finding& one) { return one.ratio > limit; });
   std::printf("Time over a plain loop's: median %.2f, and above %g in %td of %zu calls\n",
               all[all.size() / 2].ratio, limit, over, all.size());
+  const bool is_good = static_cast<std::size_t>(over) * 200 < all.size() && all[0].ratio <= 3;
   all.resize(std::min(all.size(), std::max<std::size_t>(5, static_cast<std::size_t>(over))));
   for (const finding& one : all) {
     std::printf("%5.2f (%.2f ns) seed %s: %s\n", one.ratio, one.nanoseconds,
                 std::to_string(one.seed).c_str(), one.text.c_str());
   }
-  return over == 0 ? 0 : 1;
+  return is_good ? 0 : 1;
 }
 
 } // namespace

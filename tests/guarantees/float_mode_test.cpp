@@ -42,6 +42,18 @@ TEST_CASE("workers take the caller's floating-point mode for a call, and no long
   CHECK(sums(0, 1e-39F) == 0);
 }
 
+#ifdef __x86_64__
+TEST_CASE_FIXTURE(restored_float_mode,
+                  "max tells subnormal numbers apart where the CPU would not") {
+  std::vector<std::uint32_t> bits{1, 3, 0x80000001, 2, 2, 0};
+  const auto all = strew::borrow(reinterpret_cast<float*>(bits.data()), {2, 3});
+  _mm_setcsr(_mm_getcsr() | 0x40);
+  strew::index_reduce_(strew::select(all, 0, 0), {0, 1, 2}, 0, strew::select(all, 0, 1),
+                       {strew::reduction::max});
+  CHECK(bits == std::vector<std::uint32_t>{2, 3, 0, 2, 2, 0});
+}
+#endif
+
 #ifdef __GLIBC__
 TEST_CASE_FIXTURE(restored_float_mode, "strew's own arithmetic raises no trap") {
   const double nan = std::strtod("nan", nullptr);

@@ -53,8 +53,12 @@ public:
         op_call<K>{name, this->first,
                    in_place ? static_cast<typed_operand<K>&>(this->first) : this->destination} {}
 
-  form(const char* name, const auto& make_x, const typed_operand<K>& target)
-      : call_tensors<K, Held>{make_x(), target}, op_call<K>{name, this->first, this->destination} {}
+  form(const char* name, const auto& make_x, const into_target<view>& target)
+      : call_tensors<K, Held>{make_x(),
+                              {{detail::bytes_of(target.out.data()), size_of<T>,
+                                view_access::axes(target.out)},
+                               copy_kernel<Device, T>()}},
+        op_call<K>{name, this->first, this->destination} {}
   form(const form&) = delete;
   form& operator=(const form&) = delete;
 
@@ -126,7 +130,7 @@ auto out_of_place(const char* op, const into_target<View>& target, const X& x) {
   using Device = device_of<View>;
   detail::require_type_of_x<X, T>();
   const auto make_x = [&] { return detail::as_input<Device>(op, x); };
-  return form<T, Device, decltype(make_x())>(op, make_x, detail::as_input<Device>(op, target.out));
+  return form<T, Device, decltype(make_x())>(op, make_x, target);
 }
 
 /// The call of an op that only reads `x`, which converts to the type of `out`.
@@ -141,8 +145,7 @@ auto reading(const char* op, const into_target<View>& target, const X& x) {
   const auto make_x = [&] {
     return detail::as_input<Device>(op, x, conversion_to<Device, T, From>());
   };
-  return reading_form<T, Device, decltype(make_x()), From>(
-      op, make_x, detail::as_input<Device>(op, target.out));
+  return reading_form<T, Device, decltype(make_x()), From>(op, make_x, target);
 }
 
 /// The kernel for `key` in a call that `reading` has made.

@@ -62,7 +62,7 @@ concept host_list = std::ranges::input_range<std::remove_const_t<I>> && !xtensor
                     std::same_as<device_of<I>, cpu>;
 
 template <class Device, class I, bool IsHostList = host_list<I>>
-auto as_indices(const char* op, I& index) {
+STREW_INLINE auto as_indices(const char* op, I& index) {
   if constexpr (integer_like<std::remove_const_t<I>>) {
     auto alone = view_access::rank_zero(&index);
     return detail::as_indices<Device, decltype(alone), true>(op, alone);

@@ -16,7 +16,7 @@ struct layout {
   STREW_INLINE layout&
   operator=(const layout& other) { // NOLINT(bugprone-unhandled-self-assignment)
     rank = other.rank;
-    for (int a = 0; a < other.rank; ++a) {
+    for (isize a = other.rank - 1; a >= 0; --a) {
       shape[a] = unvectorised(other.shape[a]); // or this short loop becomes two calls to memmove
       strides[a] = unvectorised(other.strides[a]);
     }

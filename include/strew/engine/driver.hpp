@@ -54,33 +54,34 @@ const typed_operand<K>& target_of(const op_call<K>& call, Job& work) {
 
 /// Whether there is nothing to do for an input but to read it.
 template <class K>
-bool is_plain(const input<K>& tensor, const op_call<K>& call, const address_range& written) {
-  if (tensor.evaluate != nullptr || tensor.conversion != nullptr) {
-    return false;
-  }
-  if (tensor.is_private || call.is_fresh()) {
-    return true;
-  }
-  const address_range read(tensor);
-  return read.last < written.first || written.last < read.first;
+STREW_INLINE bool is_plain(const input<K>& tensor, isize size, const address_range& written) {
+  const address_range read(tensor, size);
+  return tensor.evaluate == nullptr && tensor.conversion == nullptr &&
+         (read.last < written.first || written.last < read.first);
+}
+
+template <class K>
+STREW_NOINLINE bool has_plain_x(const op_call<K>& call, address_range written) {
+  return is_plain(call.x, -1, written);
 }
 
 /// The gate for small calls. It only accepts: a device's `Gate` takes a job that it can check and
 /// hand to a kernel at once. Anything else, a bad index too, is left to the steps.
 template <class Loops, class Gate, class K, class Job>
-[[nodiscard]] STREW_NOINLINE bool passes_gate(op_call<K>& call, Job& work) {
+[[nodiscard]] STREW_NOINLINE bool passes_gate(op_call<K>& call, Job& work, isize out_size) {
   const bool copies_x = work.starts_from_x && !call.is_in_place();
-  const address_range written(call.out);
-  for (const input<K>* tensor : work.inputs()) {
-    if (!is_plain(*tensor, call, written)) {
+  const address_range written(call.out, call.is_fresh() ? 1 : out_size); // fresh: the byte at null
+  dense_sizes sizes;
+  sizes.out = out_size;
+  for (std::size_t k = 0; k < work.count; ++k) {
+    sizes.inputs[k] = dense_size(work.held[k]->axes);
+    if (!is_plain(*work.held[k], sizes.inputs[k], written)) {
       return false;
     }
   }
-  if (copies_x && !is_plain(call.x, call, written)) {
-    return false;
-  }
   Gate gate(work, target_of(call, work));
-  if (!gate.accepts() || (call.is_fresh() && !call.allocate(call))) {
+  if ((copies_x && !has_plain_x(call, written)) || !gate.accepts(sizes) ||
+      (call.is_fresh() && !call.allocate(call))) {
     return false;
   }
   if (copies_x) {
@@ -247,13 +248,16 @@ template <class Loops, class K, class Job>
 [[nodiscard]] bool drive(op_call<K>& call, Job&& work) {
   // 1. Refuse what needs no look at the data.
   if (has_failed() || !Loops::check_ready() ||
-      (work.shape != nullptr && !call.is_in_place() && !fit_destination(call, *work.shape)) ||
-      !(call.is_fresh() || check_no_self_overlap(call.op, call.out.axes))) {
+      (work.shape != nullptr && !call.is_in_place() && !fit_destination(call, *work.shape))) {
+    return false;
+  }
+  const isize out_size = dense_size(call.out.axes);
+  if (out_size < 0 && !check_no_self_overlap(call.op, call.out.axes)) {
     return false;
   }
   using gate = typename Loops::template gate_for<std::remove_cvref_t<Job>>;
   if constexpr (!std::is_void_v<gate>) {
-    if (work.shape != nullptr && passes_gate<Loops, gate>(call, work)) {
+    if (work.shape != nullptr && passes_gate<Loops, gate>(call, work, out_size)) {
       return call.is_done = true;
     }
   }

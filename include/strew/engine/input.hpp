@@ -75,6 +75,9 @@ struct input : typed_operand<K> {
   bool is_private = false;
   /// Writes the elements that would lie from `data[first]` on.
   void (*produce)(const input& self, isize first, isize count, std::byte* out) = nullptr;
+  /// A mask that has `produce` may also be able to write one value where those are true.
+  void (*fill)(const input& self, isize first, isize count, std::byte* dst,
+               const std::byte* value) = nullptr;
 };
 
 /// An op's first argument and the place for its result, in any of the three forms.

@@ -44,7 +44,7 @@ struct job {
     (add(given), ...);
   }
 
-  void add(input<K>& tensor) { held[count++] = &tensor; }
+  STREW_INLINE void add(input<K>& tensor) { held[count++] = &tensor; }
 
   /// All that the loop reads while it writes. The driver may point them at copies.
   std::span<input<K>* const> inputs() const { return {held, count}; }
@@ -249,6 +249,13 @@ template <class K>
 struct sum_job : job<K, 1> {
   input<K>& terms;
   const typename K::sum& kernel;
+};
+
+/// What the driver tells a gate: the `dense_size` of the destination, and of each of the job's
+/// inputs.
+struct dense_sizes {
+  isize out;
+  isize inputs[max_rank + 1];
 };
 
 /// The base of a device's way to do one job. The driver calls these in this order, and then

@@ -80,14 +80,13 @@ struct listing {
   if (!check_rank(op, listed.list_end + x.rank - after)) {
     return false;
   }
-  for (int a = 0; a < listed.axis; ++a) {
-    listed.shape.push(x.shape[a], 0);
-  }
-  for (int a = 0; a < list.rank; ++a) {
-    listed.shape.push(list.shape[a], 0);
-  }
-  for (int a = after; a < x.rank; ++a) {
-    listed.shape.push(x.shape[a], 0);
+  const int shift = listed.list_end - after;
+  listed.shape.rank = std::max(x.rank + shift, listed.list_end);
+  for (int a = 0; a < listed.shape.rank; ++a) {
+    const isize own = a < listed.axis ? a : a - shift;
+    listed.shape.shape[a] =
+        a >= listed.axis && a < listed.list_end ? list.shape[a - listed.axis] : x.shape[own];
+    listed.shape.strides[a] = 0;
   }
   const bool is_no_larger = list.rank == 1 && x.rank > 0 && listed.index_count == 1 &&
                             list.shape[0] <= x.shape[listed.axis];
@@ -101,8 +100,8 @@ struct listing {
 }
 
 /// An `x` or an index of rank 0 counts as length 1.
-[[nodiscard]] inline bool list_slices(const char* op, const layout& index, integer axis, bool reads,
-                                      isize item_size, listing& listed) {
+[[nodiscard]] STREW_INLINE bool list_slices(const char* op, const layout& index, integer axis,
+                                            bool reads, isize item_size, listing& listed) {
   if (!take_axis(op, axis, std::max(listed.x.rank, 1), listed)) {
     return false;
   }

@@ -190,32 +190,68 @@ private:
   }
 };
 
-template <class Root, class E, class T>
-STREW_INLINE void compute_runs(const E& e, T* __restrict out, leaf_runs leaves, isize count) {
-  for (; count >= leaf_runs::length; count -= leaf_runs::length, out += leaf_runs::length) {
-    for (isize i = 0; i < leaf_runs::length; ++i) {
-      out[i] = Root::template value<0>(e, leaves.data, i);
+/// Stores a value of an expression.
+template <class T>
+struct storing {
+  static constexpr isize size = size_of<T>;
+
+  STREW_INLINE void operator()(std::byte* out, const T& value) const {
+    *reinterpret_cast<T*>(out) = value;
+  }
+};
+
+/// Stores `filler` where a mask's value is true. Without a branch, so that it vectorises.
+template <class Word>
+struct filling {
+  static constexpr isize size = size_of<Word>;
+
+  STREW_INLINE void operator()(std::byte* out, const auto& value) const {
+    const auto own = load_element<Word>(out);
+    const auto chosen = static_cast<Word>(Word{0} - Word{value != 0});
+    store_element(out, static_cast<Word>(own ^ ((own ^ filler) & chosen)));
+  }
+
+  Word filler;
+};
+
+template <class Root, class E, class Use>
+STREW_INLINE void compute_runs(const E& e, Use use, std::byte* out, const leaf_runs& given,
+                               isize count) {
+  constexpr isize run = leaf_runs::length;
+  const std::byte* data[Root::leaves];
+  std::copy_n(given.data, Root::leaves, data);
+  for (; count >= run; count -= run, out += run * Use::size) {
+    if constexpr (Root::is_pure) { // NOLINT(bugprone-branch-clone)
+      STREW_INDEPENDENT_TURNS
+      STREW_UNROLL_VECTORS
+      for (isize i = 0; i < run; ++i) {
+        use(out + i * Use::size, Root::template value<0>(e, data, i));
+      }
+    } else {
+      for (isize i = 0; i < run; ++i) {
+        use(out + i * Use::size, Root::template value<0>(e, data, i));
+      }
     }
     STREW_UNROLL(16)
     for (int k = 0; k < Root::leaves; ++k) {
-      leaves.data[k] += leaves.steps[k];
+      data[k] += unvectorised(given.steps[k]);
     }
   }
   for (isize i = 0; i < count; ++i) {
-    out[i] = Root::template value<0>(e, leaves.data, i);
+    use(out + i * Use::size, Root::template value<0>(e, data, i));
   }
 }
 
-template <class Root, class E, class T>
-STREW_NOINLINE void compute_runs_anywhere(const E& e, T* __restrict out, const leaf_runs& leaves,
-                                          isize count) {
-  detail::compute_runs<Root>(e, out, leaves, count);
+template <class Root, class E, class Use>
+STREW_NOINLINE void compute_runs_anywhere(const E& e, Use use, std::byte* out,
+                                          const leaf_runs& leaves, isize count) {
+  detail::compute_runs<Root>(e, use, out, leaves, count);
 }
 
-template <class Root, class E, class T>
-STREW_NOINLINE STREW_UNFUSED_AVX2 void compute_runs_on_avx2(const E& e, T* __restrict out,
+template <class Root, class E, class Use>
+STREW_NOINLINE STREW_UNFUSED_AVX2 void compute_runs_on_avx2(const E& e, Use use, std::byte* out,
                                                             const leaf_runs& leaves, isize count) {
-  detail::compute_runs<Root>(e, out, leaves, count);
+  detail::compute_runs<Root>(e, use, out, leaves, count);
 }
 
 template <xtensor_like X, bool IsMask>
@@ -243,6 +279,17 @@ public:
       conversion = converted;
       evaluate = data == nullptr ? evaluate : nullptr;
     }
+  }
+
+  /// For the mask of a write of one value of this size.
+  template <std::size_t Size>
+    requires(has_runs && tree::is_fusable && 8 % Size == 0)
+  void allow_filling() {
+    fill = [](const host_input& self, isize first, isize count, std::byte* dst,
+              const std::byte* value) {
+      using word = unsigned_of_size<Size>;
+      run(self, filling<word>{load_element<word>(value)}, first, count, dst);
+    };
   }
 
 private:
@@ -281,8 +328,7 @@ private:
       return size == 0;
     }
     cpu::engine::order_leaves(axes, leaves_);
-    function_ =
-        cpu::uses_avx2() ? compute_runs_on_avx2<tree, X, T> : compute_runs_anywhere<tree, X, T>;
+    uses_avx2_ = cpu::uses_avx2();
     if (fuses) {
       produce = compute;
     } else {
@@ -292,18 +338,25 @@ private:
   }
 
   static void compute(const host_input& self, isize first, isize count, std::byte* out) {
+    run(self, storing<T>(), first, count, out);
+  }
+
+  template <class Use>
+  static void run(const host_input& self, Use use, isize first, isize count, std::byte* out) {
     const auto& held = static_cast<const expression_input&>(self);
+    const auto function =
+        held.uses_avx2_ ? compute_runs_on_avx2<tree, X, Use> : compute_runs_anywhere<tree, X, Use>;
     cpu::engine::compute(
         held.leaves_,
         [&](std::byte* values, const leaf_runs& leaves, isize length) {
-          held.function_(held.expression_, reinterpret_cast<T*>(values), leaves, length);
+          function(held.expression_, use, values, leaves, length);
         },
-        size_of<T>, first, count, out);
+        Use::size, first, count, out);
   }
 
   const char* op_;
   const X& expression_;
-  void (*function_)(const X&, T*, const leaf_runs&, isize) = nullptr;
+  bool uses_avx2_ = false;
   host_tensor leaves_[leaf_count];
   host_buffer stored_[leaf_count];
   host_buffer memory_;

@@ -61,7 +61,7 @@ auto dropout(const detail::into_target<Out>& out, const X& x, const P& p,
   using T = detail::element_of<Out>;
   detail::require_type_of_x<X, T>();
   return detail::dropout<Device>("dropout", x, p, gen, [&](const auto& make_x) {
-    return detail::form<T, Device>("dropout", make_x, detail::as_input<Device>("dropout", out.out));
+    return detail::form<T, Device>("dropout", make_x, out);
   });
 }
 

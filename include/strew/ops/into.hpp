@@ -9,9 +9,16 @@ namespace strew::inline STREW_RELEASE::inline STREW_BUILD {
 ///     strew::index_fill(strew::into(out), logits, {0, 2}, -1, -INFINITY);
 template <detail::tensor_like X>
 auto into(X&& out) {
-  auto whole = detail::in_place("into", std::forward<X>(out));
-  whole.is_done = true; // after an error, the op that takes this does nothing
-  return detail::into_target<decltype(whole.result())>{whole.result()};
+  using T = detail::element_of<X>;
+  using view = typename detail::device_of<X>::template view<T>;
+  if constexpr (std::same_as<std::remove_cvref_t<X>, view>) {
+    return detail::into_target<view>{out};
+  } else {
+    // After an error, the op that takes this does nothing.
+    const auto whole = detail::as_destination<X>("into", out);
+    return detail::into_target<view>{
+        detail::view_access::make<view>(reinterpret_cast<T*>(whole.data), whole.axes)};
+  }
 }
 
 } // namespace strew::inline STREW_RELEASE::inline STREW_BUILD

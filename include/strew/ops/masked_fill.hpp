@@ -9,8 +9,11 @@ template <class Form, class M, class V>
 auto masked_fill(Form&& call, const M& mask, const V& value) {
   using T = element_in<Form>;
   using Device = device_in<Form>;
-  Device::engine::fill_masked(call, detail::as_mask<Device>(call.op, mask),
-                              detail::as_value<Device, T>(call.op, value),
+  auto flags = detail::as_mask<Device>(call.op, mask);
+  if constexpr (scalar_for<V, T> && requires { flags.template allow_filling<sizeof(T)>(); }) {
+    flags.template allow_filling<sizeof(T)>();
+  }
+  Device::engine::fill_masked(call, std::move(flags), detail::as_value<Device, T>(call.op, value),
                               kernel_for_value<Device, T, V>(blends<sizeof(T)>()));
   return call.result();
 }

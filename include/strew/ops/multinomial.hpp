@@ -52,9 +52,8 @@ auto multinomial(const detail::into_target<Out>& out, const W& weights, detail::
   using T = detail::element_of<Out>;
   static_assert(detail::same_bits<T, std::int64_t>, "strew: multinomial writes int64_t");
   return detail::multinomial(
-      detail::form<T, Device>("multinomial", detail::empty_input<Device>,
-                              detail::as_input<Device>("multinomial", out.out)),
-      weights, count, replacement, gen);
+      detail::form<T, Device>("multinomial", detail::empty_input<Device>, out), weights, count,
+      replacement, gen);
 }
 
 STREW_USAGE(multinomial, "([into(out),] weights, count, replacement[, gen])")

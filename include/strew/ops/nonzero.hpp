@@ -50,8 +50,7 @@ auto nonzero(const detail::into_target<Out>& out, const X& x) {
   using T = detail::element_of<Out>;
   static_assert(detail::same_bits<T, std::int64_t>, "strew: nonzero writes int64_t");
   const auto make_x = [&] { return detail::as_nonzero<Device>("nonzero", x); };
-  return detail::nonzero(detail::form<T, Device, decltype(make_x())>(
-      "nonzero", make_x, detail::as_input<Device>("nonzero", out.out)));
+  return detail::nonzero(detail::form<T, Device, decltype(make_x())>("nonzero", make_x, out));
 }
 
 /// Returns how many elements are not 0.

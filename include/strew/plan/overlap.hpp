@@ -8,15 +8,15 @@
 
 namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 
-/// Whether the strides are those of a row-major tensor, as most are.
-inline bool is_dense(const layout& axes) {
-  isize stride = 1;
-  for (int a = axes.rank - 1; a >= 0; stride *= axes.shape[a--]) {
-    if (axes.strides[a] != stride && axes.shape[a] != 1) {
-      return false;
+/// The number of elements if the strides are those of a row-major tensor, as most are; else -1.
+STREW_INLINE isize dense_size(const layout& axes) {
+  isize size = 1;
+  for (isize a = axes.rank - 1; a >= 0; size *= axes.shape[a--]) {
+    if (axes.strides[a] != size && axes.shape[a] != 1) {
+      return -1;
     }
   }
-  return true;
+  return size;
 }
 
 /// Whether two indices might name one element. It passes a layout if each stride steps over all
@@ -53,7 +53,16 @@ STREW_NOINLINE inline bool may_overlap_itself(const layout& axes) {
 
 /// The addresses of the first and last bytes of a tensor. For an empty one they mean nothing.
 struct address_range {
-  STREW_INLINE explicit address_range(const operand& tensor) {
+  /// `size` is the tensor's `dense_size`.
+  STREW_INLINE address_range(const operand& tensor, isize size)
+      : first(reinterpret_cast<std::uintptr_t>(tensor.data)),
+        last(first + static_cast<std::uint64_t>(size * tensor.item_size - 1)) {
+    if (size < 0) {
+      *this = address_range(tensor);
+    }
+  }
+
+  STREW_NOINLINE explicit address_range(const operand& tensor) {
     std::uint64_t below = 0;
     std::uint64_t total = 0;
     for (int a = 0; a < tensor.axes.rank; ++a) {

@@ -46,10 +46,12 @@
 #endif
 
 // Before a loop of fixed length whose turns do not touch each other's memory. At -O2, GCC
-// vectorises no other.
+// vectorises no other, and then leaves the vectors rolled up.
 #if defined(__clang__) || defined(__CUDACC__)
 #define STREW_INDEPENDENT_TURNS
+#define STREW_UNROLL_VECTORS
 #else
+#define STREW_UNROLL_VECTORS STREW_UNROLL(8)
 #define STREW_INDEPENDENT_TURNS STREW_PRAGMA(GCC ivdep)
 #endif
 

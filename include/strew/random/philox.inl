@@ -31,6 +31,7 @@ struct philox_lanes {
 class philox_source {
 public:
   philox_source(std::uint64_t seed, std::uint32_t stream) : stream_(stream) {
+    STREW_UNROLL(full_unroll)
     for (std::uint32_t r = 0; r < rounds; ++r) {
       keys_[r][0] = static_cast<std::uint32_t>(seed) + r * 0x9E3779B9U;
       keys_[r][1] = static_cast<std::uint32_t>(seed >> 32) + r * 0xBB67AE85U;
@@ -41,13 +42,11 @@ public:
   /// for an even number.
   STREW_NOINLINE void fill(domain use, std::uint64_t first_group, isize count,
                            std::uint32_t* words) const {
-    static constexpr std::uint32_t ramp[group_counters] = {0, 1, 2,  3,  4,  5,  6,  7,
-                                                           8, 9, 10, 11, 12, 13, 14, 15};
     constexpr isize width = lanes<std::uint32_t>;
     // Local, and with one high half for all counters, so that part of two rounds is done only once.
     const philox_source self = *this;
     const std::uint64_t counter = first_group * group_counters;
-    philox_lanes start{load<std::uint32_t>(ramp) + static_cast<std::uint32_t>(counter),
+    philox_lanes start{load<std::uint32_t>(ramp()) + static_cast<std::uint32_t>(counter),
                        splat(static_cast<std::uint32_t>(counter >> 32)), splat(stream_),
                        splat(static_cast<std::uint32_t>(use))};
     for (isize done = 0; done < count * group_counters; done += 2 * width) {
@@ -59,8 +58,29 @@ public:
     }
   }
 
-  /// The same for any counters, given as their halves. `count` is of counters, and is rounded up to
-  /// two vectors.
+  /// One group, of which only a vector's worth of counters is needed: those from column `first` on,
+  /// and round the end. The other columns get copies.
+  STREW_NOINLINE void fill_columns(domain use, std::uint64_t group, std::uint32_t first,
+                                   std::uint32_t* words) const {
+    constexpr auto width = static_cast<std::uint32_t>(lanes<std::uint32_t>);
+    const std::uint64_t counter = group * group_counters;
+    const vec<std::uint32_t> columns =
+        (((load<std::uint32_t>(ramp()) - first) & (width - 1)) + first) & 15U;
+    philox_lanes one{columns + static_cast<std::uint32_t>(counter),
+                     splat(static_cast<std::uint32_t>(counter >> 32)), splat(stream_),
+                     splat(static_cast<std::uint32_t>(use))};
+    STREW_UNROLL(full_unroll)
+    for (const auto& key : keys_) {
+      one.round(splat(key[0]), splat(key[1]));
+    }
+    STREW_UNROLL(4)
+    for (isize column = 0; column < group_counters; column += width) {
+      one.store_to(words + column);
+    }
+  }
+
+  /// The same as `fill` for any counters, given as their halves. `count` is of counters, and is
+  /// rounded up to two vectors.
   STREW_NOINLINE void fill_scattered(domain use, const std::uint32_t* low,
                                      const std::uint32_t* high, isize count,
                                      std::uint32_t* words) const {
@@ -98,6 +118,12 @@ public:
 
 private:
   static constexpr std::uint32_t rounds = 10;
+
+  STREW_INLINE static const std::uint32_t* ramp() {
+    static constexpr std::uint32_t columns[] = {0, 1, 2,  3,  4,  5,  6,  7,
+                                                8, 9, 10, 11, 12, 13, 14, 15};
+    return columns;
+  }
 
   /// Two vectors at a time: one alone would wait on its multiplications.
   STREW_INLINE void finish_pair(philox_lanes first, philox_lanes second, isize done,

@@ -90,7 +90,7 @@ void draw_bernoulli(const sample_batch& batch) {
       std::memset(words, 0, window::capacity / window::max_groups);
       scattered_coin_bytes(source, batch, reinterpret_cast<std::uint8_t*>(words));
     } else {
-      source.fill(domain::bernoulli, part.first_group, part.groups, words);
+      fill_window<4>(source, domain::bernoulli, part, words);
     }
     std::memset(words + part.groups * group_words, 0, mask_word);
     const std::uint8_t* random = reinterpret_cast<const std::uint8_t*>(words) + part.skip;

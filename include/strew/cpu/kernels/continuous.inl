@@ -52,7 +52,7 @@ STREW_INLINE void draw_windows(const sample_batch& batch, std::index_sequence<Nu
     if constexpr (Scattered) {
       scattered_standards<standard>(source, batch, words, values);
     } else {
-      source.fill(standard::use, part.first_group, part.groups, words);
+      fill_window<1>(source, standard::use, part, words);
       standard::template transform<group_counters>(source, part.first_group * per_group<Real>,
                                                    words, part.groups * per_group<Real>, values);
     }
@@ -77,8 +77,10 @@ STREW_INLINE void draw_windows(const sample_batch& batch, std::index_sequence<Nu
     if constexpr (rejects<Law>) {
       if (done == batch.count || done - settled + window::capacity > most_retried) {
         std::memset(flags + (done - settled), 0, mask_word);
-        retry_rejected<Law, T, Real>(batch, settled, done - settled, flags,
-                                     parameters[Number].from(settled)...);
+        if (done - settled > mask_word || nonzero_bits(flags) != 0) {
+          retry_rejected<Law, T, Real>(batch, settled, done - settled, flags,
+                                       parameters[Number].from(settled)...);
+        }
         settled = done;
       }
     }

@@ -126,6 +126,7 @@ STREW_INLINE void apply_line(std::byte* dst, const std::byte* src, block_axis co
   constexpr isize run = std::max<isize>(vector_bytes / std::min(DstSize, SrcSize), 1);
   isize done = 0;
   if (is_vector && cols.dst_step == DstSize && cols.src_step == SrcSize) {
+    STREW_UNROLL(2)
     for (; done + run <= cols.extent; done += run) {
       std::byte* to = dst + done * DstSize;
       const std::byte* from = src + done * SrcSize;

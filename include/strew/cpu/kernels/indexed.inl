@@ -62,6 +62,20 @@ struct listed_lines {
     positions += inner.guide_step;
   }
 
+  /// Whether some of the first positions share cache lines with those just before them, as in a
+  /// mesh. Most lines are then in the cache, however far apart.
+  STREW_INLINE bool has_locality() const {
+    std::uint64_t recent[64] = {};
+    isize hits = 0;
+    for (isize i = 0; i < (inner.extent >= 256 ? 32 : 0); ++i) {
+      const isize bytes = load_element<isize>(positions + i * inner.guide_step) * scale +
+                          i * (gathers ? inner.src_step : inner.dst_step);
+      const auto line = static_cast<std::uint64_t>(bytes) >> 6;
+      hits += std::exchange(recent[line * 0x9E3779B97F4A7C15 >> 58], line) == line ? 1 : 0;
+    }
+    return hits >= 8;
+  }
+
   /// With single elements, the loop itself is most of the cost.
   STREW_INLINE void apply_to_elements(bool are_far_apart) {
     constexpr isize ahead = 32;
@@ -86,6 +100,13 @@ struct listed_lines {
       if (const isize at = position(); at >= 0) {
         apply_short<Operation>(to(at), from(at), cols);
       }
+    }
+  }
+
+  STREW_INLINE void apply_to_few_lines(block_axis cols) {
+    for (isize left = inner.extent; left > 0; --left, advance()) {
+      const isize at = position();
+      Operation::line(to(at), from(at), cols);
     }
   }
 
@@ -130,9 +151,8 @@ struct listed_lines {
   guided_axis inner;
 };
 
-/// Applies `Operation` to each listed line of a block, in order.
 template <class Operation, indexed_move Move>
-STREW_INLINE void apply_indexed(const indexed_block& work) {
+STREW_NOINLINE void apply_to_many(const indexed_block& work) {
   const guided_axis outer = work.outer;
   const block_axis cols = work.cols;
   const isize reach = work.limit * magnitude(work.scale);
@@ -151,11 +171,22 @@ STREW_INLINE void apply_indexed(const indexed_block& work) {
         lines.prefetch_bytes((Move == indexed_move::gather ? lines.src : lines.dst) + row_step,
                              reach);
       }
-      lines.apply_to_elements(reach > 1 << 19);
+      lines.apply_to_elements(reach > 1 << 19 && !lines.has_locality());
     } else {
       lines.apply_to_short_lines(cols);
     }
   }
+}
+
+/// Applies `Operation` to each listed line of a block, in order.
+template <class Operation, indexed_move Move>
+STREW_INLINE void apply_indexed(const indexed_block& work) {
+  if (!is_vector || work.outer.extent > 1 || work.inner.extent > 48 || work.has_skips) {
+    return apply_to_many<Operation, Move>(work);
+  }
+  // Too few to fetch anything ahead.
+  listed_lines<Operation, Move> lines{work.dst, work.src, work.positions, work.scale, work.inner};
+  work.cols.extent == 1 ? lines.apply_to_elements(false) : lines.apply_to_few_lines(work.cols);
 }
 
 template <std::size_t Size, indexed_move Move>

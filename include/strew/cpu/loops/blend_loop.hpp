@@ -53,6 +53,10 @@ public:
 
   STREW_NOINLINE void write(const operand& out) const {
     const plan<3> nest = plan_blend(work_, out);
+    if (work_.mask.produce != nullptr && work_.mask.fill != nullptr &&
+        nest.axes[0].steps[0] == out.item_size && nest.axes[0].extent >= 256) {
+      return fill_lines(nest, out);
+    }
     const bool reorders = has_short_mask_lines(nest);
     isize most = reorders ? cached_steps : isize_max;
     if (reorders || needs_staging(work_.mask) || !has_direct_mask(nest)) {
@@ -80,6 +84,17 @@ public:
   }
 
 private:
+  /// The mask's own loop writes the value, and so needs no buffer.
+  void fill_lines(const plan<3>& nest, const operand& out) const {
+    const host_input& mask = work_.mask;
+    split(nest.size, out.item_size).run([&](isize /*piece*/, isize begin, isize end) {
+      for_each_box(nest, begin, end, nest.axes[0].extent, [&](const plan<3>& line) {
+        mask.fill(mask, line.origins[2] / mask.item_size, line.size, out.data + line.origins[0],
+                  work_.source.data);
+      });
+    });
+  }
+
   /// Loops that merge once the mask is staged can stay as they are.
   static void move_longest_inside(plan<3>& box) {
     const plan_axis<3>& inner = box.axes[0];

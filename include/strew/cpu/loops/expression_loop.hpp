@@ -41,6 +41,12 @@ inline void compute_leaves(std::span<const host_tensor> leaves, leaf_function fu
     leaf_cursor cursors[leaf_runs::max_leaves];
     isize leaf_bytes = 0;
     count = total - done;
+    // A long run of stores is worth starting on a cache line.
+    const auto head =
+        static_cast<isize>(-reinterpret_cast<std::uintptr_t>(out + done * item_size) % 64);
+    if (count >= 4096 && head >= item_size && head % item_size == 0) {
+      count = head / item_size;
+    }
     for (std::size_t k = 0; k < leaves.size(); ++k) {
       cursors[k] = leaf_cursor(leaves[k], first + done);
       leaf_bytes += leaves[k].item_size;

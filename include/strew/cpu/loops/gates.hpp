@@ -16,24 +16,15 @@ inline bool is_small(isize elements, isize item_size) {
   return elements > 0 && elements <= isize{1} << 14 && split(elements, item_size).count() == 1;
 }
 
-/// The number of elements if they are dense and row-major, and else -1.
-inline isize dense_size(const layout& axes) {
-  isize size = 1;
-  for (int a = axes.rank - 1; a >= 0; size *= axes.shape[a--]) {
-    if (axes.strides[a] != size && axes.shape[a] != 1) {
-      return -1;
-    }
-  }
-  return size;
-}
-
 class copy_gate {
 public:
   copy_gate(const copy_job<cpu_kernels>& work, const operand& out)
       : value_(work.source),
         nest_(order::memory, {{out.axes, out.item_size}, {value_.axes, value_.item_size}}) {}
 
-  bool accepts() const { return nest_.rank == 2 && is_small(nest_.size, value_.item_size); }
+  bool accepts(const dense_sizes& /*sizes*/) const {
+    return nest_.rank == 2 && is_small(nest_.size, value_.item_size);
+  }
 
   void write(std::byte* out) const {
     value_.copy({out + nest_.origins[0], value_.data + nest_.origins[1],
@@ -50,7 +41,7 @@ public:
   blend_gate(const blend_job<cpu_kernels>& work, const operand& out)
       : work_(work), nest_(plan_blend(work, out)) {}
 
-  bool accepts() const {
+  bool accepts(const dense_sizes& /*sizes*/) const {
     return is_small(nest_.size, work_.source.item_size) && has_direct_mask(nest_) &&
            !has_short_mask_lines(nest_);
   }
@@ -66,13 +57,13 @@ private:
 
 class masked_gate {
 public:
-  masked_gate(const masked_job<cpu_kernels>& work, const operand& out)
-      : work_(work), size_(work.move == masked_move::expand ? dense_size(out.axes) : -1) {}
+  masked_gate(const masked_job<cpu_kernels>& work, const operand& /*out*/) : work_(work) {}
 
-  bool accepts() {
-    const isize values = dense_size(work_.source.axes);
-    if (!is_small(size_, work_.source.item_size) || dense_size(work_.mask.axes) != size_ ||
-        values < 0) {
+  bool accepts(const dense_sizes& sizes) {
+    const isize values = sizes.inputs[1];
+    size_ = sizes.out;
+    if (work_.move != masked_move::expand || !is_small(size_, work_.source.item_size) ||
+        sizes.inputs[0] != size_ || values < 0) {
       return false;
     }
     selected_ = STREW_KERNEL(count_mask)(work_.mask.data, size_);
@@ -86,7 +77,7 @@ public:
 
 private:
   const masked_job<cpu_kernels>& work_;
-  isize size_;
+  isize size_ = 0;
   isize selected_ = 0;
 };
 
@@ -94,44 +85,38 @@ private:
 /// entries, inner). All of `outer` shares the entries, or each step of it has its own.
 class indexed_gate {
 public:
-  indexed_gate(const indexed_job<cpu_kernels>& work, const operand& out) : work_(work), out_(out) {}
+  indexed_gate(const indexed_job<cpu_kernels>& work, const operand& /*out*/) : work_(work) {}
 
-  bool accepts() {
+  STREW_INLINE bool accepts(const dense_sizes& sizes) {
     const listing& listed = work_.listed;
-    const isize entries = product(listed.axis, listed.list_end);
     const isize outer = product(0, listed.axis);
+    const isize entries = product(listed.axis, listed.list_end);
     const isize inner = product(listed.list_end, listed.shape.rank);
     const isize size = work_.source.item_size;
-    const isize values = dense_size(work_.gathers ? out_.axes : work_.source.axes);
-    const isize addressed = dense_size(work_.gathers ? work_.source.axes : out_.axes);
-    const isize count = dense_size(work_.indices[0].tensor.axes);
+    const isize values = work_.gathers ? sizes.out : sizes.inputs[0];
+    const isize count = sizes.inputs[1];
     // An index that has the rank of x follows the listed shape only if it is all of it.
     const bool is_shared = listed.index_end == listed.list_end &&
-                           (listed.axis == 0 || count == entries) &&
                            work_.indices[0].tensor.axes.rank <= listed.list_end - listed.axis;
     if (listed.mode > index_mode::refuse || !is_small(outer * entries * inner, size) ||
-        addressed <= 0 || (values != outer * entries * inner && values != 1) || count > most ||
-        count != (is_shared ? entries : outer * entries) || (!is_shared && inner != 1)) {
+        (values != outer * entries * inner && values != 1) || count > most ||
+        count != (is_shared ? entries : outer * entries) || (!is_shared && inner != 1) ||
+        (work_.gathers ? sizes.inputs[0] : sizes.out) <= 0 || listed.x.rank == 0) {
       return false;
     }
-    const isize limit = join(count);
-    const isize line = values == 1 ? 0 : inner * size;
-    const isize plane = limit * inner * size;
-    const auto axis = [&](isize extent, isize in_x, isize in_listed, isize guide) {
-      return work_.gathers ? guided_axis{extent, in_listed, in_x, guide}
-                           : guided_axis{extent, in_x, in_listed, guide};
-    };
-    const guided_axis cols = axis(inner, size, values == 1 ? 0 : size, 0);
-    block_ = {nullptr,
-              work_.source.data,
-              reinterpret_cast<const std::byte*>(positions_),
-              inner * size,
-              limit,
-              false,
-              axis(outer, plane, entries * line, is_shared ? 0 : entries * size_of<isize>),
-              axis(entries, 0, line, size_of<isize>),
-              {cols.extent, cols.dst_step, cols.src_step}};
-    return limit > 0 && addressed == outer * limit * inner;
+    block_.limit = join(sizes);
+    const isize step = values == 1 ? 0 : size;
+    const isize in_x[] = {block_.limit * inner * size, 0, size};
+    const isize in_listed[] = {entries * inner * step, inner * step, step};
+    const isize* dst = work_.gathers ? in_listed : in_x;
+    const isize* src = work_.gathers ? in_x : in_listed;
+    block_.src = work_.source.data;
+    block_.scale = inner * size;
+    block_.has_skips = false;
+    block_.outer = {outer, dst[0], src[0], is_shared ? 0 : entries * size_of<isize>};
+    block_.inner = {entries, dst[1], src[1], size_of<isize>};
+    block_.cols = {inner, dst[2], src[2]};
+    return block_.limit > 0 && (is_shared || listed.x.size() == outer * block_.limit);
   }
 
   void write(std::byte* out) {
@@ -142,49 +127,73 @@ public:
 private:
   static constexpr isize most = 512;
 
-  isize product(int first, int end) const {
+  STREW_INLINE isize product(isize first, isize end) const {
     isize size = 1;
-    for (int a = first; a < end; ++a) {
+    for (isize a = first; a < end; ++a) {
       size *= work_.listed.shape.shape[a];
     }
     return size;
   }
 
-  /// Reads `count` entries of each index as row-major positions, and returns their limit; or 0 if
-  /// one is not in range.
-  isize join(isize count) {
+  STREW_INLINE static bool are_positions(const std::byte* indices, isize count, isize length) {
+    if (count > 8) {
+      return STREW_KERNEL(all_are_positions)(indices, 8, count, length - 1);
+    }
+    while (count > 0 && load_element<std::uint64_t>(indices + 8 * (count - 1)) <
+                            static_cast<std::uint64_t>(length)) {
+      --count;
+    }
+    return count == 0;
+  }
+
+  /// Makes row-major positions of the indices, and returns their limit; or 0 if one is not in
+  /// range.
+  STREW_INLINE isize join(const dense_sizes& sizes) {
+    const isize count = sizes.inputs[1];
     isize limit = 1;
     for (int k = 0; k < work_.listed.index_count; ++k) {
       const index_input<cpu_kernels>& index = work_.indices[k];
-      const index_rule rule = work_.listed.rule(k);
-      isize own[most];
-      if ((k > 0 && dense_size(index.tensor.axes) != count) ||
-          !index.read(index.tensor.data, index.tensor.item_size, count, rule.wrap(),
-                      rule.length - 1, k == 0 ? positions_ : own)) {
+      const isize length = work_.listed.x.shape[work_.listed.axis + k];
+      const std::byte* own = index.tensor.data;
+      isize* buffer = buffers_[k == 0 ? 0 : 1];
+      if (sizes.inputs[k + 1] != count) {
         return 0;
       }
-      const isize joined = k > 0 ? count : 0;
-      STREW_UNROLL(4)
-      for (isize i = 0; i < joined; ++i) {
-        positions_[i] = positions_[i] * rule.length + own[i];
+      if (index.tensor.item_size != 8 || !are_positions(own, count, length)) {
+        const isize wrap = work_.listed.mode == index_mode::wrap ? length : 0;
+        if (!index.read(own, index.tensor.item_size, count, wrap, length - 1, buffer)) {
+          return 0;
+        }
+        own = reinterpret_cast<const std::byte*>(buffer);
       }
-      limit *= rule.length;
+      if (k > 0) {
+        const std::byte* so_far = block_.positions;
+        STREW_UNROLL(4)
+        for (isize i = 0; i < count; ++i) {
+          buffers_[0][i] =
+              load_element<isize>(so_far + 8 * i) * length + load_element<isize>(own + 8 * i);
+        }
+        own = reinterpret_cast<const std::byte*>(buffers_[0]);
+      }
+      block_.positions = own;
+      limit *= length;
     }
     return limit;
   }
 
   const indexed_job<cpu_kernels>& work_;
-  const operand& out_;
   indexed_block block_;
-  isize positions_[most];
+  isize buffers_[2][most];
 };
 
 class sampling_gate {
 public:
-  sampling_gate(const sampling_job<cpu_kernels>& work, const operand& out)
-      : work_(work), size_(dense_size(out.axes)) {}
+  sampling_gate(const sampling_job<cpu_kernels>& work, const operand& /*out*/) : work_(work) {}
 
-  bool accepts() const { return work_.draws.box == nullptr && is_small(size_, work_.draws.cost); }
+  bool accepts(const dense_sizes& sizes) {
+    size_ = sizes.out;
+    return work_.draws.box == nullptr && is_small(size_, work_.draws.cost);
+  }
 
   void write(std::byte* out) const {
     const traps_off quiet;
@@ -195,7 +204,7 @@ public:
 
 private:
   const sampling_job<cpu_kernels>& work_;
-  isize size_;
+  isize size_ = 0;
 };
 
 /// `void` for a job that has no gate.

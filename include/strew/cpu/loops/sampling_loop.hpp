@@ -23,9 +23,10 @@ struct repeated_number {
   parameter_span fill(const std::byte* number, isize size) {
     const std::uint64_t bits = size == 8 ? load_element<std::uint64_t>(number)
                                          : load_element<std::uint32_t>(number) * 0x100000001U;
-    STREW_UNROLL(8)
-    for (std::uint64_t& word : words) {
-      word = bits;
+    const std::uint64_t pair[] = {bits, bits};
+    STREW_UNROLL(4)
+    for (int at = 0; at < 8; at += 2) {
+      std::memcpy(words + at, pair, sizeof pair);
     }
     return {reinterpret_cast<const std::byte*>(words), 0};
   }
@@ -38,11 +39,15 @@ class scalar_parameters {
 public:
   explicit scalar_parameters(const sampling_job<cpu_kernels>& work) {
     const host_draws& draws = work.draws;
-    for (isize p = 0; draws.joint != nullptr && p < draws.joint->prepared_count; ++p) {
-      spans[p] = numbers_[p].fill(work.prepared[p], draws.joint->prepared_size);
+    if (const auto* joint = draws.joint) {
+      for (isize p = joint->prepared_count - 1; p >= 0; --p) {
+        spans[p] = numbers_[p].fill(work.prepared[p], joint->prepared_size);
+      }
+      return;
     }
-    for (std::size_t p = 0; draws.joint == nullptr && p < draws.rules.size(); ++p) {
-      spans[p] = numbers_[p].fill(draws.parameters[p].scalar, draws.parameters[p].size);
+    const parameter<cpu_kernels>* given = draws.parameters;
+    for (isize p = std::ssize(draws.rules) - 1; p >= 0; --p) {
+      spans[p] = numbers_[p].fill(given[p].scalar, given[p].size);
     }
   }
 

@@ -68,7 +68,7 @@ public:
       if (draws_.box != nullptr && count > 0) {
         const layout places = draws_.box->places(out.axes);
         target.offset += static_cast<std::uint64_t>(draws_.box->origin());
-        target.is_scattered = !is_dense(places);
+        target.is_scattered = dense_size(places) < 0;
         target.places = element_map(places, 1);
       }
       work_.kernel(draws_, out, target);
