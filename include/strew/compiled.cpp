@@ -3,13 +3,23 @@
 #include "strew/platform/hide_macros.inl"
 
 // NOLINTBEGIN(bugprone-suspicious-include)
-#include "strew/compiled/continuous.cpp"
+#include "strew/compiled/bernoulli.cpp"
+#include "strew/compiled/choices.cpp"
 #include "strew/compiled/conversions.cpp"
-#include "strew/compiled/discrete.cpp"
+#include "strew/compiled/copies.cpp"
+#include "strew/compiled/dropout.cpp"
 #include "strew/compiled/engine.cpp"
-#include "strew/compiled/moves.cpp"
+#include "strew/compiled/exponential.cpp"
+#include "strew/compiled/indexed.cpp"
+#include "strew/compiled/log_normal.cpp"
+#include "strew/compiled/masked.cpp"
+#include "strew/compiled/normal.cpp"
+#include "strew/compiled/parameters.cpp"
+#include "strew/compiled/randint.cpp"
 #include "strew/compiled/reductions.cpp"
 #include "strew/compiled/replays.cpp"
+#include "strew/compiled/truncated_normal.cpp"
+#include "strew/compiled/uniform.cpp"
 // NOLINTEND(bugprone-suspicious-include)
 
 #include "strew/platform/restore_macros.inl"

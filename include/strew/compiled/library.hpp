@@ -1,7 +1,7 @@
 #pragma once
 
-// What the parts of strew::compiled share. Each part names every key of its family, for every usual
-// type.
+// What the parts of strew::compiled share. A program links only the parts that it calls. Each names
+// every key of its family, for every usual type.
 
 #if defined(STREW_COMPILED) && defined(STREW_RELEASE)
 #error                                                                                             \

@@ -54,6 +54,10 @@ STREW_INLINE void blend_cells(std::byte* dst, const std::byte* src, const std::b
     std::byte* to = dst + at * cells.dst_step;
     const std::byte* from = src + at * cells.src_step;
     std::uint64_t bits = mask_bits(mask + at, cells.extent - at);
+    if (cell.extent == 1 && ~bits == 0) {
+      copier<Size>::line(to, from, {mask_word, cells.dst_step, cells.src_step});
+      continue;
+    }
     for (; cell.extent == 1 && bits != 0; bits &= bits - 1) {
       const isize i = std::countr_zero(bits);
       copier<Size>::one(to + i * cells.dst_step, from + i * cells.src_step);

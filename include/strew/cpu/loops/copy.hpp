@@ -14,23 +14,23 @@ namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 /// Copies `src`, broadcast and converted, to `dst`. They must not meet.
 STREW_NOINLINE inline void copy_elements(const host_tensor& dst, const host_tensor& src) {
   STREW_ASSERT(dst.item_size == src.value_size());
-  plan<2> loops(order::memory, {{dst.axes, dst.item_size}, {src.axes, src.item_size}});
-  const split pieces(loops.size, dst.item_size);
+  plan<2> nest(order::memory, {{dst.axes, dst.item_size}, {src.axes, src.item_size}});
+  const split pieces(nest.size, dst.item_size);
   const auto kernel = src.reading_kernel();
-  if (!has_small_patches(loops)) {
-    pair_fastest_axes(loops);
+  if (!has_small_patches(nest)) {
+    pair_fastest_axes(nest);
   }
   pieces.run([&](isize /*piece*/, isize begin, isize end) {
-    for_each_box(loops, begin, end, isize_max,
+    for_each_box(nest, begin, end, isize_max,
                  [&](plan<2>& box) { copy_box(box, dst.data, src.data, kernel); });
   });
 }
 
 /// A tensor in the order of its memory.
 STREW_NOINLINE inline host_tensor in_memory_order(const host_tensor& tensor) {
-  const plan<2> loops(order::memory, {{tensor.axes, 1}, {tensor.axes, 1}});
-  host_tensor result = tensor.with(loops.layout_of(0));
-  result.data += loops.origins[0] * tensor.item_size;
+  const plan<2> nest(order::memory, {{tensor.axes, 1}, {tensor.axes, 1}});
+  host_tensor result = tensor.with(nest.layout_of(0));
+  result.data += nest.origins[0] * tensor.item_size;
   return result;
 }
 

@@ -18,15 +18,15 @@ struct indexed_mover {
   using axis = plan_axis<3>;
 
   /// `nest` is in memory order, and so in a scatter starts with the loops of the list.
-  STREW_NOINLINE void order_loops(plan_type& loops) const {
+  STREW_NOINLINE void order_loops(plan_type& nest) const {
     if (!gathers) {
-      place_list(loops);
+      place_list(nest);
     }
   }
 
-  void run(const plan_type& loops) const {
-    STREW_ASSERT(loops.size > 0);
-    current_executor != nullptr ? run_on_threads(loops) : move(loops, 0, loops.size, positions);
+  void run(const plan_type& nest) const {
+    STREW_ASSERT(nest.size > 0);
+    current_executor != nullptr ? run_on_threads(nest) : move(nest, 0, nest.size, positions);
   }
 
   std::byte* dst;
@@ -41,43 +41,43 @@ private:
   bool is_list(const axis& loop) const { return !gathers && loop.steps[0] == 0 && loop.extent > 1; }
 
   /// Moves the list out past the loops that are faster in memory than the indexed axes.
-  void place_list(plan_type& loops) const {
+  void place_list(plan_type& nest) const {
     isize scale = 0;
     for (int k = 0; k < positions.count; ++k) {
       scale = std::max(scale, magnitude(positions.weights[k] * positions.unit));
     }
-    for (int a = 0, to = 0; a < loops.rank; ++a) {
-      if (const axis& loop = loops.axes[a];
+    for (int a = 0, to = 0; a < nest.rank; ++a) {
+      if (const axis& loop = nest.axes[a];
           loop.extent > 1 && loop.steps[0] != 0 && loop.steps[0] < scale) {
-        loops.move_loop(a, to++);
+        nest.move_loop(a, to++);
       }
     }
   }
 
-  STREW_NOINLINE void run_on_threads(const plan_type& loops) const {
+  STREW_NOINLINE void run_on_threads(const plan_type& nest) const {
     if (gathers) {
-      split(loops.size, item_size + 4).run([&](isize /*piece*/, isize begin, isize end) {
-        move(loops, begin, end, positions);
+      split(nest.size, item_size + 4).run([&](isize /*piece*/, isize begin, isize end) {
+        move(nest, begin, end, positions);
       });
       return;
     }
     // Threads that cut up a short loop would fight over its cache lines.
     int best = -1;
     isize slice_bytes = item_size;
-    for (int a = 0; a < loops.rank; ++a) {
-      const axis& loop = loops.axes[a];
+    for (int a = 0; a < nest.rank; ++a) {
+      const axis& loop = nest.axes[a];
       slice_bytes *= loop.steps[0] != 0 && !has_entries(loop) ? loop.extent : 1;
       if (loop.extent > 1 && loop.extent * loop.steps[0] >= 2048 &&
-          (best < 0 || loop.extent >= std::min<isize>(loops.axes[best].extent, 32))) {
+          (best < 0 || loop.extent >= std::min<isize>(nest.axes[best].extent, 32))) {
         best = a;
       }
     }
     if (best >= 0) {
-      const axis& loop = loops.axes[best];
-      split(loop.extent, loops.size / loop.extent * item_size, best == 0 ? 1 : 8)
+      const axis& loop = nest.axes[best];
+      split(loop.extent, nest.size / loop.extent * item_size, best == 0 ? 1 : 8)
           .run([&](isize /*piece*/, isize begin, isize end) {
-            plan_type part = loops;
-            part.size = loops.size / loop.extent * (end - begin);
+            plan_type part = nest;
+            part.size = nest.size / loop.extent * (end - begin);
             part.axes[best].extent = end - begin;
             for (int m = 0; m < 3; ++m) {
               part.origins[m] += begin * loop.steps[m];
@@ -88,43 +88,43 @@ private:
     }
     // Each owner reads all the indices, which only long slices make up for. Beyond the cache they
     // must be longer still, as memory brings in the skipped ones too.
-    const isize least_bytes = loops.size > (isize{16} << 20) / item_size ? 1024 : 128;
+    const isize least_bytes = nest.size > (isize{16} << 20) / item_size ? 1024 : 128;
     const bool can_own = slice_bytes >= least_bytes;
     const isize limit = positions.limit();
     const isize owners = std::min<isize>(limit, split::max_pieces);
-    split(owners, can_own ? loops.size / owners * item_size : 0, 1)
+    split(owners, can_own ? nest.size / owners * item_size : 0, 1)
         .run([&](isize /*piece*/, isize begin, isize end) {
           position_reader own = positions;
           if (end - begin < owners) {
             own.first = begin * (limit / owners);
             own.last = end == owners ? limit : end * (limit / owners) - 1;
           }
-          move(loops, 0, loops.size, own);
+          move(nest, 0, nest.size, own);
         });
   }
 
   /// Whether the first loop is one that a kernel takes as a line.
-  static bool has_lines(const plan_type& loops) { return !has_entries(loops.axes[0]); }
+  static bool has_lines(const plan_type& nest) { return !has_entries(nest.axes[0]); }
 
   /// Whether kernels would have little to do in each turn, and another order of the loops is
   /// allowed.
-  bool has_short_loops(const plan_type& loops) const {
-    const int first = has_lines(loops) ? 1 : 0;
-    const isize turn = loops.axes[0].extent * (first == 1 ? loops.axes[1].extent : 1);
-    if (loops.size < 256 ||
-        (turn >= 12 && (loops.rank <= first + 2 || turn * loops.axes[first + 1].extent >= 64))) {
+  bool has_short_loops(const plan_type& nest) const {
+    const int first = has_lines(nest) ? 1 : 0;
+    const isize turn = nest.axes[0].extent * (first == 1 ? nest.axes[1].extent : 1);
+    if (nest.size < 256 ||
+        (turn >= 12 && (nest.rank <= first + 2 || turn * nest.axes[first + 1].extent >= 64))) {
       return false;
     }
-    return std::count_if(loops.axes, loops.axes + loops.rank,
+    return std::count_if(nest.axes, nest.axes + nest.rank,
                          [&](const axis& loop) { return is_list(loop); }) < 2;
   }
 
-  STREW_NOINLINE void move(const plan_type& loops, isize begin, isize end,
+  STREW_NOINLINE void move(const plan_type& nest, isize begin, isize end,
                            const position_reader& reader) const {
-    const bool reorders = has_short_loops(loops);
-    isize most = std::min(reader.box_size(loops), reorders ? cached_steps : isize_max);
+    const bool reorders = has_short_loops(nest);
+    isize most = std::min(reader.box_size(nest), reorders ? cached_steps : isize_max);
     most = std::min(most, needs_staging(*source) ? staged_at_once(*source) : most);
-    for_each_box(loops, begin, end, most, [&](plan_type& box) {
+    for_each_box(nest, begin, end, most, [&](plan_type& box) {
       // An expression is staged in its own order.
       staging values;
       const std::byte* from =

@@ -35,10 +35,10 @@ public:
     const isize count = out.axes.size();
     std::memset(sums_.data(), 0, static_cast<std::size_t>(count * kernels_.sum_size));
     const layout repeated_sums = broadcast(out.axes, dense_terms_.axes);
-    const plan<2> loops(order::logical,
-                        {{repeated_sums, kernels_.sum_size}, {dense_terms_.axes, out.item_size}});
-    if (loops.size > 0) {
-      for_each_block(loops, sums_.data(), dense_terms_.data, kernels_.accumulate);
+    const plan<2> nest(order::logical,
+                       {{repeated_sums, kernels_.sum_size}, {dense_terms_.axes, out.item_size}});
+    if (nest.size > 0) {
+      for_each_block(nest, sums_.data(), dense_terms_.data, kernels_.accumulate);
     }
     if (count > 0) {
       kernels_.round(

@@ -64,14 +64,14 @@ public:
     if (work_.listed.is_idle()) {
       return;
     }
-    const plan_type loops = plan_for(out, work_.source);
+    const plan_type nest = plan_for(out, work_.source);
     plan_type list;
     plan_type others;
-    list.restart_at(loops.origins);
-    others.restart_at(loops.origins);
-    for (int a = 0; a < loops.rank; ++a) {
-      if (loops.axes[a].extent > 1) {
-        (loops.axes[a].steps[0] == 0 ? list : others).push(loops.axes[a]);
+    list.restart_at(nest.origins);
+    others.restart_at(nest.origins);
+    for (int a = 0; a < nest.rank; ++a) {
+      if (nest.axes[a].extent > 1) {
+        (nest.axes[a].steps[0] == 0 ? list : others).push(nest.axes[a]);
       }
     }
     others.rank = std::max(others.rank, 1);

@@ -24,16 +24,16 @@ namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 
 /// Covers steps [begin, end), in order, with boxes of `most` steps or fewer.
 template <int N>
-STREW_NOINLINE void for_each_box(const plan<N>& loops, isize begin, isize end, isize most,
+STREW_NOINLINE void for_each_box(const plan<N>& nest, isize begin, isize end, isize most,
                                  std::type_identity_t<function_ref<void(plan<N>&)>> visit) {
-  STREW_ASSERT(0 <= begin && begin <= end && end <= loops.size && most > 0);
+  STREW_ASSERT(0 <= begin && begin <= end && end <= nest.size && most > 0);
   plan<N> box;
   while (begin < end) {
     const isize limit = std::min(most, end - begin);
-    box.restart_at(loops.origins);
+    box.restart_at(nest.origins);
     bool grows = true;
-    for (isize a = 0, rest = begin; a < loops.rank && (grows || rest != 0); ++a) {
-      plan_axis<N> axis = loops.axes[a];
+    for (isize a = 0, rest = begin; a < nest.rank && (grows || rest != 0); ++a) {
+      plan_axis<N> axis = nest.axes[a];
       const isize extent = axis.extent;
       const bool carries = rest >= extent; // division is slow
       const isize index = carries ? rest % extent : rest;
@@ -54,19 +54,19 @@ STREW_NOINLINE void for_each_box(const plan<N>& loops, isize begin, isize end, i
 
 /// Calls `visit(offsets)` for each step of the loops from `first` outwards, in order.
 template <int N, class Visit>
-STREW_INLINE void for_each_step(const plan<N>& loops, int first, const Visit& visit) {
+STREW_INLINE void for_each_step(const plan<N>& nest, int first, const Visit& visit) {
   isize offsets[N];
   for (int m = 0; m < N; ++m) {
-    offsets[m] = loops.origins[m];
+    offsets[m] = nest.origins[m];
   }
   isize index[max_rank + 1];
-  for (int a = first; a < loops.rank; ++a) {
+  for (int a = first; a < nest.rank; ++a) {
     index[a] = unvectorised(0);
   }
-  for (int a = -1; a < loops.rank;) {
+  for (int a = -1; a < nest.rank;) {
     visit(offsets);
-    for (a = first; a < loops.rank; ++a) {
-      const plan_axis<N>& axis = loops.axes[a];
+    for (a = first; a < nest.rank; ++a) {
+      const plan_axis<N>& axis = nest.axes[a];
       const bool carries = ++index[a] == axis.extent;
       for (int m = 0; m < N; ++m) {
         offsets[m] += carries ? (1 - axis.extent) * axis.steps[m] : axis.steps[m];
@@ -84,23 +84,23 @@ inline constexpr isize cached_steps = 2048;
 
 /// Whether a call of a kernel for each patch would cost more than its work.
 template <int N>
-bool has_small_patches(const plan<N>& loops) {
-  const isize columns = loops.axes[0].extent;
-  const isize rows = loops.axes[1].extent;
-  return loops.rank > 2 && columns * rows < (std::min(columns, rows) <= 4 ? 256 : 64);
+bool has_small_patches(const plan<N>& nest) {
+  const isize columns = nest.axes[0].extent;
+  const isize rows = nest.axes[1].extent;
+  return nest.rank > 2 && columns * rows < (std::min(columns, rows) <= 4 ? 256 : 64);
 }
 
 /// Moves the two longest loops from `first` outwards to that place, the longer one innermost. A
 /// loop of 8 or more stays there, as it follows memory.
 template <int N>
-STREW_NOINLINE void put_longest_first(plan<N>& loops, int first = 0) {
-  for (int to = first + (loops.axes[first].extent >= 8 ? 1 : 0); to < first + 2 && to < loops.rank;
+STREW_NOINLINE void put_longest_first(plan<N>& nest, int first = 0) {
+  for (int to = first + (nest.axes[first].extent >= 8 ? 1 : 0); to < first + 2 && to < nest.rank;
        ++to) {
     int longest = to;
-    for (int a = to + 1; a < loops.rank; ++a) {
-      longest = loops.axes[a].extent > loops.axes[longest].extent ? a : longest;
+    for (int a = to + 1; a < nest.rank; ++a) {
+      longest = nest.axes[a].extent > nest.axes[longest].extent ? a : longest;
     }
-    loops.move_loop(longest, to);
+    nest.move_loop(longest, to);
   }
 }
 
@@ -117,27 +117,27 @@ STREW_INLINE guided_axis guided_axis_of(const plan<3>& nest, int a) {
 }
 
 /// Calls `kernel` for each patch of a destination and a source, in order. They must not be empty.
-STREW_NOINLINE inline void for_each_block(const plan<2>& loops, std::byte* dst,
-                                          const std::byte* src, block_kernel kernel) {
-  block next{dst, src, block_axis_of(loops.axes[1]), block_axis_of(loops.axes[0])};
-  for_each_step(loops, 2, [&](const isize* offsets) {
+STREW_NOINLINE inline void for_each_block(const plan<2>& nest, std::byte* dst, const std::byte* src,
+                                          block_kernel kernel) {
+  block next{dst, src, block_axis_of(nest.axes[1]), block_axis_of(nest.axes[0])};
+  for_each_step(nest, 2, [&](const isize* offsets) {
     next.dst = dst + offsets[0];
     next.src = src + offsets[1];
     kernel(next);
   });
 }
 
-/// The same in the fastest order, which it leaves `loops` in.
-STREW_NOINLINE inline void copy_box(plan<2>& loops, std::byte* dst, const std::byte* src,
+/// The same in the fastest order, which it leaves `nest` in.
+STREW_NOINLINE inline void copy_box(plan<2>& nest, std::byte* dst, const std::byte* src,
                                     block_kernel kernel) {
-  if (!has_small_patches(loops)) {
-    pair_fastest_axes(loops);
+  if (!has_small_patches(nest)) {
+    pair_fastest_axes(nest);
   }
-  if (!has_small_patches(loops)) {
-    for_each_block(loops, dst, src, kernel);
+  if (!has_small_patches(nest)) {
+    for_each_block(nest, dst, src, kernel);
     return;
   }
-  for_each_box(loops, 0, loops.size, cached_steps, [&](plan<2>& box) {
+  for_each_box(nest, 0, nest.size, cached_steps, [&](plan<2>& box) {
     put_longest_first(box);
     for_each_block(box, dst, src, kernel);
   });
@@ -148,9 +148,9 @@ STREW_NOINLINE inline void copy_box(plan<2>& loops, std::byte* dst, const std::b
 STREW_NOINLINE inline void for_each_line(const operand& tensor,
                                          function_ref<void(const std::byte*, isize, isize)> visit) {
   const layout distinct = without_repeats(tensor.axes);
-  const plan<2> loops(order::memory, {{distinct, tensor.item_size}, {distinct, 0}});
-  const bool is_short = loops.axes[0].extent < 32;
-  for_each_box(loops, 0, loops.size, is_short ? cached_steps : isize_max, [&](plan<2>& box) {
+  const plan<2> nest(order::memory, {{distinct, tensor.item_size}, {distinct, 0}});
+  const bool is_short = nest.axes[0].extent < 32;
+  for_each_box(nest, 0, nest.size, is_short ? cached_steps : isize_max, [&](plan<2>& box) {
     if (is_short) {
       put_longest_first(box);
     }

@@ -51,16 +51,16 @@ class offset_map {
 public:
   offset_map() = default;
 
-  explicit offset_map(const plan<N>& loops, int first = 0) {
+  explicit offset_map(const plan<N>& nest, int first = 0) {
     isize total = 1;
     for (int m = 0; m < N; ++m) {
-      origin_.of[m] = loops.origins[m];
+      origin_.of[m] = nest.origins[m];
     }
-    for (int a = first; a < loops.rank; ++a) {
-      if (const isize extent = loops.axes[a].extent; extent > 1) {
+    for (int a = first; a < nest.rank; ++a) {
+      if (const isize extent = nest.axes[a].extent; extent > 1) {
         total *= extent;
         axes_[rank_].extent = divider(extent);
-        std::copy_n(loops.axes[a].steps, N, axes_[rank_++].steps);
+        std::copy_n(nest.axes[a].steps, N, axes_[rank_++].steps);
       }
     }
     is_narrow_ = total <= INT32_MAX;

@@ -29,27 +29,27 @@ template <int N>
 class piece_map {
 public:
   /// `data` is the first tensor's. Unless its rows are contiguous, a piece is one element.
-  piece_map(const plan<N>& loops, const std::byte* data, isize item_size, int most_lanes)
-      : rows_(loops, 1), columns_(loops.axes[0].extent), row_count_(loops.size / columns_),
+  piece_map(const plan<N>& nest, const std::byte* data, isize item_size, int most_lanes)
+      : rows_(nest, 1), columns_(nest.axes[0].extent), row_count_(nest.size / columns_),
         address_(reinterpret_cast<std::uintptr_t>(data)),
-        lanes_(loops.axes[0].steps[0] == item_size ? most_lanes : 1),
+        lanes_(nest.axes[0].steps[0] == item_size ? most_lanes : 1),
         item_shift_(std::countr_zero(static_cast<std::uint64_t>(item_size))) {
-    std::copy_n(loops.axes[0].steps, N, steps_);
-    std::uintptr_t misalignment = address_ + static_cast<std::uintptr_t>(loops.origins[0]);
-    for (int a = 1; a < loops.rank; ++a) {
+    std::copy_n(nest.axes[0].steps, N, steps_);
+    std::uintptr_t misalignment = address_ + static_cast<std::uintptr_t>(nest.origins[0]);
+    for (int a = 1; a < nest.rank; ++a) {
       misalignment |=
-          loops.axes[a].extent > 1 ? static_cast<std::uintptr_t>(loops.axes[a].steps[0]) : 0;
+          nest.axes[a].extent > 1 ? static_cast<std::uintptr_t>(nest.axes[a].steps[0]) : 0;
     }
     const bool is_ragged = misalignment % piece_bytes != 0 && columns_ >= 4 * lanes_;
     most_skipped_ = is_ragged ? lanes_ - 1 : 0;
     isize per_row = (most_skipped_ + columns_ + lanes_ - 1) / lanes_;
-    const isize across = loops.axes[1].steps[N > 1 ? 1 : 0];
+    const isize across = nest.axes[1].steps[N > 1 ? 1 : 0];
     in_patches_ = per_row >= 8 && row_count_ >= 16 && across != 0 &&
                   magnitude(across) < magnitude(steps_[N > 1 ? 1 : 0]);
     per_row = in_patches_ ? (per_row + 7) / 8 : per_row;
     per_row_ = divider(per_row);
     threads_ =
-        loops.size == 0 ? 0 : per_row * (in_patches_ ? (row_count_ + 31) / 32 * 256 : row_count_);
+        nest.size == 0 ? 0 : per_row * (in_patches_ ? (row_count_ + 31) / 32 * 256 : row_count_);
   }
 
   isize threads() const { return threads_; }

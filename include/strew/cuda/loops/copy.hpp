@@ -23,9 +23,9 @@ struct copy_kernel {
 
 template <class Source>
 void start_copy(const device_tensor& dst, const device_tensor& src) {
-  plan<2> loops(order::memory, {{dst.axes, dst.item_size}, {src.axes, src.item_size}});
-  pair_fastest_axes(loops);
-  const piece_map<2> pieces(loops, dst.data, dst.item_size, lanes_for<Source::size>);
+  plan<2> nest(order::memory, {{dst.axes, dst.item_size}, {src.axes, src.item_size}});
+  pair_fastest_axes(nest);
+  const piece_map<2> pieces(nest, dst.data, dst.item_size, lanes_for<Source::size>);
   launch(pieces.threads(), copy_kernel<Source>{dst.data, Source(src), pieces});
 }
 
@@ -64,10 +64,10 @@ struct blend_kernel {
 
 template <class Source>
 void start_blend(const blend_job<gpu_kernels>& work, const device_tensor& out) {
-  const plan<3> loops(order::memory, {{out.axes, out.item_size},
-                                      {work.mask.axes, work.mask.item_size},
-                                      {work.source.axes, work.source.item_size}});
-  const piece_map<3> pieces(loops, out.data, out.item_size, lanes_for<Source::size>);
+  const plan<3> nest(order::memory, {{out.axes, out.item_size},
+                                     {work.mask.axes, work.mask.item_size},
+                                     {work.source.axes, work.source.item_size}});
+  const piece_map<3> pieces(nest, out.data, out.item_size, lanes_for<Source::size>);
   launch(pieces.threads(),
          blend_kernel<Source>{out.data, truth_source(work.mask), Source(work.source), pieces});
 }

@@ -10,7 +10,7 @@ namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD::gpu {
 /// What a launch needs, for any element type.
 struct indexed_launch {
   /// The members are a guide to the order, the source, the destination and the entry.
-  plan<4> loops;
+  plan<4> nest;
   std::byte* dst;
   const device_tensor& src;
   index_groups groups;
@@ -25,8 +25,8 @@ struct indexed_pieces {
   explicit indexed_pieces(const indexed_launch& work)
       : dst(work.dst), src(work.src), groups(work.groups), origin(work.origin), scale(work.scale),
         include_self(work.include_self),
-        pieces(work.loops, work.dst, isize{Source::size},
-               work.loops.axes[0].steps[3] == 0 ? lanes_for<Source::size> : 1) {}
+        pieces(work.nest, work.dst, isize{Source::size},
+               work.nest.axes[0].steps[3] == 0 ? lanes_for<Source::size> : 1) {}
 
   STREW_ANYWHERE piece<Source::size> read(const piece_place<4>& place, isize shift) const {
     return src.load(place.first.of[1] + shift, pieces.step(1), place.lanes);

@@ -86,11 +86,11 @@ public:
       guide.strides[a] = listed_.is_list_axis(a) ? magnitude(listed_.scale(0, out)) / out.item_size
                                                  : guide.strides[a];
     }
-    const plan<4> loops(order::memory, {{guide, out.item_size},
-                                        {work_.gathers ? unindexed : other.axes, other.item_size},
-                                        {written, out.item_size},
-                                        {entries_, 1}});
-    const indexed_launch launched{loops, out.data, other, groups_, origin_, scale_, include_self_};
+    const plan<4> nest(order::memory, {{guide, out.item_size},
+                                       {work_.gathers ? unindexed : other.axes, other.item_size},
+                                       {written, out.item_size},
+                                       {entries_, 1}});
+    const indexed_launch launched{nest, out.data, other, groups_, origin_, scale_, include_self_};
     if constexpr (requires { work_.kernels; }) {
       work_.kernels(launched);
     } else {
@@ -112,11 +112,11 @@ public:
     const layout ramp = listed_.mode == index_mode::circular ? listed_.ramp() : layout();
     for (int k = 0; fine && k < listed_.index_count; ++k) {
       const index_reader list = lists_[k].reader();
-      const plan<3> loops(
+      const plan<3> nest(
           order::logical,
           {{entries_, 1}, {listed_.aligned(lists_[k].axes()), list.size}, {ramp, 1}});
-      fine = launch(loops.size,
-                    Join{list, offset_map<3>(loops), divider(std::max<isize>(list.rule.length, 1)),
+      fine = launch(nest.size,
+                    Join{list, offset_map<3>(nest), divider(std::max<isize>(list.rule.length, 1)),
                          listed_.scale(k, work_.addressed) / scale_,
                          k == 0 ? -origin_ / scale_ : -1, joined_.data<isize>()});
     }

@@ -52,10 +52,10 @@ void start_masked(const masked_job<gpu_kernels>& work, const device_tensor& out,
     cell_numbers.strides[a] = a < cells.rank ? cells.strides[a] : 0;
     numbers_in_cell.strides[a] *= a < cells.rank ? 0 : 1;
   }
-  const plan<3> loops(order::logical,
-                      {{tensor.axes, tensor.item_size}, {cell_numbers, 1}, {numbers_in_cell, 1}});
+  const plan<3> nest(order::logical,
+                     {{tensor.axes, tensor.item_size}, {cell_numbers, 1}, {numbers_in_cell, 1}});
   const offset_map<1> packed_places = element_map(packed.axes, packed.item_size);
-  const piece_map<3> pieces(loops, tensor.data, tensor.item_size,
+  const piece_map<3> pieces(nest, tensor.data, tensor.item_size,
                             packed_places.is_line() ? lanes_for<Source::size> : 1);
   launch(pieces.threads(), masked_kernel<Source, Move>{out.data, Source(work.source), mask,
                                                        elements_per_cell(work.mask.axes, shape),

@@ -63,12 +63,12 @@ public:
   /// `cells` is a layout of `mask`. A template, so that only files that need it compile the scan.
   template <class Kernel = pack_kernel>
   [[nodiscard]] bool pack(const char* op, const device_tensor& mask, const layout& cells) {
-    const plan<1> loops(order::logical, {{cells, mask.item_size}});
-    const isize row_length = loops.axes[0].extent;
-    count_ = (loops.size + 63) / 64 + 1;
+    const plan<1> nest(order::logical, {{cells, mask.item_size}});
+    const isize row_length = nest.axes[0].extent;
+    count_ = (nest.size + 63) / 64 + 1;
     return memory_.allocate(op, count_, 16) &&
-           launch(count_, Kernel{words(), truth_source(mask), loops.size, row_length,
-                                 divider(row_length), offset_map<1>(loops)}) &&
+           launch(count_, Kernel{words(), truth_source(mask), nest.size, row_length,
+                                 divider(row_length), offset_map<1>(nest)}) &&
            runtime::exclusive_sum(op, queue().stream, words().before, count_);
   }
 
