@@ -38,7 +38,7 @@ view<T> masked_scatter(workload& w, const view<T>& x, const view<bool>& mask,
   w.ways["strew"] = [=] { strew::masked_scatter_(x, mask, value); };
 
   const auto to = words(x);
-  const auto on = words(mask);
+  auto* const on = words(mask);
   const auto from = words(value);
   const std::int64_t cells = mask.size();
   if (cells != x.size()) {

@@ -384,7 +384,7 @@ void expression(random_call& call) {
   const nest<3> loops(t.shape, {t.strides(), list_of(a.strides()), strides_in(b, t.shape)},
                       t.strides());
   t.plain(
-      [=, first = a.data(), second = b.data()](float* to) {
+      [=, first = a.data(), second = b.data()](auto* to) {
         masks
             ? run(loops, [=](auto d, auto l, auto r) { to[d] = first[l] < second[r] ? 7 : to[d]; })
             : run(loops, [=](auto d, auto l, auto r) { to[d] = first[l] * second[r]; });

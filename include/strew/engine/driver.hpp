@@ -6,9 +6,7 @@
 #include "strew/engine/jobs.hpp"
 #include "strew/plan/overlap.hpp"
 
-namespace strew::inline STREW_RELEASE::detail {
-
-inline namespace STREW_BUILD {
+namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 
 template <class K>
 bool same_elements(const operand& dst, const typed_operand<K>& src) {
@@ -264,6 +262,4 @@ template <class Loops, class K, class Job>
   return call.is_done = !has_failed() && take_steps<Loops>(call, work) && !has_failed();
 }
 
-} // namespace STREW_BUILD
-
-} // namespace strew::inline STREW_RELEASE::detail
+} // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD

@@ -54,7 +54,7 @@ private:
     }
   }
 
-  STREW_NOINLINE void run_on_threads(const plan_type& nest) const {
+  STREW_COLD void run_on_threads(const plan_type& nest) const {
     if (gathers) {
       split(nest.size, item_size + 4).run([&](isize /*piece*/, isize begin, isize end) {
         move(nest, begin, end, positions);
