@@ -24,12 +24,16 @@ struct chosen_words {
 template <class T, class Real>
 reals run_kernel(auto kernel, Real parameter) {
   const std::vector<Real> first(16, parameter);
-  const std::vector<Real> second(16, 1);
+  const std::vector<Real> one(16, 1);
+  const std::vector<Real> minus_one(16, -1);
 
   std::vector<T> out(100);
   using strew::detail::bytes_of;
+  // The last two are the least and the greatest value of a uniform.
   const strew::detail::parameter_span spans[] = {{bytes_of(first.data()), 0},
-                                                 {bytes_of(second.data()), 0}};
+                                                 {bytes_of(one.data()), 0},
+                                                 {bytes_of(minus_one.data()), 0},
+                                                 {bytes_of(one.data()), 0}};
   kernel({bytes_of(out.data()), 100, {0, 0, 0}, spans, nullptr, 100, nullptr, 0, nullptr});
   return values(out);
 }

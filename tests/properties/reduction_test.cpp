@@ -91,7 +91,7 @@ TEST_CASE("put_along_axis matches the reference") {
 
 TEST_CASE("index_put matches the reference") {
   const gate_watch watch;
-  for_all_numbers([]<class T, class Wide>(trial& t, T, Wide) {
+  const auto property = []<class T, class Wide>(trial& t, T, Wide) {
     const ints shape = t.shape(2);
     const auto x = t.x<T>(shape);
     const random_pair pair(t, shape);
@@ -110,7 +110,10 @@ TEST_CASE("index_put matches the reference") {
               read(value), options);
         },
         STREW_TEST_FORMS(index_put, strew::at(placed(rows), placed(columns)), value, options));
-  });
+  };
+  for_all_numbers(property);
+  // Floats need no wider tally, so more of these pass the gate.
+  for_all([&](trial& t) { property(t, float{}, float{}); });
 }
 
 } // namespace

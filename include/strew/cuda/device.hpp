@@ -96,7 +96,7 @@ struct device {
   template <class Index>
     requires(sizeof(Index) <= 8)
   static kernels::index kernel(reads_indices<Index> /*key*/) {
-    return {std::is_signed_v<Index>};
+    return kernels::index{std::is_signed_v<Index>};
   }
 
   template <class T>

@@ -45,7 +45,8 @@ STREW_NOINLINE plan<2> redirect_to_buffer(plan<N>& box, int member, isize item_s
   for (int a = 0; a < box.rank; ++a) {
     if (isize& step = box.axes[a].steps[member]; step != 0) {
       const isize dense_step = pair.size * item_size;
-      pair.push({box.axes[a].extent, {dense_step, std::exchange(step, dense_step)}});
+      pair.push(plan_axis<2>{box.axes[a].extent, {dense_step, step}});
+      step = dense_step;
     }
   }
   pair.merge();
