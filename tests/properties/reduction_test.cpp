@@ -112,8 +112,8 @@ TEST_CASE("index_put matches the reference") {
         STREW_TEST_FORMS(index_put, strew::at(placed(rows), placed(columns)), value, options));
   };
   for_all_numbers(property);
-  // Floats need no wider tally, so more of these pass the gate.
-  for_all([&](trial& t) { property(t, float{}, float{}); });
+  // Doubles need no wider tally, so more of these pass the gate.
+  for_all([&](trial& t) { property(t, double{}, double{}); });
 }
 
 } // namespace
