@@ -68,11 +68,7 @@ reals continuous_of(std::uint32_t word, std::uint64_t more) {
   chosen_words::word = word;
   chosen_words::more = more;
   const auto kernel = STREW_WIDE_KERNEL(draw_continuous<Law, Real, Real, false, chosen_words>);
-  if constexpr (Law == distribution::uniform) {
-    return run_kernel<Real>(kernel, -1.0);
-  } else {
-    return run_kernel<Real>(kernel, Real{Law == distribution::normal ? 0 : 1});
-  }
+  return run_kernel<Real>(kernel, Real{Law == distribution::exponential ? 1 : 0});
 }
 
 TEST_CASE("all-zero words give the farthest normal, and all-one words a finite one") {

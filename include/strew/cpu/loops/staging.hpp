@@ -66,10 +66,15 @@ STREW_NOINLINE inline void produce_box(const plan<2>& pair, const host_input& te
 
 STREW_NOINLINE inline void produce_converted(const plan<2>& pair, const host_input& tensor,
                                              std::byte* out) {
-  staging produced;
-  produce_box(pair, tensor, produced.bytes);
-  tensor.reading_kernel()(
-      {out, produced.bytes, {1, 0, 0}, {pair.size, tensor.value_size(), tensor.item_size}});
+  alignas(64) std::byte produced[staging::capacity / 4]; // the stack is at its deepest here
+  for_each_box(pair, 0, pair.size, size_of<decltype(produced)> / tensor.item_size,
+               [&](const plan<2>& part) {
+                 produce_box(part, tensor, produced);
+                 tensor.reading_kernel()({out + part.origins[0],
+                                          produced,
+                                          {1, 0, 0},
+                                          {part.size, tensor.value_size(), tensor.item_size}});
+               });
 }
 
 /// Puts the elements that `box` reads of `tensor` in `buffer`, and makes `member` address them.
