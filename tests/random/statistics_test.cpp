@@ -91,8 +91,8 @@ TEST_CASE("weights that would stall a float sum get their share") {
   CHECK(plausible_count(static_cast<double>(std::ranges::count(drawn, 0)), 50000, 16.0 / 17));
 }
 
-TEST_CASE("tiny weights keep their proportions") {
-  for (const double unit : {0x1p-795, 0x1p-799, 0x1p-1020}) {
+TEST_CASE("tiny and huge weights keep their proportions") {
+  for (const double unit : {0x1p-795, 0x1p-799, 0x1p-1020, 0x1p1022}) {
     reals weights(600);
     weights[0] = weights[16] = unit;
     weights[599] = 2 * unit;

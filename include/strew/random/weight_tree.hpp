@@ -154,10 +154,12 @@ private:
   void visit_children(int level, isize child, isize spacing, double sum, double start,
                       double length, auto& visit) const {
     const double whole = is_lifted(sum) ? -sum : sum;
-    const double lift = whole < 0x1p-900 ? 0x1p900 : 1; // or the ratio could overflow
-    const double ratio = length / (whole * lift);
+    // Scaled, so that the ratio cannot underflow, and in an order that -ffast-math must keep.
+    const double shrink = whole > 1 ? 0x1p-200 : 1;
+    const double ratio = ieee::unfused(length / ieee::unfused(whole * shrink));
     for (const isize end = end_of(level, child, spacing); child < end; child += spacing) {
-      const double part = share(level, child, is_lifted(sum)) * lift * ratio;
+      const double own = ieee::unfused(share(level, child, is_lifted(sum)));
+      const double part = ieee::unfused(own * shrink) * ratio;
       if (level == 0) {
         visit(child, start + part);
       } else if (part > 0) {
