@@ -54,8 +54,8 @@ private:
                                  is_line(tensor_, whole.first, whole.count) &&
                                  is_line(packed_, whole.packed, whole.selected);
     const bool fits = needs_no_buffer || cell_bytes_ >= run_bytes ||
-                      whole.count * cell_bytes_ <= staging::capacity;
-    const isize most = fits ? whole.count : staging::capacity / cell_bytes_;
+                      whole.count * cell_bytes_ <= wide_staging::capacity;
+    const isize most = fits ? whole.count : wide_staging::capacity / cell_bytes_;
     isize selected = 0;
     for (isize done = 0, n = 0; done < whole.count; done += n) {
       const isize first = whole.first + done;
@@ -106,17 +106,17 @@ private:
   }
 
   STREW_NOINLINE cell_line line_in(const sequence& side, isize first, isize cells,
-                                   staging& buffer) const {
+                                   wide_staging& buffer) const {
     if (cell_ == 1 && is_line(side, first, cells)) {
       return {side.address(first), side.step()};
     }
-    STREW_ASSERT(cells * cell_bytes_ <= staging::capacity);
+    STREW_ASSERT(cells * cell_bytes_ <= wide_staging::capacity);
     return {side.read(first * cell_, cells * cell_, buffer.bytes), cell_bytes_};
   }
 
   void move_by_cells(const chunk& part) const {
-    staging tensor_buffer;
-    staging packed_buffer;
+    wide_staging tensor_buffer;
+    wide_staging packed_buffer;
     const cell_line tensor = line_in(tensor_, part.first, part.count, tensor_buffer);
     const cell_line line = line_in(packed_, part.packed, part.selected, packed_buffer);
     const bool compresses = move_ == masked_move::compress;

@@ -75,10 +75,11 @@ STREW_NOINLINE void draw_batches(const sampling_job<cpu_kernels>& work, const ho
   }
   const split pieces(result.size(), draws.own_state != nullptr ? 0 : draws.cost);
   pieces.run([&](isize /*piece*/, isize begin, isize end) {
-    staging samples;
+    wide_staging samples;
     Parameters parameters(given...);
-    const isize most =
-        result.is_contiguous(begin, end - begin) ? end - begin : staging::capacity / out.item_size;
+    const isize most = result.is_contiguous(begin, end - begin)
+                           ? end - begin
+                           : wide_staging::capacity / out.item_size;
     sample_batch batch{nullptr,       0,       start, parameters.spans, draws.own_state,
                        result.size(), &places, 0,     nullptr};
     for (; begin < end; begin += batch.count) {

@@ -18,19 +18,19 @@ public:
 
   /// The memory of `tensor` with another layout.
   sequence(const host_tensor& tensor, const layout& axes)
-      : loops_(order::logical, {{axes, tensor.item_size}}), data_(tensor.data),
+      : nest_(order::logical, {{axes, tensor.item_size}}), data_(tensor.data),
         item_size_(tensor.value_size()), copy_(tensor.reading_kernel()),
         converts_(tensor.conversion != nullptr) {}
 
-  isize size() const { return loops_.size; }
+  isize size() const { return nest_.size; }
 
   /// Shortens a chunk to the end of a long row, so that it is one line. Rows of a transposed tensor
   /// stay together, as they share their cache lines.
   STREW_NOINLINE isize trim(isize begin, isize count) const {
-    const plan_axis<1>& rows = loops_.axes[1];
+    const plan_axis<1>& rows = nest_.axes[1];
     const bool transposed =
         rows.extent > 1 && rows.steps[0] != 0 && magnitude(rows.steps[0]) < magnitude(step());
-    const bool long_rows = loops_.axes[0].extent * item_size_ >= 2048 && !transposed;
+    const bool long_rows = nest_.axes[0].extent * item_size_ >= 2048 && !transposed;
     return long_rows ? std::min(count, left_in_row(begin)) : count;
   }
 
@@ -41,9 +41,9 @@ public:
     return step() == 0 && count <= left_in_row(begin);
   }
 
-  isize step() const { return loops_.axes[0].steps[0]; }
+  isize step() const { return nest_.axes[0].steps[0]; }
   std::byte* address(isize position) const {
-    return position == 0 ? data_ : data_ + loops_.offset(0, position);
+    return position == 0 ? data_ : data_ + nest_.offset(0, position);
   }
 
   bool is_contiguous(isize begin, isize count) const {
@@ -93,13 +93,13 @@ public:
 
   /// Copies elements [begin, begin + count) to `packed` if `reading`, or else from it.
   STREW_NOINLINE void exchange(isize begin, isize count, std::byte* packed, bool reading) const {
-    const plan_axis<1>& line = loops_.axes[0];
+    const plan_axis<1>& line = nest_.axes[0];
     if (count <= left_in_row(begin)) {
       copy_(reading ? block{packed, address(begin), {1, 0, 0}, {count, item_size_, line.steps[0]}}
                     : block{address(begin), packed, {1, 0, 0}, {count, line.steps[0], item_size_}});
       return;
     }
-    for_each_box(loops_, begin, begin + count, count, [&](const plan<1>& box) {
+    for_each_box(nest_, begin, begin + count, count, [&](const plan<1>& box) {
       plan<2> pair;
       pair.restart_at({0, 0});
       for (int a = 0; a < box.rank; ++a) {
@@ -115,11 +115,11 @@ public:
 
 private:
   isize left_in_row(isize begin) const {
-    const isize length = loops_.axes[0].extent;
+    const isize length = nest_.axes[0].extent;
     return length - (begin < length ? begin : begin % length);
   }
 
-  plan<1> loops_;
+  plan<1> nest_;
   std::byte* data_;
   isize item_size_;
   block_kernel copy_;

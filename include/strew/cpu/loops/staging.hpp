@@ -8,11 +8,18 @@
 namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 
 /// Stack space for that. A few of these fit in the L1 cache, and on a thread of 64 KiB.
-struct staging {
-  static constexpr isize capacity = 8192;
+template <isize Bytes>
+struct stack_buffer {
+  static constexpr isize capacity = Bytes;
 
   alignas(64) std::byte bytes[capacity];
 };
+
+using staging = stack_buffer<8192>;
+
+/// For loops that must follow the logical order: the more rows of a transposed tensor it holds, the
+/// less often each cache line is fetched. It leaves no room for an expression's buffers.
+using wide_staging = stack_buffer<16384>;
 
 inline bool needs_staging(const host_input& tensor) {
   return tensor.conversion != nullptr || tensor.produce != nullptr;
