@@ -53,9 +53,11 @@ private:
     const bool needs_no_buffer = cell_ == 1 && whole.selected > 0 &&
                                  is_line(tensor_, whole.first, whole.count) &&
                                  is_line(packed_, whole.packed, whole.selected);
-    const bool fits = needs_no_buffer || cell_bytes_ >= run_bytes ||
-                      whole.count * cell_bytes_ <= wide_staging::capacity;
-    const isize most = fits ? whole.count : wide_staging::capacity / cell_bytes_;
+    const isize room =
+        packed_.is_contiguous(0, packed_.size()) ? wide_staging::capacity : staging::capacity;
+    const bool fits =
+        needs_no_buffer || cell_bytes_ >= run_bytes || whole.count * cell_bytes_ <= room;
+    const isize most = fits ? whole.count : room / cell_bytes_;
     isize selected = 0;
     for (isize done = 0, n = 0; done < whole.count; done += n) {
       const isize first = whole.first + done;
@@ -106,19 +108,20 @@ private:
   }
 
   STREW_NOINLINE cell_line line_in(const sequence& side, isize first, isize cells,
-                                   wide_staging& buffer) const {
+                                   std::span<std::byte> buffer) const {
     if (cell_ == 1 && is_line(side, first, cells)) {
       return {side.address(first), side.step()};
     }
-    STREW_ASSERT(cells * cell_bytes_ <= wide_staging::capacity);
-    return {side.read(first * cell_, cells * cell_, buffer.bytes), cell_bytes_};
+    STREW_ASSERT(cells * cell_bytes_ <= std::ssize(buffer) ||
+                 side.is_contiguous(first * cell_, cells * cell_));
+    return {side.read(first * cell_, cells * cell_, buffer.data()), cell_bytes_};
   }
 
   void move_by_cells(const chunk& part) const {
     wide_staging tensor_buffer;
-    wide_staging packed_buffer;
-    const cell_line tensor = line_in(tensor_, part.first, part.count, tensor_buffer);
-    const cell_line line = line_in(packed_, part.packed, part.selected, packed_buffer);
+    staging packed_buffer;
+    const cell_line tensor = line_in(tensor_, part.first, part.count, tensor_buffer.bytes);
+    const cell_line line = line_in(packed_, part.packed, part.selected, packed_buffer.bytes);
     const bool compresses = move_ == masked_move::compress;
     const cell_line& dst = compresses ? line : tensor;
     const cell_line& src = compresses ? tensor : line;
