@@ -17,6 +17,9 @@ struct prepared_table {
 /// The parameters, broadcast to `shape`, for one thread.
 class parameter_reader {
 public:
+  /// The parameters have buffers of their own on the same stack.
+  using sample_buffer = staging;
+
   /// Without a table, a law that prepares its parameters does so for each batch.
   parameter_reader(const host_draws& draws, const layout& shape, const prepared_table* table)
       : draws_(draws), table_(table) {

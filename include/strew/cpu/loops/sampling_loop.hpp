@@ -37,6 +37,8 @@ struct repeated_number {
 /// The parameters of a job that has only scalars, as its kernel takes them.
 class scalar_parameters {
 public:
+  using sample_buffer = wide_staging;
+
   explicit scalar_parameters(const sampling_job<cpu_kernels>& work) {
     const host_draws& draws = work.draws;
     if (const auto* joint = draws.joint) {
@@ -64,6 +66,7 @@ private:
 template <class Parameters>
 STREW_NOINLINE void draw_batches(const sampling_job<cpu_kernels>& work, const host_tensor& out,
                                  const auto&... given) {
+  using sample_buffer = typename Parameters::sample_buffer;
   const traps_off quiet;
   const host_draws& draws = work.draws;
   const sequence result(out);
@@ -75,11 +78,11 @@ STREW_NOINLINE void draw_batches(const sampling_job<cpu_kernels>& work, const ho
   }
   const split pieces(result.size(), draws.own_state != nullptr ? 0 : draws.cost);
   pieces.run([&](isize /*piece*/, isize begin, isize end) {
-    wide_staging samples;
+    sample_buffer samples;
     Parameters parameters(given...);
     const isize most = result.is_contiguous(begin, end - begin)
                            ? end - begin
-                           : wide_staging::capacity / out.item_size;
+                           : sample_buffer::capacity / out.item_size;
     sample_batch batch{nullptr,       0,       start, parameters.spans, draws.own_state,
                        result.size(), &places, 0,     nullptr};
     for (; begin < end; begin += batch.count) {
