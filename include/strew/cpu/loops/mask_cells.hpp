@@ -19,7 +19,8 @@ public:
                             isize item_size)
       : mask_(mask, cells), cell_size_(cell_size),
         pieces_(cell_size == 0 ? 0 : mask_.size(), cell_size * item_size),
-        section_((mask_.size() / max_sections / staging::capacity + 1) * staging::capacity) {
+        section_((mask_.size() / max_sections / wide_staging::capacity + 1) *
+                 wide_staging::capacity) {
     count();
   }
 
@@ -52,9 +53,9 @@ public:
   /// Calls `visit(bytes, first, count)` for contiguous parts of the mask that cover these cells.
   STREW_NOINLINE void read(isize begin, isize end,
                            function_ref<void(const std::byte*, isize, isize)> visit) const {
-    staging buffer;
+    wide_staging buffer;
     for (isize n = 0; begin < end; begin += n) {
-      n = mask_.trim(begin, std::min(end - begin, staging::capacity));
+      n = mask_.trim(begin, std::min(end - begin, wide_staging::capacity));
       visit(mask_.read(begin, n, buffer.bytes), begin, n);
     }
   }

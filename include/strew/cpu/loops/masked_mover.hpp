@@ -118,10 +118,11 @@ private:
   }
 
   void move_by_cells(const chunk& part) const {
+    // If the packed side needs its half, the chunk is short enough for the tensor to fit the other.
     wide_staging tensor_buffer;
-    staging packed_buffer;
+    const std::span packed_buffer = std::span(tensor_buffer.bytes).subspan(staging::capacity);
     const cell_line tensor = line_in(tensor_, part.first, part.count, tensor_buffer.bytes);
-    const cell_line line = line_in(packed_, part.packed, part.selected, packed_buffer.bytes);
+    const cell_line line = line_in(packed_, part.packed, part.selected, packed_buffer);
     const bool compresses = move_ == masked_move::compress;
     const cell_line& dst = compresses ? line : tensor;
     const cell_line& src = compresses ? tensor : line;
@@ -132,7 +133,7 @@ private:
              part.selected,
              cell_bytes_});
     if (compresses) {
-      packed_.commit(part.packed * cell_, part.selected * cell_, line.data, packed_buffer.bytes);
+      packed_.commit(part.packed * cell_, part.selected * cell_, line.data, packed_buffer.data());
     } else {
       tensor_.commit(part.first * cell_, part.count * cell_, tensor.data, tensor_buffer.bytes);
     }
