@@ -4,6 +4,7 @@
 
 // NOLINTBEGIN(bugprone-suspicious-include)
 #include "strew/compiled/bernoulli.cpp"
+#include "strew/compiled/bernoulli_tensors.cpp"
 #include "strew/compiled/choices.cpp"
 #include "strew/compiled/conversions.cpp"
 #include "strew/compiled/copies.cpp"
@@ -18,6 +19,7 @@
 #include "strew/compiled/randint.cpp"
 #include "strew/compiled/reductions.cpp"
 #include "strew/compiled/replays.cpp"
+#include "strew/compiled/shards.cpp"
 #include "strew/compiled/truncated_normal.cpp"
 #include "strew/compiled/uniform.cpp"
 // NOLINTEND(bugprone-suspicious-include)

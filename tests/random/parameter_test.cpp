@@ -47,6 +47,40 @@ TEST_CASE_TEMPLATE("one bad element is found anywhere in a tensor parameter", P,
   CHECK(values(x) == reals(40, 0));
 }
 
+TEST_CASE_TEMPLATE("bounds in a tensor are rounded and refused as scalars are", T, half, bfloat16,
+                   float, double) {
+  std::vector<double> edges;
+  for (const char* text :
+       {"0", "0x1p-150", "0x1p-133", "0x1p-24", "0x1p-14", "0.1", "1", "1.001", "65504", "65520",
+        "0x1.FEp127", "0x1.FFFFFFp127", "1e300", "inf", "nan"}) {
+    edges.push_back(special_value<double>(text));
+    edges.push_back(special_value<double>(("-" + std::string(text)).c_str()));
+  }
+  const auto outcome = [](const auto& draw) {
+    std::vector<T> x(11);
+    const strew::error_scope errors;
+    draw(x);
+    const auto* bytes = reinterpret_cast<const char*>(x.data());
+    return std::string(errors.message()) + std::string(bytes, x.size() * sizeof(T));
+  };
+  const strew::generator gen{5};
+  for (const double low : edges) {
+    for (const double high : edges) {
+      CAPTURE(low);
+      CAPTURE(high);
+      const std::vector lows(11, low);
+      const std::vector highs(11, high);
+      CHECK(outcome([&](auto& x) { strew::uniform_(x, lows, highs, strew::generator(gen)); }) ==
+            outcome([&](auto& x) { strew::uniform_(x, low, high, strew::generator(gen)); }));
+      CHECK(outcome([&](auto& x) {
+              strew::truncated_normal_(x, 0.5, 2, lows, highs, strew::generator(gen));
+            }) == outcome([&](auto& x) {
+              strew::truncated_normal_(x, 0.5, 2, low, high, strew::generator(gen));
+            }));
+    }
+  }
+}
+
 TEST_CASE("a long double that is not finite is seen to be so") {
   std::array<float, 1> x{};
   strew::index_fill_(x, {0}, 0, std::strtold("-inf", nullptr));

@@ -90,7 +90,7 @@ template <distribution Law, class T>
 bool prepare_with_step(const double* given, std::byte* out, isize step) {
   static_assert(prepared_count<Law> <= max_prepared);
   real_of<T> made[prepared_count<Law>];
-  if (!scalar::law<Law>::template prepare<T>(given, made)) {
+  if (!prepare_one<Law, T>(given, made)) {
     return false;
   }
   for (const real_of<T>& number : made) {

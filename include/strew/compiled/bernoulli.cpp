@@ -1,12 +1,9 @@
-// The kernels of `bernoulli`.
+// The kernels of `bernoulli` for a scalar probability, or a tensor of doubles.
 
 #include "strew/compiled/library.hpp"
 
 namespace strew::inline STREW_RELEASE::detail {
 
-static_assert(reals.for_each([]<class T> {
-  return provide_law<distribution::bernoulli, T, float>() &&
-         provide_law<distribution::bernoulli, T, double>();
-}));
+static_assert(provide_coin<samples, distribution::bernoulli, double>());
 
 } // namespace strew::inline STREW_RELEASE::detail

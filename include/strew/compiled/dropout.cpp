@@ -4,9 +4,6 @@
 
 namespace strew::inline STREW_RELEASE::detail {
 
-static_assert(floats.for_each([]<class T> {
-  return provide_law<distribution::dropout, T, float>() &&
-         provide_law<distribution::dropout, T, double>();
-}));
+static_assert(provide_law<samples, distribution::dropout>());
 
 } // namespace strew::inline STREW_RELEASE::detail

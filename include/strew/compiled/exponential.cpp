@@ -4,6 +4,6 @@
 
 namespace strew::inline STREW_RELEASE::detail {
 
-static_assert(floats.for_each([]<class T> { return provide_law<distribution::exponential, T>(); }));
+static_assert(provide_law<samples, distribution::exponential>());
 
 } // namespace strew::inline STREW_RELEASE::detail

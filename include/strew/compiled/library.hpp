@@ -46,10 +46,27 @@ constexpr bool provide() {
   return [](auto... /*instantiated*/) { return true; }(&compiled_kernel<Key>...);
 }
 
-/// A law's kernels for a whole tensor and for a shard.
-template <distribution Law, class T, class Real = real_of<T>>
+/// A coin's kernels of the kind `Key`, for every usual type and a probability read as `Chance`.
+template <template <distribution, class...> class Key, distribution Law, class Chance>
+constexpr bool provide_coin() {
+  using types =
+      std::conditional_t<Law == distribution::bernoulli, decltype(reals), decltype(floats)>;
+  return types::for_each([]<class T> { return provide<Key<Law, T, Chance>>(); });
+}
+
+/// The same for any law, and each of its working types.
+template <template <distribution, class...> class Key, distribution Law>
 constexpr bool provide_law() {
-  return provide<samples<Law, T, Real>, samples_shard<Law, T, Real>>();
+  if constexpr (flips_coin<Law>) {
+    return provide_coin<Key, Law, float>() && provide_coin<Key, Law, double>();
+  } else if constexpr (Law == distribution::randint) {
+    return words.for_each([]<class T> {
+      using wide = std::conditional_t<(sizeof(T) < 4), std::uint32_t, std::uint64_t>;
+      return provide<Key<Law, T, std::uint32_t>, Key<Law, T, wide>>();
+    });
+  } else {
+    return floats.for_each([]<class T> { return provide<Key<Law, T, real_of<T>>>(); });
+  }
 }
 
 } // namespace strew::inline STREW_RELEASE::detail

@@ -4,6 +4,6 @@
 
 namespace strew::inline STREW_RELEASE::detail {
 
-static_assert(floats.for_each([]<class T> { return provide_law<distribution::normal, T>(); }));
+static_assert(provide_law<samples, distribution::normal>());
 
 } // namespace strew::inline STREW_RELEASE::detail

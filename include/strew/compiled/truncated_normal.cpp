@@ -4,9 +4,9 @@
 
 namespace strew::inline STREW_RELEASE::detail {
 
+static_assert(provide_law<samples, distribution::truncated_normal>());
 static_assert(floats.for_each([]<class T> {
-  return provide_law<distribution::truncated_normal, T>() &&
-         provide<checks_together<distribution::truncated_normal, T>>();
+  return provide<checks_together<distribution::truncated_normal, T>>();
 }));
 
 } // namespace strew::inline STREW_RELEASE::detail

@@ -83,6 +83,21 @@ STREW_ANYWHERE inline void multiply_wide(std::uint32_t a, std::uint32_t b, std::
   low = static_cast<std::uint32_t>(product);
 }
 
+/// What a comparison of lanes of `T` gives.
+template <class T>
+using holds_for = bool;
+
+/// Keeps what the compiler assumes of a float from the bits that are made of it.
+template <class V>
+STREW_INLINE STREW_ANYWHERE V opaque(V bits) {
+  return ieee::unfused(bits);
+}
+
+template <class Real>
+STREW_ANYWHERE void store_rounded(void* to, double value) {
+  store_element(to, ieee::convert<Real>(value));
+}
+
 /// Whether a comparison holds in any lane.
 STREW_ANYWHERE inline bool any(bool condition) { return condition; }
 

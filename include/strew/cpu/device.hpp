@@ -5,6 +5,7 @@
 #include "strew/core/host_buffer.hpp"
 #include "strew/core/tensor_view.hpp"
 #include "strew/cpu/kernel_choice.hpp"
+#include "strew/cpu/shard_batch.hpp"
 #include "strew/engine/engine.hpp"
 
 #ifdef STREW_COMPILED
@@ -35,6 +36,14 @@ struct cpu {
   template <class Key>
   static kernel_for<kernels, Key> kernel(Key key) {
     return detail::choose_kernel(key);
+  }
+
+  template <distribution Law, class T, class Real>
+  static kernels::sampler kernel(samples_shard<Law, T, Real> /*key*/) {
+    return [](const sample_batch& batch) {
+      draw_shard(batch, prepared_count<Law>, size_of<T>, kernel(samples<Law, T, Real>()),
+                 kernel(samples_scattered<Law, T, Real>()));
+    };
   }
 
   static bool uses_avx2() { return std::string_view(active_backend()).starts_with("avx"); }

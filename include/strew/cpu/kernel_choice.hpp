@@ -5,7 +5,6 @@
 #include "strew/cpu/kernels/samplers.hpp"
 #include "strew/cpu/kernels/sums.hpp"
 #include "strew/cpu/kernels/torch_replay.hpp"
-#include "strew/cpu/shard_batch.hpp"
 
 namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 
@@ -81,7 +80,7 @@ cpu_kernels::range choose_kernel(checks_range<Real> /*key*/) {
 
 template <distribution Law, class T>
 cpu_kernels::joint choose_kernel(checks_together<Law, T> /*key*/) {
-  return choose_kernel(copies<sizeof(real_of<T>)>());
+  return {STREW_KERNEL(prepare_elements<Law, T>), choose_kernel(copies<sizeof(real_of<T>)>())};
 }
 
 template <distribution Law, class T, class Real, bool Scattered>
@@ -99,11 +98,8 @@ cpu_kernels::sampler choose_kernel(samples<Law, T, Real> /*key*/) {
 }
 
 template <distribution Law, class T, class Real>
-cpu_kernels::sampler choose_kernel(samples_shard<Law, T, Real> /*key*/) {
-  return [](const sample_batch& batch) {
-    draw_shard(batch, prepared_count<Law>, size_of<T>, sampler<Law, T, Real, false>(),
-               sampler<Law, T, Real, true>());
-  };
+cpu_kernels::sampler choose_kernel(samples_scattered<Law, T, Real> /*key*/) {
+  return sampler<Law, T, Real, true>();
 }
 
 template <class Weight>

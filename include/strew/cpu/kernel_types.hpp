@@ -161,8 +161,12 @@ struct cpu_kernels {
 
   using range = bool (*)(const std::byte* values, isize count, std::uint64_t least,
                          std::uint64_t greatest);
-  /// The loop calls the law itself, and needs only to copy what that prepares.
-  using joint = block_kernel;
+  struct joint {
+    /// Returns how many elements have parameters that go together before the first that does not.
+    /// Unless `made` is null, it gets an array for each prepared number, `step` bytes apart.
+    isize (*prepare)(const parameter_span* given, isize count, std::byte* made, isize step);
+    block_kernel copy; // of those numbers
+  };
   using sampler = void (*)(const sample_batch&);
 
   struct categories {

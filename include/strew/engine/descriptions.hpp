@@ -89,7 +89,7 @@ struct joint_rule {
   /// Writes number k to `made + k * step`, and returns whether the parameters go together.
   bool (*prepare)(const double* given, std::byte* made, isize step);
   bool (*refuse)(const char* op, const double* given, const message_part* text, isize bits);
-  typename K::joint (*check)();
+  typename K::joint (*for_tensors)();
   isize bits; // of an element
   isize prepared_count;
   isize prepared_size;

@@ -22,6 +22,9 @@ struct listing {
   /// Whether the indices alone tell where this axis of `shape` leads in `x`.
   bool is_list_axis(int a) const { return a >= axis && a < list_end && mode != index_mode::window; }
 
+  /// Whether an entry's position has to be worked out from several numbers.
+  bool joins() const { return index_count > 1 || mode == index_mode::circular; }
+
   index_rule rule(int k) const {
     const isize window = mode >= index_mode::window ? shape.shape[axis] : 1;
     return {mode, axis + k, x.rank == 0 ? 1 : x.shape[axis + k], window};

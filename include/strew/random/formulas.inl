@@ -1,5 +1,6 @@
 // All that defines the random stream, for any number of lanes. Included in a backend's namespace.
 
+#include "strew/random/interval.inl"
 #include "strew/random/math.inl"
 #include "strew/random/philox.inl"
 #include "strew/random/standard.inl"
@@ -11,8 +12,8 @@
 ///
 /// and may have:
 ///
-///     prepare    checks one element's parameters together, as doubles, and makes the `prepared`
-///                numbers that `sample` gets in their place; `refuse` then says what was wrong;
+///     prepare    makes, from parameters as doubles, the `prepared` numbers that `sample` gets in
+///                their place, and returns where they go together; `refuse` says what was wrong;
 ///     retry      another try from two random words, if `sample` returns an `attempt`;
 ///     store      how a sample becomes an integer.
 ///

@@ -5,11 +5,24 @@
 #include "strew/core/one_lane.hpp"
 #include "strew/core/scalar.hpp"
 #include "strew/random/distribution.hpp"
-#include "strew/random/interval.hpp"
 #include "strew/random/math_constants.hpp"
 #include "strew/random/stream.hpp"
 
 #include <algorithm>
+
+namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
+
+/// Rounded to the type, and no more exact than that.
+template <class T>
+STREW_ANYWHERE double nearest_value(double value) {
+  if constexpr (float16_type<T>) {
+    return widened(rounded_to<T>(value));
+  } else {
+    return ieee::convert<T>(value);
+  }
+}
+
+} // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD
 
 namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD::scalar {
 #include "strew/random/formulas.inl"
@@ -37,5 +50,17 @@ inline constexpr std::size_t prepared_count = given_count<Law>;
 template <distribution Law>
   requires prepares<Law>
 inline constexpr std::size_t prepared_count<Law> = scalar::law<Law>::prepared;
+
+/// Prepares one element's parameters, and returns whether they go together.
+template <distribution Law, class T>
+STREW_NOINLINE STREW_ANYWHERE bool prepare_one(const double* given, real_of<T>* made) {
+  double exact[prepared_count<Law>];
+  const bool go_together = scalar::law<Law>::template prepare<T>(given, exact);
+  STREW_UNROLL(11)
+  for (std::size_t k = 0; k < prepared_count<Law>; ++k) {
+    made[k] = ieee::convert<real_of<T>>(exact[k]);
+  }
+  return go_together;
+}
 
 } // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD

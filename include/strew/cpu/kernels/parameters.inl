@@ -14,6 +14,55 @@ STREW_INLINE parameter_span padded_to_vector(parameter_span values, isize left, 
   return values.step == 0 ? values : repeat_last(values, left, padded);
 }
 
+template <distribution Law, class T, bool Keeps>
+STREW_INLINE isize prepare_vectors(const parameter_span* parameters, isize count,
+                                   [[maybe_unused]] std::byte* made, [[maybe_unused]] isize step) {
+  parameter_span spans[given_count<Law>];
+  std::copy_n(parameters, given_count<Law>, spans);
+  for (isize i = 0; i < count; i += lanes<double>) {
+    const isize at = std::min(i, count - lanes<double>); // the last vector may overlap
+    vec<double> given[given_count<Law>];
+    vec<double> numbers[prepared_count<Law>];
+    STREW_UNROLL(4)
+    for (std::size_t p = 0; p < given_count<Law>; ++p) {
+      given[p] = load<double>(spans[p].from(at).data);
+    }
+    if (any(!law<Law>::template prepare<T>(given, numbers))) {
+      return at;
+    }
+    STREW_UNROLL(11)
+    for (isize k = 0; Keeps && k < isize{prepared_count<Law>}; ++k) {
+      store_rounded<real_of<T>>(made + k * step + at * size_of<real_of<T>>, numbers[k]);
+    }
+  }
+  return count;
+}
+
+template <distribution Law, class T>
+isize prepare_elements(const parameter_span* given, isize count, std::byte* made, isize step) {
+  if constexpr (is_vector) {
+    if (count >= lanes<double> &&
+        (made != nullptr ? prepare_vectors<Law, T, true>(given, count, made, step)
+                         : prepare_vectors<Law, T, false>(given, count, made, step)) == count) {
+      return count;
+    }
+  }
+  for (isize i = 0; i < count; ++i) {
+    double values[given_count<Law>];
+    for (std::size_t p = 0; p < given_count<Law>; ++p) {
+      values[p] = load_element<double>(given[p].from(i).data);
+    }
+    real_of<T> numbers[prepared_count<Law>];
+    if (!prepare_one<Law, T>(values, numbers)) {
+      return i;
+    }
+    for (isize k = 0; made != nullptr && k < std::ssize(numbers); ++k) {
+      store_element(made + k * step + i * size_of<real_of<T>>, numbers[k]);
+    }
+  }
+  return count;
+}
+
 /// Whether all values lie between the two with these bits.
 template <class Real>
 bool all_between(const std::byte* values, isize count, std::uint64_t least,

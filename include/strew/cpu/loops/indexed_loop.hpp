@@ -81,7 +81,7 @@ protected:
     mover_.kernel = work_.kernel;
 
     position_reader& positions = mover_.positions;
-    const bool joins = listed.index_count > 1 || listed.mode == index_mode::circular;
+    const bool joins = listed.joins();
     positions.count = listed.index_count;
     positions.lists = lists_;
     positions.map = joins ? &map_ : nullptr;

@@ -18,7 +18,9 @@ public:
   masked_mover(masked_move move, cpu_kernels::masked kernel, const mask_cells& mask,
                const host_tensor& tensor, const host_tensor& line)
       : move_(move), kernel_(kernel), mask_(mask), tensor_(tensor), packed_(line),
-        cell_(mask.cell_size()), cell_bytes_(cell_ * tensor.value_size()) {}
+        cell_(mask.cell_size()), cell_bytes_(cell_ * tensor.value_size()),
+        room_(packed_.is_contiguous(0, packed_.size()) ? wide_staging::capacity
+                                                       : staging::capacity) {}
 
   STREW_NOINLINE void run() const {
     mask_.for_each_section([&](const mask_cells::section& part) {
@@ -53,11 +55,9 @@ private:
     const bool needs_no_buffer = cell_ == 1 && whole.selected > 0 &&
                                  is_line(tensor_, whole.first, whole.count) &&
                                  is_line(packed_, whole.packed, whole.selected);
-    const isize room =
-        packed_.is_contiguous(0, packed_.size()) ? wide_staging::capacity : staging::capacity;
     const bool fits =
-        needs_no_buffer || cell_bytes_ >= run_bytes || whole.count * cell_bytes_ <= room;
-    const isize most = fits ? whole.count : room / cell_bytes_;
+        needs_no_buffer || cell_bytes_ >= run_bytes || whole.count * cell_bytes_ <= room_;
+    const isize most = fits ? whole.count : room_ / cell_bytes_;
     isize selected = 0;
     for (isize done = 0, n = 0; done < whole.count; done += n) {
       const isize first = whole.first + done;
@@ -146,6 +146,7 @@ private:
   sequence packed_;
   isize cell_; // elements in one
   isize cell_bytes_;
+  isize room_; // bytes of the buffer that the tensor may use
 };
 
 } // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD

@@ -53,7 +53,7 @@ public:
     count = read_given(begin, count, draws_.joint != nullptr ? given_ : spans);
     if (draws_.joint != nullptr) {
       const isize size = draws_.joint->prepared_size;
-      prepare(count, next_buffer_, count * size);
+      draws_.joint->for_tensors().prepare(given_, count, next_buffer_, count * size);
       for (isize p = 0; p < draws_.joint->prepared_count; ++p) {
         spans[p] = {next_buffer_ + p * count * size, size};
       }
@@ -65,12 +65,13 @@ public:
   /// if there is a table `to` fill.
   [[nodiscard]] bool check_together(const char* op, isize size, const prepared_table* to) {
     const isize item_size = draws_.joint->prepared_size;
+    const auto prepare = draws_.joint->for_tensors().prepare;
     for (isize begin = 0, count = 0; begin < size; begin += count) {
       next_buffer_ = buffers_;
       count = read_given(begin, size - begin, given_);
-      const isize good = to != nullptr
-                             ? prepare(count, to->first.data + begin * item_size, to->array_bytes)
-                             : prepare(count, next_buffer_, count * item_size);
+      const isize good = to != nullptr ? prepare(given_, count, to->first.data + begin * item_size,
+                                                 to->array_bytes)
+                                       : prepare(given_, count, nullptr, 0);
       if (good < count) {
         return refuse(op, begin, good);
       }
@@ -111,30 +112,6 @@ private:
       out[p] = given.tensor != nullptr
                    ? span_of(tensors_[p].reader, begin, count, given.size, numbers_[p])
                    : numbers_[p].fill(given.scalar, given.size);
-    }
-    return count;
-  }
-
-  /// Writes arrays that are `step` bytes apart, and returns the number of good elements before the
-  /// first bad one.
-  isize prepare(isize count, std::byte* made, isize step) const {
-    const joint_rule<cpu_kernels>& rule = *draws_.joint;
-    const isize size = rule.prepared_size;
-    double values[max_parameters] = {};
-    for (isize i = 0; i < count; ++i, made += size) {
-      bool is_new = i == 0; // a parameter that is broadcast seldom is
-      for (std::size_t p = 0; p < draws_.rules.size(); ++p) {
-        const auto bits = load_element<std::uint64_t>(given_[p].from(i).data);
-        is_new = is_new || bits != load_element<std::uint64_t>(values + p);
-        store_element(values + p, bits);
-      }
-      if (is_new && !rule.prepare(values, made, step)) {
-        return i;
-      }
-      for (isize p = 0; !is_new && p < rule.prepared_count; ++p) {
-        size == 4 ? std::memcpy(made + p * step, made + p * step - 4, 4)
-                  : std::memcpy(made + p * step, made + p * step - 8, 8);
-      }
     }
     return count;
   }

@@ -71,8 +71,8 @@ struct position_reader {
     if (is_in_place()) {
       return lists[0].data;
     }
-    isize entries = 1;
-    for (int a = 0; a < box.rank; ++a) {
+    isize entries = last != isize_max ? 1 : 0; // that a thread may not own
+    for (int a = 0; entries != 0 && a < box.rank; ++a) {
       entries *= has_entries(box.axes[a]) ? box.axes[a].extent : 1;
     }
     if (map == nullptr) {
@@ -80,7 +80,7 @@ struct position_reader {
     } else {
       join(redirect_to_buffer(box, 2, size_of<isize>), buffer);
     }
-    for (isize i = 0; last != isize_max && i < entries; ++i) {
+    for (isize i = 0; i < entries; ++i) {
       const auto outside =
           static_cast<word>(buffer[i]) - static_cast<word>(first) > static_cast<word>(last - first);
       buffer[i] |= -isize{outside};

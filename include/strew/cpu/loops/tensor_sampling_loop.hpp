@@ -59,7 +59,7 @@ public:
       if (!memory_.allocate(op, distinct * rule->prepared_count, rule->prepared_size)) {
         return false;
       }
-      table_ = {{{memory_.data(), rule->prepared_size, shape}, rule->check()},
+      table_ = {{{memory_.data(), rule->prepared_size, shape}, rule->for_tensors().copy},
                 distinct * rule->prepared_size};
     }
     return parameter_reader(work_.draws, shape, nullptr).check_together(op, distinct, table());

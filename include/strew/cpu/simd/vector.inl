@@ -53,6 +53,21 @@ STREW_INLINE V divide(V a, V b) {
   return a / b;
 }
 
+template <class T>
+using holds_for = decltype(vec<T>{} < vec<T>{});
+
+template <class V>
+STREW_INLINE V opaque(V bits) {
+  asm("" : "+m"(bits));
+  return bits;
+}
+
+template <class Real>
+STREW_INLINE void store_rounded(void* to, vec<double> value) {
+  using narrow = typename vector_of<Real, lanes<double> * sizeof(Real)>::type;
+  store(to, __builtin_convertvector(value, narrow));
+}
+
 /// Loads 16 bytes into each 16-byte part of a register, from addresses `step` apart.
 STREW_INLINE vec<std::uint8_t> load_parts(const std::byte* from, isize step);
 

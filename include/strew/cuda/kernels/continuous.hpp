@@ -22,7 +22,7 @@ struct law_parameters {
     }
     if constexpr (prepares<Law>) {
       if (has_tensor) {
-        return scalar::law<Law>::template prepare<T>(values, made);
+        return prepare_one<Law, T>(values, made);
       }
     }
     STREW_OVER_REGISTERS

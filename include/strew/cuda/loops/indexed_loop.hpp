@@ -46,7 +46,7 @@ public:
   }
 
   bool reserve(const char* op) {
-    const bool joins = listed_.index_count > 1 || listed_.mode == index_mode::circular;
+    const bool joins = listed_.joins();
     if (listed_.is_idle()) {
       return true;
     }

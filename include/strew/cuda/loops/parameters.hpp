@@ -86,7 +86,7 @@ law_parameters<Law, T, Real> parameters_of(const device_draws& draws, const layo
     std::transform(all.given, all.given + given_count<Law>, scalars,
                    [](const auto& reader) { return reader.scalar; });
     const traps_off quiet;
-    scalar::law<Law>::template prepare<T>(scalars, all.from_scalars);
+    prepare_one<Law, T>(scalars, all.from_scalars);
   }
   return all;
 }

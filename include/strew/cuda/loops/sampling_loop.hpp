@@ -54,7 +54,7 @@ public:
 
   bool check_data(const char* op) const {
     return draws_.joint == nullptr || work_.inputs().empty() ||
-           draws_.joint->check()(op, draws_, combined_shape(draws_));
+           draws_.joint->for_tensors()(op, draws_, combined_shape(draws_));
   }
 
   bool takes_overlap(const operand& tensor, const operand& out) const {

@@ -39,57 +39,54 @@ struct law<distribution::truncated_normal> {
 
   static constexpr std::size_t prepared = 11;
 
-  template <class T, class Real>
-  STREW_NOINLINE STREW_ANYWHERE static bool prepare(const double* given, Real* made) {
-    using ieee::multiply;
-    if (!fit<Real>(given[0], given[1]) || size_bits(given[2]) > infinity_bits ||
-        size_bits(given[3]) > infinity_bits) {
-      return false;
-    }
-    const values_between<T> values(given[2], given[3], true);
-    if (!values.exist()) {
-      return false;
-    }
-    const double mean = nearest_value<Real>(given[0]);
-    const double deviation = nearest_value<Real>(given[1]);
-    const double lower = farthest_to_round_to<T>(values.least, -1);
-    const double upper = farthest_to_round_to<T>(values.greatest, 1);
-    const double at_least = mean < lower ? lower : mean;
-    const double nearest = at_least > upper ? upper : at_least;
-    const double below = ieee::add(nearest, -lower);
-    const double above = ieee::add(upper, -nearest);
-    const double reach = below > above ? below : above;
+  template <class T>
+  STREW_INLINE STREW_ANYWHERE static auto prepare(const vec<double>* given, vec<double>* made) {
+    using V = vec<double>;
+    using element = values_of<T>;
+    using working = values_of<real_of<T>>;
+    const V zero{};
+    const V one = splat(1.0);
+    const V half = splat(0.5);
+    const V mean = working::nearest(given[0]);
+    const V deviation = working::nearest(given[1]);
+    const V least = element::at_least(element::within_range(given[2]));
+    const V greatest = element::at_most(element::within_range(given[3]));
+    const V lower = farthest_to_round_to<T, false>(least);
+    const V upper = farthest_to_round_to<T, true>(greatest);
+    const V at_least = mean < lower ? lower : mean;
+    const V nearest = at_least > upper ? upper : at_least;
+    const V below = add(nearest, -lower);
+    const V above = add(upper, -nearest);
+    const V reach = below > above ? below : above;
     // In standard deviations. The difference is halved first, as it could overflow.
-    const double width = ieee::divide(reach, deviation);
-    const double half_gap =
-        ieee::divide(ieee::fused(nearest, 0.5, multiply(mean, -0.5)), deviation);
-    const double gap = multiply(half_gap, half_gap < 0 ? -2.0 : 2.0);
-    const bool is_flat = within_range<Real>(reach) == reach && size_bits(gap) < infinity_bits &&
-                         multiply(width, ieee::fused(width, 0.5, gap)) <= 1;
-    const double peak = ieee::divide(1.0, ieee::add(1.0, gap));
-    const double length = is_flat ? width : ieee::divide(1.0, ieee::add(gap, peak));
-    const double scale = is_flat ? reach : multiply(deviation, length);
-    const double numbers[prepared] = {mean,
-                                      deviation,
-                                      lower,
-                                      upper,
-                                      nearest,
-                                      above == 0 ? -scale : scale,
-                                      multiply(multiply(length, 0.5), length),
-                                      multiply(length, is_flat ? gap : -peak),
-                                      is_flat ? 0 : multiply(multiply(peak, 0.5), peak),
-                                      is_flat ? 1.0 : 0.0,
-                                      above != 0 && below != 0 ? 1.0 : 0.0};
-    STREW_UNROLL(11)
-    for (std::size_t k = 0; k < prepared; ++k) {
-      made[k] = ieee::convert<Real>(numbers[k]);
-    }
-    return true;
+    const V width = divide(reach, deviation);
+    const V half_gap = divide(fused(nearest, half, multiply(mean, -half)), deviation);
+    const V gap = multiply(half_gap, half_gap < 0 ? splat(-2.0) : splat(2.0));
+    const auto is_flat = working::is_within_range(reach) && size_bits(gap) < infinity_bits &&
+                         multiply(width, fused(width, half, gap)) <= 1;
+    const V peak = divide(one, add(one, gap));
+    const V length = is_flat ? width : divide(one, add(gap, peak));
+    const V scale = is_flat ? reach : multiply(deviation, length);
+    made[0] = mean;
+    made[1] = deviation;
+    made[2] = lower;
+    made[3] = upper;
+    made[4] = nearest;
+    made[5] = above == 0 ? -scale : scale;
+    made[6] = multiply(multiply(length, half), length);
+    made[7] = multiply(length, is_flat ? gap : -peak);
+    made[8] = is_flat ? zero : multiply(multiply(peak, half), peak);
+    made[9] = is_flat ? one : zero;
+    made[10] = above != 0 && below != 0 ? one : zero;
+    return fit(mean, deviation) && size_bits(given[2]) <= infinity_bits &&
+           size_bits(given[3]) <= infinity_bits && given[2] <= least && least <= greatest &&
+           greatest <= given[3];
   }
 
   STREW_COLD static bool refuse(const char* op, const double* given, const message_part* text,
                                 isize bits) {
-    if (bits < 64 && !fit<float>(given[0], given[1])) {
+    const auto as_float = values_of<float>::nearest;
+    if (bits < 64 && any(!fit(as_float(splat(given[0])), as_float(splat(given[1]))))) {
       return fail(
           error_kind::invalid_argument, op,
           "as floats, mean must be finite and std finite and above 0, but they are {} and {}",
@@ -106,19 +103,22 @@ private:
     return left < right ? splat<bits_of<Real>>(1) : vec<bits_of<Real>>{};
   }
 
-  template <class Real>
-  STREW_ANYWHERE static bool fit(double mean, double deviation) {
-    const std::uint64_t size = size_bits(nearest_value<Real>(deviation));
-    return size_bits(nearest_value<Real>(mean)) < infinity_bits && size != 0 &&
-           size < infinity_bits;
+  STREW_INLINE STREW_ANYWHERE static holds_for<double> fit(vec<double> mean,
+                                                           vec<double> deviation) {
+    return size_bits(mean) < infinity_bits && size_bits(deviation) != 0 &&
+           size_bits(deviation) < infinity_bits;
   }
 
   /// In the working type, and short of the tie with the next value of `T` on that side.
-  template <class T>
-  STREW_ANYWHERE static double farthest_to_round_to(double value, int side) {
-    const double next = neighbour<T>(value, side);
-    return sizeof(T) > 2 || size_bits(next) == infinity_bits
-               ? value
-               : neighbour<float>((value + next) * 0.5, -side);
+  template <class T, bool Up>
+  STREW_INLINE STREW_ANYWHERE static vec<double> farthest_to_round_to(vec<double> value) {
+    if constexpr (sizeof(T) > 2) {
+      return value;
+    } else {
+      const vec<double> next = Up ? values_of<T>::above(value) : values_of<T>::below(value);
+      const vec<double> tie = (value + next) * 0.5;
+      const vec<double> short_of = Up ? values_of<float>::below(tie) : values_of<float>::above(tie);
+      return values_of<T>::is_within_range(next) ? short_of : value;
+    }
   }
 };

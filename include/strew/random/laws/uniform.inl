@@ -27,30 +27,33 @@ struct law<distribution::uniform> {
   /// greatest values of the element type in it.
   static constexpr std::size_t prepared = 4;
 
-  template <class T, class Real>
-  STREW_NOINLINE STREW_ANYWHERE static bool prepare(const double* given, Real* made) {
-    const double low = given[0];
-    const double high = given[1];
-    if (!are_ordered(low, high)) {
-      return false;
-    }
-    values_between<T> values(low, high, false);
-    if (low == high) {
-      values.least = values.greatest = nearest_value<T>(low);
-    }
+  template <class T>
+  STREW_INLINE STREW_ANYWHERE static auto prepare(const vec<double>* given, vec<double>* made) {
+    using element = values_of<T>;
+    const vec<double> low = given[0];
+    const vec<double> high = given[1];
     // Of an interval that is wider than the type's range, the part within that range is sampled.
-    const double first = within_range<T>(low);
-    const double last = within_range<T>(high);
-    made[0] = ieee::convert<Real>(ieee::fused(last, 0.5, first * 0.5));
-    made[1] = ieee::convert<Real>(ieee::fused(last, 0.5, first * -0.5));
-    made[2] = static_cast<Real>(values.least);
-    made[3] = static_cast<Real>(values.greatest);
-    return values.exist();
+    const vec<double> first = element::within_range(low);
+    const vec<double> last = element::within_range(high);
+    vec<double> least = element::at_least(first);
+    vec<double> greatest = high > last ? last : element::below(last);
+    holds_for<double> exist = low <= least && least <= greatest;
+    if (any(low == high)) [[unlikely]] {
+      const vec<double> only = element::nearest(low);
+      least = low == high ? only : least;
+      greatest = low == high ? only : greatest;
+      exist = low == high ? size_bits(only) < infinity_bits : exist;
+    }
+    made[0] = fused(last, splat(0.5), first * 0.5);
+    made[1] = fused(last, splat(0.5), first * -0.5);
+    made[2] = least;
+    made[3] = greatest;
+    return are_ordered(low, high) && exist;
   }
 
   STREW_COLD static bool refuse(const char* op, const double* given, const message_part* text,
                                 isize bits) {
-    if (!are_ordered(given[0], given[1])) {
+    if (!any(are_ordered(splat(given[0]), splat(given[1])))) {
       return fail(error_kind::invalid_argument, op,
                   "low and high must be finite and in order, but are {} and {}",
                   {text[0], text[1]});
@@ -64,7 +67,8 @@ struct law<distribution::uniform> {
   }
 
 private:
-  STREW_ANYWHERE static bool are_ordered(double low, double high) {
+  STREW_INLINE STREW_ANYWHERE static holds_for<double> are_ordered(vec<double> low,
+                                                                   vec<double> high) {
     return size_bits(low) < infinity_bits && size_bits(high) < infinity_bits && low <= high;
   }
 };

@@ -1,0 +1,76 @@
+// The values of a floating type that lie between doubles. Types are `canonical`. Signs, infinities
+// and NaN are told from the bits, which -ffast-math leaves alone.
+
+/// The bits of |value|.
+STREW_INLINE STREW_ANYWHERE vec<std::int64_t> size_bits(vec<double> value) {
+  return opaque(as<std::int64_t>(value)) & INT64_MAX;
+}
+
+inline constexpr std::int64_t infinity_bits = 0x7FF0000000000000;
+
+template <class T>
+struct values_of {
+  using reals = vec<double>;
+  using bits = vec<std::int64_t>;
+
+  /// Clamped to the finite range.
+  STREW_INLINE STREW_ANYWHERE static reals within_range(reals value) {
+    const bits size = size_bits(value);
+    return as<double>((as<std::int64_t>(value) ^ size) | (size > largest ? splat(largest) : size));
+  }
+
+  STREW_INLINE STREW_ANYWHERE static auto is_within_range(reals value) {
+    return size_bits(value) <= largest;
+  }
+
+  /// These take a finite double, and may give one beyond the range. A zero comes out as +0.
+  STREW_INLINE STREW_ANYWHERE static reals at_most(reals value) { return plain_zero(floor(value)); }
+
+  STREW_INLINE STREW_ANYWHERE static reals at_least(reals value) {
+    return plain_zero(-floor(-value));
+  }
+
+  STREW_INLINE STREW_ANYWHERE static reals below(reals value) {
+    const bits own = as<std::int64_t>(value);
+    const bits before = own > 0 ? own - 1 : own + 1;
+    return at_most(as<double>(size_bits(value) == 0 ? splat(smallest | INT64_MIN) : before));
+  }
+
+  STREW_INLINE STREW_ANYWHERE static reals above(reals value) { return plain_zero(-below(-value)); }
+
+  /// Rounded as an element would be.
+  STREW_INLINE STREW_ANYWHERE static reals nearest(reals value) {
+    double each[lanes<double>];
+    store(each, value);
+    for (double& lane : each) {
+      lane = nearest_value<T>(lane);
+    }
+    return load<double>(each);
+  }
+
+private:
+  static constexpr bool is_half = std::same_as<T, binary16>;
+  static constexpr std::int64_t one = std::int64_t{1} << 52; // in the exponent
+  static constexpr std::int64_t fraction =
+      sizeof(T) == 2 ? (is_half ? 10 : 7) : (sizeof(T) == 4 ? 23 : 52);
+  static constexpr std::int64_t most_exponent = sizeof(T) == 8 ? 1023 : (is_half ? 15 : 127);
+  static constexpr std::int64_t largest = (1024 + most_exponent) * one - (one >> fraction);
+  static constexpr std::int64_t least_normal = (1024 - most_exponent) * one;
+  static constexpr std::int64_t smallest = sizeof(T) == 8 ? 1 : least_normal - fraction * one;
+
+  /// Each step is exact, as the gap between two values is a power of two.
+  STREW_INLINE STREW_ANYWHERE static reals floor(reals value) {
+    if constexpr (sizeof(T) == 8) {
+      return value;
+    } else {
+      const bits power = as<std::int64_t>(value) & infinity_bits;
+      const bits gap = (power > least_normal ? power : splat(least_normal)) - fraction * one;
+      return round_down(value * as<double>(2046 * one - gap)) * as<double>(gap);
+    }
+  }
+
+  STREW_INLINE STREW_ANYWHERE static reals plain_zero(reals value) {
+    const bits own = as<std::int64_t>(value);
+    return as<double>(own == INT64_MIN ? bits{} : own);
+  }
+};
