@@ -171,7 +171,8 @@ STREW_NOINLINE void apply_to_many(const indexed_block& work) {
         lines.prefetch_bytes((Move == indexed_move::gather ? lines.src : lines.dst) + row_step,
                              reach);
       }
-      lines.apply_to_elements(reach > 1 << 19 && !lines.has_locality());
+      lines.apply_to_elements(reach > 1 << 19 && outer.extent * work.inner.extent > 512 &&
+                              !lines.has_locality());
     } else {
       lines.apply_to_short_lines(cols);
     }

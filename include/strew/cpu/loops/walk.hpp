@@ -28,6 +28,13 @@ STREW_NOINLINE void for_each_box(const plan<N>& nest, isize begin, isize end, is
                                  std::type_identity_t<function_ref<void(plan<N>&)>> visit) {
   STREW_ASSERT(0 <= begin && begin <= end && end <= nest.size && most > 0);
   plan<N> box;
+  if (end - begin == nest.size && nest.size <= most && nest.size > 0) {
+    box.restart_at(nest.origins);
+    for (int a = 0; a == 0 || box.size < nest.size; ++a) {
+      box.push(nest.axes[a]);
+    }
+    return visit(box);
+  }
   while (begin < end) {
     const isize limit = std::min(most, end - begin);
     box.restart_at(nest.origins);
@@ -147,6 +154,10 @@ STREW_NOINLINE inline void copy_box(plan<2>& nest, std::byte* dst, const std::by
 /// order.
 STREW_NOINLINE inline void for_each_line(const operand& tensor,
                                          function_ref<void(const std::byte*, isize, isize)> visit) {
+  if (const layout& axes = tensor.axes;
+      axes.rank == 1 && axes.shape[0] > 0 && axes.strides[0] > 0) {
+    return visit(tensor.data, axes.strides[0] * tensor.item_size, axes.shape[0]);
+  }
   const layout distinct = without_repeats(tensor.axes);
   const plan<2> nest(order::memory, {{distinct, tensor.item_size}, {distinct, 0}});
   const bool is_short = nest.axes[0].extent < 32;
