@@ -51,9 +51,10 @@ struct values_of {
 private:
   static constexpr bool is_half = std::same_as<T, binary16>;
   static constexpr std::int64_t one = std::int64_t{1} << 52; // in the exponent
-  static constexpr std::int64_t fraction =
-      sizeof(T) == 2 ? (is_half ? 10 : 7) : (sizeof(T) == 4 ? 23 : 52);
-  static constexpr std::int64_t most_exponent = sizeof(T) == 8 ? 1023 : (is_half ? 15 : 127);
+  static constexpr std::int64_t narrow_exponent = is_half ? 5 : 8;
+  static constexpr std::int64_t exponent = sizeof(T) == 8 ? 11 : narrow_exponent; // bits
+  static constexpr std::int64_t fraction = 8 * size_of<T> - 1 - exponent;
+  static constexpr std::int64_t most_exponent = (std::int64_t{1} << (exponent - 1)) - 1;
   static constexpr std::int64_t largest = (1024 + most_exponent) * one - (one >> fraction);
   static constexpr std::int64_t least_normal = (1024 - most_exponent) * one;
   static constexpr std::int64_t smallest = sizeof(T) == 8 ? 1 : least_normal - fraction * one;
