@@ -18,12 +18,12 @@ struct large_tensors {
   }
 
   template <class T = std::uint8_t>
-  static device_view<T> view_of(const guarded_memory& memory, const ints& shape) {
+  static device_view<T> view_of(const large_memory& memory, const ints& shape) {
     return placed(strew::borrow(reinterpret_cast<T*>(memory.begin()), shape));
   }
 
-  guarded_memory x_memory{2 * large_size};
-  guarded_memory mask_memory{large_size};
+  large_memory x_memory{2 * large_size};
+  large_memory mask_memory{large_size};
   device_view<std::uint8_t> x = view_of(x_memory, {large_size});
   device_view<std::uint8_t> mask = view_of(mask_memory, {large_size});
 };
@@ -65,6 +65,27 @@ TEST_SUITE("large" * doctest::skip()) {
     // One element in every other byte: a GPU then has more than 2^31 threads.
     const auto even = strew::select(view_of(x_memory, {large_size, 2}), 1, 0);
     CHECK(tail(strew::slice_scatter_(even, 8, {.stop = -1})) == reals{8, 8, 8, 0});
+  }
+
+  TEST_CASE_FIXTURE(large_tensors, "long lists tell duplicates apart past 2^32") {
+    const auto whole = view_of(x_memory, {2 * large_size});
+    // Places 2^32 apart, which 32-bit keys would confuse. The terms lie more than 2^31 apart.
+    for (const std::int64_t count : {20, 100}) {
+      ints places;
+      for (std::int64_t i = 0; i < count; ++i) {
+        places.push_back(i % 2 == 0 ? 5 : (std::int64_t{1} << 32) + 5);
+      }
+      const auto terms = strew::slice(mask, {.step = (large_size - 1) / (count - 1)});
+      strew::slice_scatter_(terms, 1, {.step = 2});
+      strew::slice_scatter_(terms, 2, {.start = 1, .step = 2});
+      strew::select_scatter_(terms, 9, 0, -1);
+      strew::index_copy_(whole, places, 0, terms);
+      CHECK(all(strew::index_select(whole, {places[0], places[1]})) == reals{1, 9});
+      strew::index_add_(whole, places, 0, terms);
+      const auto each = static_cast<double>(count) / 2;
+      CHECK(all(strew::index_select(whole, {places[0], places[1]})) ==
+            reals{1 + each, 9 + 2 * each + 7});
+    }
   }
 
   TEST_CASE_FIXTURE(large_tensors, "draws go on past 2^31") {

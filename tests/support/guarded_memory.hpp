@@ -26,6 +26,17 @@ private:
   mutable shared_vector<std::byte> bytes_;
 };
 
+/// Zeros that only the device touches. Managed memory would move there a page at a time.
+class large_memory {
+public:
+  explicit large_memory(std::int64_t size) : bytes_(static_cast<std::size_t>(size)) {}
+
+  std::byte* begin() const { return reinterpret_cast<std::byte*>(bytes_.data().get()); }
+
+private:
+  mutable thrust::device_vector<std::uint8_t> bytes_;
+};
+
 #else
 
 /// `islands` stretches of zeroed memory, each with an unreadable page before and after it.
@@ -57,6 +68,8 @@ private:
   std::size_t total_;
   void* mapping_;
 };
+
+using large_memory = guarded_memory;
 
 #endif
 

@@ -76,12 +76,7 @@ STREW_ANYWHERE inline double to_real(std::uint64_t value) {
 }
 
 /// Both halves of a 64-bit product. All lanes of `b` are equal.
-STREW_ANYWHERE inline void multiply_wide(std::uint32_t a, std::uint32_t b, std::uint32_t& high,
-                                         std::uint32_t& low) {
-  const std::uint64_t product = std::uint64_t{a} * b;
-  high = static_cast<std::uint32_t>(product >> 32);
-  low = static_cast<std::uint32_t>(product);
-}
+using detail::multiply_wide;
 
 /// What a comparison of lanes of `T` gives.
 template <class T>

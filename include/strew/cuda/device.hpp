@@ -78,19 +78,24 @@ struct device {
 
   template <class Source = void, std::size_t Size, indexed_move Move>
   static kernels::indexed kernel(moves_indexed<Size, Move> /*key*/) {
-    return start_indexed<indexed_kernel<source_or<Source, Size>, Move>, source_or<Source, Size>>;
+    using from = source_or<Source, Size>;
+    return &way_of<
+        std::conditional_t<Move == indexed_move::gather, gather_way<from>, assign_way<from>>>;
   }
 
   template <class Source = void, class T, reduction Reduce>
     requires has_arithmetic<T>
   static kernels::tally kernel(tallies<T, Reduce> /*key*/) {
-    return start_indexed<reduce_kernel<T, Reduce, source_or<Source, sizeof(T)>>,
-                         source_or<Source, sizeof(T)>>;
+    return &way_of<reduce_way<T, Reduce, source_or<Source, sizeof(T)>>>;
   }
 
   template <class Source = void, class T, reduction Reduce>
   static kernels::indexed kernel(reduces<T, Reduce> /*key*/) {
-    return kernel<Source>(tallies<T, Reduce>());
+    if constexpr (has_atomics<T, Reduce>) {
+      return &way_of<atomic_way<T, Reduce, source_or<Source, sizeof(T)>>>;
+    } else {
+      return kernel<Source>(tallies<T, Reduce>());
+    }
   }
 
   template <class Index>

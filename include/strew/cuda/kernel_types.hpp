@@ -18,6 +18,15 @@ using device_tensor = typed_operand<gpu_kernels>;
 using device_draws = draw_spec<gpu_kernels>;
 using device_parameter = parameter<gpu_kernels>;
 
+struct indexed_way {
+  /// Gets the scratch memory, and tells duplicates apart if they matter.
+  bool (*prepare)(const char* op, indexed_launch&);
+  void (*start)(const indexed_launch&, const device_tensor& out);
+};
+
+template <class Way>
+inline constexpr indexed_way way_of{Way::prepare, Way::start};
+
 struct gpu_kernels {
   static constexpr bool is_host = false;
 
@@ -34,7 +43,7 @@ struct gpu_kernels {
     bool is_signed;
   };
 
-  using indexed = void (*)(const indexed_launch&);
+  using indexed = const indexed_way*;
   using tally = indexed;
   using sum = void (*)(const sum_job<gpu_kernels>&, const device_tensor& out);
 

@@ -14,7 +14,9 @@ struct fault {
   /// Null unless the check failed.
   void (*report)(const fault& self);
   alignas(16) std::byte found[32];
-  alignas(16) std::byte facts[384];
+  struct alignas(16) {
+    std::byte bytes[384];
+  } facts;
 };
 
 /// In device memory, where all zeros means that nothing is wrong.
@@ -41,50 +43,40 @@ public:
     return *this;
   }
 
-  /// A graph that is being captured may use memory that is not its own, and cannot free it. So that
-  /// memory is left to it.
   STREW_INLINE ~device_buffer() {
-    if (data_ != nullptr && (is_captured_ || !gpu::runtime::may_be_capturing(stream_))) {
-      gpu::runtime::release(stream_, data_);
+    if (memory_.data != nullptr) {
+      gpu::runtime::release(memory_);
     }
   }
 
   /// Makes room for `count` items, which are not initialised. Call it once.
-  [[nodiscard]] STREW_INLINE bool allocate(const char* op, isize count, isize item_size) {
-    STREW_ASSERT(data_ == nullptr);
+  [[nodiscard]] STREW_INLINE bool allocate(const char* op, isize count, isize item_size,
+                                           memory_use use = memory_use::scratch) {
+    STREW_ASSERT(memory_.data == nullptr);
     isize bytes = 0;
-    stream_ = current_stream != nullptr ? current_stream->stream : nullptr;
-    is_captured_ = gpu::runtime::may_be_capturing(stream_);
     return count == 0 ||
            gpu::runtime::allocate(
-               op, stream_, __builtin_mul_overflow(count, item_size, &bytes) ? isize_max : bytes,
-               data_);
+               op, current_stream != nullptr ? current_stream->stream : nullptr,
+               __builtin_mul_overflow(count, item_size, &bytes) ? isize_max : bytes, use, memory_);
   }
 
   /// Memory that starts as a copy of `contents`, and outlives graphs.
   template <class T>
   [[nodiscard]] STREW_INLINE bool allocate_lasting(const char* op, CUstream_st* stream,
                                                    const T& contents) {
-    STREW_ASSERT(data_ == nullptr);
-    stream_ = stream;
-    return gpu::runtime::allocate_lasting(op, &contents, sizeof contents, data_);
+    STREW_ASSERT(memory_.data == nullptr);
+    return gpu::runtime::allocate_lasting(op, stream, &contents, sizeof contents, memory_);
   }
 
   template <class T = std::byte>
   STREW_INLINE T* data() const {
-    return static_cast<T*>(data_);
+    return static_cast<T*>(memory_.data);
   }
 
 private:
-  STREW_INLINE void swap(device_buffer& other) noexcept {
-    std::swap(data_, other.data_);
-    std::swap(stream_, other.stream_);
-    std::swap(is_captured_, other.is_captured_);
-  }
+  STREW_INLINE void swap(device_buffer& other) noexcept { std::swap(memory_, other.memory_); }
 
-  void* data_ = nullptr;
-  CUstream_st* stream_ = nullptr;
-  bool is_captured_ = false;
+  device_allocation memory_;
 };
 
 inline namespace STREW_BUILD {
@@ -122,6 +114,15 @@ struct set_object {
   T* object;
   T value;
 };
+
+/// Refuses memory on which a kernel would fault, as another GPU has it.
+[[nodiscard]] inline bool check_in_reach(const char* op, const char* name, const void* data) {
+  const int owner = data != nullptr ? runtime::unreachable_owner(data) : -1;
+  return owner < 0 || fail(error_kind::invalid_argument, op,
+                           "{} is on GPU {}, which the current one, GPU {}, cannot reach; call "
+                           "cudaSetDevice, or enable peer access",
+                           {name, owner, runtime::current_device()});
+}
 
 /// Refuses a wait that would break a capture.
 [[nodiscard]] inline bool check_not_capturing(const char* op, runtime::stream stream,

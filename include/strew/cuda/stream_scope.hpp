@@ -46,6 +46,7 @@ public:
         !detail::gpu::check_not_capturing("check", state_.stream, "so nothing can wait for it")) {
       return;
     }
+    runtime::release_parked(state_.stream);
     detail::device_status found{};
     if (state_.status == nullptr) {
       static_cast<void>(runtime::wait(state_.stream));

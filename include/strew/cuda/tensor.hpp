@@ -50,7 +50,8 @@ private:
 
   STREW_INLINE bool resize(const char* op, const detail::layout& axes) {
     *this = tensor();
-    if (detail::has_failed() || !memory_.allocate(op, axes.size(), detail::size_of<T>)) {
+    if (detail::has_failed() ||
+        !memory_.allocate(op, axes.size(), detail::size_of<T>, detail::memory_use::result)) {
       return false;
     }
     view_ = detail::view_access::make<tensor_view<T>>(memory_.data<T>(), axes);

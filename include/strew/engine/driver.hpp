@@ -245,7 +245,7 @@ template <class Loops, class K, class Job>
 template <class Loops, class K, class Job>
 [[nodiscard]] bool drive(op_call<K>& call, Job&& work) {
   // 1. Refuse what needs no look at the data.
-  if (has_failed() || !Loops::check_ready() ||
+  if (has_failed() || !Loops::check_ready(call, work.inputs()) ||
       (work.shape != nullptr && !call.is_in_place() && !fit_destination(call, *work.shape))) {
     return false;
   }

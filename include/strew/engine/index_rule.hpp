@@ -20,14 +20,15 @@ struct index_rule {
   /// What a negative index gains.
   STREW_ANYWHERE isize wrap() const { return mode == index_mode::wrap ? length : 0; }
 
+  STREW_ANYWHERE isize least() const { return mode == index_mode::skip ? isize_min : -wrap(); }
+
   STREW_ANYWHERE isize greatest() const {
     const isize starts = mode == index_mode::window ? length - window + 1 : length;
     return mode == index_mode::circular ? isize_max : starts - 1;
   }
 
   STREW_ANYWHERE bool accepts(integer index) const {
-    return index < 0 ? index >= -wrap() || mode == index_mode::skip
-                     : index <= greatest() && index.excess == 0;
+    return index < 0 ? index >= least() : index <= greatest() && index.excess == 0;
   }
 
   STREW_COLD bool refuse(const char* op, integer index) const {

@@ -119,3 +119,19 @@ STREW_INLINE STREW_ANYWHERE Real convert(From value) {
 }
 
 } // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD::ieee
+
+namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
+
+STREW_ANYWHERE inline void multiply_wide(std::uint32_t a, std::uint32_t b, std::uint32_t& high,
+                                         std::uint32_t& low) {
+#ifdef __CUDA_ARCH__
+  high = __umulhi(a, b);
+  low = a * b;
+#else
+  const std::uint64_t product = std::uint64_t{a} * b;
+  high = static_cast<std::uint32_t>(product >> 32);
+  low = static_cast<std::uint32_t>(product);
+#endif
+}
+
+} // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD

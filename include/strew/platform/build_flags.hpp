@@ -35,8 +35,18 @@
 #define STREW_BUILD_6 STREW_FLAGS(STREW_BUILD_5, __SSE4A__, __TBM__, __FMA4__, __XOP__)
 #define STREW_BUILD_7 STREW_FLAGS(STREW_BUILD_6, __AVX512F__, __AVX512VL__, __AVX512BW__, __AVX512DQ__)
 #define STREW_BUILD_8 STREW_FLAGS(STREW_BUILD_7, __AVX512CD__, __AVX512VPOPCNTDQ__, __AVX512BITALG__, __AVX512BF16__)
-#define STREW_BUILD STREW_FLAGS(STREW_BUILD_8, __AVX512VBMI__, __AVX512VBMI2__, __AVX512FP16__, __APX_F__)
+#define STREW_BUILD_HOST STREW_FLAGS(STREW_BUILD_8, __AVX512VBMI__, __AVX512VBMI2__, __AVX512FP16__, __APX_F__)
 #else
-#define STREW_BUILD STREW_FLAGS(STREW_BUILD_1, __ARM_FEATURE_SVE, __ARM_FEATURE_SVE2, __ARM_FEATURE_SHA3, __ARM_FEATURE_ATOMICS)
+#define STREW_BUILD_HOST STREW_FLAGS(STREW_BUILD_1, __ARM_FEATURE_SVE, __ARM_FEATURE_SVE2, __ARM_FEATURE_SHA3, __ARM_FEATURE_ATOMICS)
+#endif
+
+// nvcc adds its kind of default stream, and the first 24 of the GPUs that it builds for.
+#ifdef __CUDA_ARCH_LIST__
+#define STREW_JOIN_LIST(...) STREW_JOIN_FIRST(__VA_ARGS__, , , , , , , , , , , , , , , , , , , , , , , , )
+#define STREW_JOIN_FIRST(a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q, r, s, t, u, v, w, x, ...) \
+  a##b##c##d##e##f##g##h##i##j##k##l##m##n##o##p##q##r##s##t##u##v##w##x
+#define STREW_BUILD STREW_JOIN(STREW_BUILD_HOST, STREW_FLAG(CUDA_API_PER_THREAD_DEFAULT_STREAM), _sm, STREW_JOIN_LIST(__CUDA_ARCH_LIST__), )
+#else
+#define STREW_BUILD STREW_BUILD_HOST
 #endif
 // clang-format on

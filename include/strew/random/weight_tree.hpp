@@ -11,6 +11,7 @@
 
 #include "strew/core/element.hpp"
 #include "strew/platform/arithmetic.hpp"
+#include "strew/platform/device_loops.hpp"
 
 namespace strew::inline STREW_RELEASE::detail {
 
@@ -71,19 +72,31 @@ struct weight_tree {
   /// The category for a random word. Without replacement, it then weighs 0.
   STREW_ANYWHERE isize draw(std::uint64_t random) const {
     const double unit = static_cast<double>(static_cast<std::int64_t>(random >> 11)) * 0x1p-53;
-    double parent = total(shape.levels, 0, 1);
+    double shares[16];
+    double parent = total(shape.levels, 0, 1, shares);
     double rest = ieee::multiply(unit, is_lifted(parent) ? -parent : parent);
-    isize chosen = choose(shape.levels, 0, 1, is_lifted(parent), rest);
+    isize chosen = choose(shares, rest);
+    STREW_KEEP_LOOP
     for (int level = shape.levels - 1; level >= 0; --level) {
       const double own = value(level + 1, chosen);
       rest = ieee::multiply(rest, 1 / scale(is_lifted(parent), is_lifted(own)));
-      chosen = choose(level, first_child(chosen), 16, is_lifted(own), rest);
+      read_shares(level, first_child(chosen), 16, is_lifted(own), shares);
+      chosen = first_child(chosen) + 16 * choose(shares, rest);
       parent = own;
     }
     if (taken != nullptr) {
       isize node = parent_of(chosen);
-      taken[node] = static_cast<std::uint16_t>(taken[node] | 1U << (chosen >> 4 & 15));
-      for (int level = 0; level < shape.levels; ++level, node = parent_of(node)) {
+      const unsigned bit = 1U << (chosen >> 4 & 15);
+      taken[node] = static_cast<std::uint16_t>(taken[node] | bit);
+      int level = 0;
+      if constexpr (sizeof(Weight) < 8) { // no node is ever lifted, so the shares at hand serve
+        leave_out(bit, shares);
+        nodes[node] = added_up(shares);
+        node = parent_of(node);
+        ++level;
+      }
+      STREW_KEEP_LOOP
+      for (; level < shape.levels; ++level, node = parent_of(node)) {
         settle(level, node);
       }
     }
@@ -126,28 +139,77 @@ private:
                : weight(child);
   }
 
-  STREW_INLINE STREW_ANYWHERE double share(int level, isize child, bool lifted) const {
-    const double own = value(level, child);
+  /// A child's share of its parent.
+  STREW_INLINE STREW_ANYWHERE static double scaled(double own, bool lifted) {
     return ieee::multiply(is_lifted(own) ? -own : own, scale(lifted, is_lifted(own)));
   }
 
-  STREW_ANYWHERE isize end_of(int level, isize child, isize spacing) const {
+  isize end_of(int level, isize child, isize spacing) const {
     return child + 16 * spacing < shape.children_of(level) ? child + 16 * spacing
                                                            : shape.children_of(level);
   }
 
-  STREW_ANYWHERE double sum_shares(int level, isize child, isize spacing, bool lifted) const {
+  /// The shares of a node's 16 children, with 0 for those that it lacks. No load waits for another.
+  STREW_INLINE STREW_ANYWHERE void read_shares(int level, isize child, isize spacing, bool lifted,
+                                               double (&shares)[16]) const {
+    const isize left = shape.children_of(level) - child;
+    const auto read_all = [&](const auto& read) {
+      if (left > 15 * spacing) {
+        STREW_UNROLL(16)
+        for (int k = 0; k < 16; ++k) {
+          shares[k] = read(k);
+        }
+        return;
+      }
+      const auto count = static_cast<int>(spacing == 1 ? left : (left + 15) >> 4);
+      STREW_OVER_REGISTERS
+      for (int k = 0; k < 16; ++k) {
+        shares[k] = k < count ? read(k) : 0;
+      }
+    };
+    if (level > 0) {
+      const double* own = nodes + (shape.starts[level - 1] + child);
+      read_all([&](int k) { return scaled(own[k * spacing], lifted); });
+    } else {
+      read_all([&](int k) { return scaled(weight(child + k * spacing), lifted); });
+      if (const unsigned drawn = taken != nullptr ? taken[parent_of(child)] : 0U; drawn != 0) {
+        leave_out(drawn, shares);
+      }
+    }
+  }
+
+  STREW_INLINE STREW_ANYWHERE static void leave_out(unsigned children, double (&shares)[16]) {
+    STREW_OVER_REGISTERS
+    for (int k = 0; k < 16; ++k) {
+      shares[k] = (children >> k & 1U) != 0 ? 0 : shares[k];
+    }
+  }
+
+  STREW_INLINE STREW_ANYWHERE static double added_up(const double (&shares)[16]) {
     double sum = 0;
-    for (const isize end = end_of(level, child, spacing); child < end; child += spacing) {
-      sum = ieee::add(sum, share(level, child, lifted));
+    STREW_UNROLL(16)
+    for (const double own : shares) {
+      sum = ieee::add(sum, own);
     }
     return sum;
   }
 
+  /// A node's value. `shares` are left as those that it is the sum of.
+  STREW_INLINE STREW_ANYWHERE double total(int level, isize child, isize spacing,
+                                           double (&shares)[16]) const {
+    STREW_KEEP_LOOP
+    for (bool lifted = false;; lifted = true) {
+      read_shares(level, child, spacing, lifted, shares);
+      const double sum = added_up(shares);
+      if (sizeof(Weight) < 8 || lifted || sum >= least_unlifted) {
+        return lifted ? -sum : sum;
+      }
+    }
+  }
+
   STREW_ANYWHERE double total(int level, isize child, isize spacing) const {
-    const double sum = sum_shares(level, child, spacing, false);
-    return sizeof(Weight) == 8 && sum < least_unlifted ? -sum_shares(level, child, spacing, true)
-                                                       : sum;
+    double shares[16];
+    return total(level, child, spacing, shares);
   }
 
   /// The children of a node of this `sum`, whose part has this start and length.
@@ -158,7 +220,7 @@ private:
     const double shrink = whole > 1 ? 0x1p-200 : 1;
     const double ratio = ieee::unfused(length / ieee::unfused(whole * shrink));
     for (const isize end = end_of(level, child, spacing); child < end; child += spacing) {
-      const double own = ieee::unfused(share(level, child, is_lifted(sum)));
+      const double own = ieee::unfused(scaled(value(level, child), is_lifted(sum)));
       const double part = ieee::unfused(own * shrink) * ratio;
       if (level == 0) {
         visit(child, start + part);
@@ -170,16 +232,15 @@ private:
   }
 
   /// If rounding leaves `rest` beyond all the children, the last that has a share is chosen.
-  STREW_ANYWHERE isize choose(int level, isize child, isize spacing, bool lifted,
-                              double& rest) const {
-    isize chosen = child;
-    for (const isize end = end_of(level, child, spacing); child < end; child += spacing) {
-      const double own = share(level, child, lifted);
-      chosen = own > 0 ? child : chosen;
-      if (rest < own) {
+  STREW_INLINE STREW_ANYWHERE static isize choose(const double (&shares)[16], double& rest) {
+    int chosen = 0;
+    STREW_UNROLL(16)
+    for (int k = 0; k < 16; ++k) {
+      chosen = shares[k] > 0 ? k : chosen;
+      if (rest < shares[k]) {
         break;
       }
-      rest = ieee::add(rest, -own);
+      rest = ieee::add(rest, -shares[k]);
     }
     return chosen;
   }

@@ -19,7 +19,9 @@ struct cpu_loops {
   using K = cpu_kernels;
   using buffer = host_buffer;
 
-  static constexpr auto check_ready = check_backend;
+  STREW_INLINE static bool check_ready(const auto& /*call*/, const auto& /*inputs*/) {
+    return check_backend();
+  }
   static constexpr auto copy = copy_elements;
   static constexpr auto check_fit = check_used_fit;
   static constexpr auto check_parameter = check_range;

@@ -6,53 +6,99 @@
 
 namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD::gpu {
 
-/// Each byte of a word serves one element, so a thread has four runs of four.
+/// Each byte of a word serves one element, so a thread has four runs of four. Bit 8 `lane` + `run`
+/// of one word stands for each.
 template <class Real>
 struct coin_flips {
   using law = scalar::law<distribution::bernoulli>;
   static constexpr isize per_group = 4 * group_words;
+  static constexpr std::uint32_t each_lane = 0x01010101;
 
-  STREW_ANYWHERE static isize offset_of(int number) {
-    return number / 4 * group_words + number % 4;
-  }
+  STREW_ANYWHERE static int offset_of(int run, int lane) { return run * int{group_words} + lane; }
 
   STREW_ANYWHERE static std::uint8_t threshold(Real p) {
     return static_cast<std::uint8_t>(law::threshold<Real>(p));
   }
 
-  /// One bit for each of the 16 elements.
-  STREW_ANYWHERE unsigned draw(const counter_place& place) const {
+  /// Whether all 16 elements are plain memory.
+  STREW_ANYWHERE bool is_plain(const counter_place& place) const {
+    return target.is_plain(place.element, place.element + offset_of(3, 3));
+  }
 
+  STREW_ANYWHERE std::uint32_t draw(const counter_place& place) const {
     const scalar::philox_lanes random = target.source.words_of(domain::bernoulli, place.counter);
     const std::uint32_t words[] = {random.c0, random.c1, random.c2, random.c3};
-    unsigned ones = 0;
-    unsigned ties = 0;
-    const auto compare = [&](const auto& threshold_of) {
-      STREW_OVER_REGISTERS
-      for (int number = 0; number < 16; ++number) {
-        const std::uint32_t top = words[number / 4] >> number % 4 * 8 & 0xFFU;
-        const std::uint32_t limit = threshold_of(place.element + offset_of(number));
-        ones |= top < limit ? 1U << number : 0U;
-        ties |= top == limit ? 1U << number : 0U;
-      }
+    std::uint32_t ones = 0;
+    std::uint32_t ties = 0;
+    // Four bytes are compared at once. Their top bits are kept out, so that none borrows.
+    const auto compare = [&](int run, std::uint32_t limits) {
+      constexpr std::uint32_t tops = each_lane << 7;
+      const std::uint32_t differ = words[run] ^ limits;
+      const std::uint32_t rest_is_less = ~((words[run] | tops) - (limits & ~tops));
+      ones |= (((differ & limits) | (~differ & rest_is_less)) & tops) >> (7 - run);
+      ties |= (~(((differ & ~tops) + ~tops) | differ) & tops) >> (7 - run);
     };
     if (p.data == nullptr) {
-      compare([limit = threshold(p.scalar)](isize /*element*/) { return limit; });
+      STREW_OVER_REGISTERS
+      for (int run = 0; run < 4; ++run) {
+        compare(run, threshold(p.scalar) * each_lane);
+      }
     } else {
-      compare([&](isize element) { return threshold(place.has(element) ? p.at(element) : 0); });
+      STREW_OVER_REGISTERS
+      for (int run = 0; run < 4; ++run) {
+        compare(run, thresholds(place, place.element + offset_of(run, 0)));
+      }
     }
     // Ties come last, so that the threads of a warp settle theirs together.
     for (; ties != 0; ties &= ties - 1) {
-      const int number = count_bits((ties & (0 - ties)) - 1);
-      if (const isize offset = offset_of(number); place.has(place.element + offset)) {
+      const std::uint32_t tie = ties & (0 - ties);
+      const int bit = count_bits(tie - 1);
+      if (const int offset = offset_of(bit & 7, bit >> 3); place.has(place.element + offset)) {
         const Real chance = p.at(place.element + offset);
         const bool wins =
             law::wins_tie(target.source, place.position + static_cast<std::uint64_t>(offset),
                           chance, threshold(chance));
-        ones |= wins ? 1U << number : 0U;
+        ones |= wins ? tie : 0U;
       }
     }
     return ones;
+  }
+
+  STREW_ANYWHERE std::uint32_t thresholds(const counter_place& place, isize first) const {
+    std::uint32_t bytes = 0;
+    STREW_OVER_REGISTERS
+    for (int lane = 0; lane < 4; ++lane) {
+      bytes |= std::uint32_t{threshold(place.has(first + lane) ? p.at(first + lane) : 0)}
+               << 8 * lane;
+    }
+    return bytes;
+  }
+
+  /// Writes the thread's elements: a run at once from `make_run(first, flags)`, with a byte of 0 or
+  /// 1 for each, if `in_runs`; or else each from `make_one(element, flag)`.
+  template <std::size_t Size, class MakeRun, class MakeOne>
+  STREW_ANYWHERE void write(isize thread, bool in_runs, const MakeRun& make_run,
+                            const MakeOne& make_one) const {
+    const counter_place place = target.template place_of<per_group, 4>(target.position(), thread);
+    const std::uint32_t ones = draw(place);
+    if (in_runs && is_plain(place)) {
+      std::byte* first = target.out + place.element * isize{Size};
+      STREW_OVER_REGISTERS
+      for (int run = 0; run < 4; ++run) {
+        const piece<Size, 4> made =
+            make_run(place.element + offset_of(run, 0), ones >> run & each_lane);
+        made.store(first + offset_of(run, 0) * isize{Size}, isize{Size}, made.all);
+      }
+      return;
+    }
+    STREW_KEEP_LOOP
+    for (int number = 0; number < 16; ++number) {
+      if (const isize element = place.element + offset_of(number >> 2, number & 3);
+          place.has(element)) {
+        make_one(element, ones >> (8 * (number & 3) + (number >> 2)) & 1U)
+            .store(target.address(element));
+      }
+    }
   }
 
   draw_target target;
@@ -61,66 +107,65 @@ struct coin_flips {
 
 template <std::size_t Size, class Real>
 struct bernoulli_kernel {
-  using flips = coin_flips<Real>;
-
   STREW_ANYWHERE void operator()(isize thread) const {
-    const counter_place place = coins.target.template place_of<flips::per_group, 4>(thread);
-    const unsigned ones = coins.draw(place);
-    STREW_OVER_REGISTERS
-    for (int run = 0; run < 16; run += 4) {
-      store_run(place, place.element + flips::offset_of(run), ones >> run);
-    }
-  }
-
-  STREW_ANYWHERE void store_run(const counter_place& place, isize first, unsigned ones) const {
-    const draw_target& target = coins.target;
-    if (target.elements.is_line() && place.has(first) && place.has(first + 3)) {
+    const auto make_one = [&](isize /*element*/, std::uint32_t flag) {
+      return flag != 0 ? one : chunk<Size>{};
+    };
+    const auto make_run = [&](isize first, std::uint32_t flags) {
       piece<Size, 4> run{};
-      STREW_OVER_REGISTERS
-      for (int lane = 0; lane < 4; ++lane) {
-        run.set(lane, (ones >> lane & 1U) != 0 ? one : chunk<Size>{});
+      if constexpr (Size == 1) {
+        run.bits.words[0] = flags;
+      } else {
+        STREW_OVER_REGISTERS
+        for (int lane = 0; lane < 4; ++lane) {
+          run.set(lane, make_one(first + lane, flags >> 8 * lane & 1U));
+        }
       }
-      run.store(target.out + first * target.elements.step(), target.elements.step(), run.all);
-      return;
-    }
-    STREW_KEEP_LOOP
-    for (int lane = 0; lane < 4; ++lane) {
-      if (place.has(first + lane)) {
-        ((ones >> lane & 1U) != 0 ? one : chunk<Size>{}).store(target.address(first + lane));
-      }
-    }
+      return run;
+    };
+    coins.template write<Size>(thread, true, make_run, make_one);
   }
 
-  flips coins;
+  coin_flips<Real> coins;
   chunk<Size> one;
 };
 
 /// For a law that makes more of its coin, from its two parameters.
 template <distribution Law, class T, class Chance>
 struct outcome_kernel {
-  using flips = coin_flips<Chance>;
   using law = scalar::law<Law>;
   using Real = real_of<T>;
+  using run = piece<sizeof(T), 4>;
 
-  STREW_ANYWHERE void operator()(isize thread) const {
-    const counter_place place = coins.target.template place_of<flips::per_group, 4>(thread);
-    const unsigned ones = coins.draw(place);
-    STREW_KEEP_LOOP
-    for (int number = 0; number < 16; ++number) {
-      if (const isize element = place.element + flips::offset_of(number); place.has(element)) {
-        const Real made = coins.p.data == nullptr
-                              ? from_scalar
-                              : law::template from_chance<Real>(coins.p.at(element));
-        chunk_of(
-            rounded_to<T>(law::template sample<Real>(ones >> number & 1U, made, x.at(element))))
-            .store(coins.target.address(element));
-      }
-    }
+  STREW_ANYWHERE static chunk<sizeof(T)> outcome(std::uint32_t flag, Real made, Real given) {
+    chunk<sizeof(T)> rounded;
+    scalar::store_drawn<Law, T>(&rounded, law::template sample<Real>(flag, made, given));
+    return rounded;
   }
 
-  flips coins;
+  STREW_ANYWHERE void operator()(isize thread) const {
+    const auto make_one = [&](isize element, std::uint32_t flag) {
+      const Real made = coins.p.data == nullptr
+                            ? from_scalar
+                            : law::template from_chance<Real>(coins.p.at(element));
+      return outcome(flag, made, x.at(element));
+    };
+    const auto make_run = [&](isize first, std::uint32_t flags) {
+      run items = run::load(x.data + first * size_of<T>, size_of<T>, run::all);
+      STREW_OVER_REGISTERS
+      for (int lane = 0; lane < 4; ++lane) {
+        items.set(lane, outcome(flags >> 8 * lane & 1U, from_scalar,
+                                rounded_to<Real>(__builtin_bit_cast(T, items.get(lane)))));
+      }
+      return items;
+    };
+    coins.template write<sizeof(T)>(thread, is_plain, make_run, make_one);
+  }
+
+  coin_flips<Chance> coins;
   parameter_reader<Real> x;
   Real from_scalar;
+  bool is_plain; // whether p is a scalar, and x is contiguous
 };
 
 } // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD::gpu

@@ -15,25 +15,27 @@ using given_type = std::conditional_t<prepares<Law>, double, Real>;
 template <distribution Law, class T, class Real>
 struct law_parameters {
   STREW_ANYWHERE bool read(isize element, Real* made) const {
-    given_type<Law, Real> values[given_count<Law>];
-    STREW_OVER_REGISTERS
-    for (std::size_t p = 0; p < given_count<Law>; ++p) {
-      values[p] = given[p].at(element);
-    }
-    if constexpr (prepares<Law>) {
-      if (has_tensor) {
-        return prepare_one<Law, T>(values, made);
-      }
-    }
-    STREW_OVER_REGISTERS
-    for (std::size_t p = 0; p < prepared_count<Law>; ++p) {
-      if constexpr (prepares<Law>) {
+    if (!has_tensor) {
+      STREW_OVER_REGISTERS
+      for (std::size_t p = 0; p < prepared_count<Law>; ++p) {
         made[p] = from_scalars[p];
-      } else {
-        made[p] = values[p];
       }
+      return true;
     }
-    return true;
+    const auto read_given = [&](auto* values) {
+      STREW_OVER_REGISTERS
+      for (std::size_t p = 0; p < given_count<Law>; ++p) {
+        values[p] = given[p].at(element);
+      }
+    };
+    if constexpr (prepares<Law>) {
+      double values[given_count<Law>];
+      read_given(values);
+      return prepare_one<Law, T>(values, made);
+    } else {
+      read_given(made);
+      return true;
+    }
   }
 
   parameter_reader<given_type<Law, Real>> given[given_count<Law>];
@@ -47,14 +49,26 @@ struct continuous_kernel {
   using standard = typename law::template standard<Real>;
 
   static constexpr isize per_group = detail::per_group<Real>;
+  static constexpr isize rows = per_group / group_counters;
 
   STREW_ANYWHERE void operator()(isize thread) const {
-    constexpr isize rows = per_group / group_counters;
-    const counter_place place = target.place_of<per_group, 1>(thread);
+    const std::uint64_t start = target.position();
+    STREW_KEEP_LOOP
+    for (isize number = thread; number < counters; number += threads) {
+      draw_counter(start, number);
+    }
+  }
+
+  STREW_ANYWHERE void draw_counter(std::uint64_t start, isize number) const {
+    const counter_place place = target.place_of<per_group, 1>(start, number);
     const scalar::philox_lanes random = target.source.words_of(standard::use, place.counter);
     const std::uint32_t words[] = {random.c0, random.c1, random.c2, random.c3};
     Real values[rows];
     standard::template transform<1>(target.source, place.position, words, rows, values);
+    if (!parameters.has_tensor &&
+        draw_all(values, place, std::make_index_sequence<prepared_count<Law>>())) {
+      return;
+    }
     STREW_KEEP_LOOP
     for (isize offset = 0; offset < per_group; offset += group_counters) {
       if (place.has(place.element + offset)) {
@@ -66,6 +80,43 @@ struct continuous_kernel {
         values[row - 1] = values[row];
       }
     }
+  }
+
+  /// The usual thread has scalar parameters, all of its elements, and no retry to make. Any other
+  /// declines.
+  template <std::size_t... Number>
+  STREW_ANYWHERE bool draw_all(const Real (&values)[rows], const counter_place& place,
+                               std::index_sequence<Number...> /*all*/) const {
+    const Real* made = parameters.from_scalars;
+    chunk<sizeof(T)> rounded[rows];
+    bool is_rejected = false;
+    STREW_OVER_REGISTERS
+    for (isize row = 0; row < rows; ++row) {
+      const auto drawn = law::template sample<T, Real>(values[row], made[Number]...);
+      if constexpr (rejects<Law>) {
+        is_rejected |= drawn.rejected != 0;
+        scalar::store_drawn<Law, T>(rounded + row, drawn.value, made[Number]...);
+      } else {
+        scalar::store_drawn<Law, T>(rounded + row, drawn, made[Number]...);
+      }
+    }
+    const isize last = place.element + (rows - 1) * group_counters;
+    if (!is_rejected && target.is_plain(place.element, last)) {
+      auto* first = reinterpret_cast<chunk<sizeof(T)>*>(target.out) + place.element;
+      STREW_OVER_REGISTERS
+      for (isize row = 0; row < rows; ++row) {
+        first[row * group_counters] = rounded[row];
+      }
+      return true;
+    }
+    if (is_rejected || !place.has(place.element) || !place.has(last)) {
+      return false;
+    }
+    STREW_OVER_REGISTERS
+    for (isize row = 0; row < rows; ++row) {
+      rounded[row].store(target.address(place.element + row * group_counters));
+    }
+    return true;
   }
 
   template <std::size_t... Number>
@@ -95,6 +146,8 @@ struct continuous_kernel {
 
   draw_target target;
   law_parameters<Law, T, Real> parameters;
+  isize counters;
+  isize threads;
 };
 
 } // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD::gpu

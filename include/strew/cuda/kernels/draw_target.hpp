@@ -1,7 +1,8 @@
 #pragma once
 
-// Each thread takes one Philox counter, and the elements that its four words serve. In the stream's
-// layout, neighbouring counters serve neighbouring elements. The formulas are those of random/.
+// A thread takes one Philox counter at a time, and the elements that its four words serve. In the
+// stream's layout, neighbouring counters serve neighbouring elements. The formulas are those of
+// random/.
 
 #include "strew/cuda/kernels/piece.hpp"
 #include "strew/random/laws.hpp"
@@ -70,26 +71,32 @@ struct stream_start {
 /// thread of its own.
 struct draw_target : stream_start {
   /// Enough for any start within a group.
-  isize threads(isize per_group) const {
+  isize counters(isize per_group) const {
     return count == 0 || is_scattered ? count
                                       : (count + 2 * per_group - 2) / per_group * group_counters;
   }
 
   /// Each word serves `PerWord` neighbouring elements.
   template <isize PerGroup, isize PerWord>
-  STREW_ANYWHERE counter_place place_of(isize thread) const {
-    const std::uint64_t start = position();
+  STREW_ANYWHERE counter_place place_of(std::uint64_t start, isize thread) const {
     if (is_scattered) {
       const std::uint64_t own = start + static_cast<std::uint64_t>(places.at(thread).of[0]);
       const std::uint64_t first = own - own % PerGroup + own / PerWord % group_counters * PerWord;
       return {counter_of<PerGroup, PerWord>(own), first, thread - static_cast<isize>(own - first),
               thread, thread + 1};
     }
+    // The counter wraps with the position.
+    constexpr std::uint64_t last_counter = counter_of<PerGroup, PerWord>(UINT64_MAX);
     const auto number = static_cast<std::uint64_t>(thread);
-    const std::uint64_t first = start - start % PerGroup + number / group_counters * PerGroup +
-                                number % group_counters * PerWord;
-    return {counter_of<PerGroup, PerWord>(first), first, static_cast<isize>(first - start), 0,
-            count};
+    const std::uint64_t element =
+        number / group_counters * PerGroup + number % group_counters * PerWord - start % PerGroup;
+    return {(start / PerGroup * group_counters + number) & last_counter, start + element,
+            static_cast<isize>(element), 0, count};
+  }
+
+  /// Whether a thread may write these elements as plain aligned memory.
+  STREW_ANYWHERE bool is_plain(isize first, isize last) const {
+    return first >= 0 && last < plain_count;
   }
 
   STREW_ANYWHERE std::byte* address(isize element) const {
@@ -101,6 +108,8 @@ struct draw_target : stream_start {
   offset_map<1> elements;
   bool is_scattered;
   offset_map<1> places;
+  /// `count` if the result is contiguous and aligned, for one run of positions; and else 0.
+  isize plain_count;
 };
 
 } // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD::gpu

@@ -67,11 +67,20 @@ public:
   }
 
   STREW_ANYWHERE offsets<N> at(isize step) const {
+    if (is_line()) {
+      offsets<N> result = origin_;
+      for (int m = 0; m < N; ++m) {
+        result.of[m] += step * axes_[0].steps[m];
+      }
+      return result;
+    }
     return is_narrow_ ? find(static_cast<std::uint32_t>(step))
                       : find(static_cast<std::uint64_t>(step));
   }
 
-  /// Whether tensor 0 has one `step()` throughout.
+  STREW_ANYWHERE const offsets<N>& origin() const { return origin_; }
+
+  /// Whether each tensor has one step throughout. `step()` is the first one's.
   STREW_ANYWHERE bool is_line() const { return rank_ <= 1; }
   STREW_ANYWHERE isize step() const { return axes_[0].steps[0]; }
 

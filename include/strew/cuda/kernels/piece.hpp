@@ -104,12 +104,29 @@ struct piece {
     return Lanes > 1 && lanes == all && step == isize{Size} && whole::is_aligned(address);
   }
 
+  /// Whether `load_whole` serves this address, and any that differs from it by a sum of numbers
+  /// whose bits are all in `spread`.
+  STREW_ANYWHERE static bool is_whole(const std::byte* address, isize spread, isize step,
+                                      unsigned lanes) {
+    return lanes == all && (Lanes == 1 || step == isize{Size}) && whole::is_aligned(address) &&
+           (spread & isize{access_size<Size * Lanes> - 1}) == 0;
+  }
+
+  template <int Count>
+  STREW_ANYWHERE static void load_whole(const std::byte* from, const isize (&further)[Count],
+                                        piece (&pieces)[Count]) {
+    STREW_OVER_REGISTERS
+    for (int k = 0; k < Count; ++k) {
+      pieces[k].bits = *reinterpret_cast<const whole*>(from + further[k]);
+    }
+  }
+
   /// The k-th of `lanes` takes the element that is k steps from `from`.
   STREW_ANYWHERE static piece load(const std::byte* from, isize step, unsigned lanes) {
     if (is_one_access(from, step, lanes)) {
       return {whole::load(from)};
     }
-    if (step == 0) {
+    if (Lanes == 1 || step == 0) {
       return repeated(item::load(from));
     }
     piece result{};

@@ -58,23 +58,31 @@ public:
   STREW_ANYWHERE isize step(int member) const { return steps_[member]; }
 
   STREW_ANYWHERE piece_place<N> at(isize thread) const {
-    return threads_ <= INT32_MAX ? find(static_cast<std::uint32_t>(thread))
-                                 : find(static_cast<std::uint64_t>(thread));
+    row_place place{rows_.origin(), thread};
+    if (row_count_ != 1) {
+      place = threads_ <= INT32_MAX ? find(static_cast<std::uint32_t>(thread))
+                                    : find(static_cast<std::uint64_t>(thread));
+    }
+    return cut(place.row, place.piece);
   }
 
 private:
+  struct row_place {
+    offsets<N> row;
+    isize piece;
+  };
   template <class Word>
-  STREW_ANYWHERE piece_place<N> find(Word thread) const {
+  STREW_ANYWHERE row_place find(Word thread) const {
     Word row = in_patches_ ? thread >> 8 : thread;
     Word piece = per_row_.take_remainder(row);
     if (in_patches_) { // a warp has 16 rows of 2 pieces
       piece = piece * 8 + (thread >> 5 & 6) + (thread & 1);
       row = row * 32 + (thread >> 1 & 31);
       if (static_cast<isize>(row) >= row_count_) {
-        return {};
+        return {{}, columns_ + 1}; // beyond a row's end
       }
     }
-    return cut(rows_.at(static_cast<isize>(row)), static_cast<isize>(piece));
+    return {rows_.at(static_cast<isize>(row)), static_cast<isize>(piece)};
   }
 
   STREW_ANYWHERE piece_place<N> cut(offsets<N> first, isize piece) const {

@@ -1,6 +1,7 @@
 #pragma once
 
 // What kernels read. A source has the `size` of the elements that it gives, and `load`s a piece.
+// Where `is_whole` allows it, `load_whole` loads several with no branch between them.
 
 #include "strew/core/conversion.hpp"
 #include "strew/cuda/kernel_types.hpp"
@@ -22,11 +23,32 @@ public:
     }
   }
 
-  STREW_ANYWHERE piece<Size> load(isize offset, isize step, unsigned lanes) const {
-    return data_ == nullptr ? scalar_ : piece<Size>::load(data_ + offset, step, lanes);
+  template <int Lanes = lanes_for<Size>>
+  STREW_ANYWHERE piece<Size, Lanes> load(isize offset, isize step, unsigned lanes) const {
+    return data_ == nullptr ? scalar<Lanes>()
+                            : piece<Size, Lanes>::load(data_ + offset, step, lanes);
+  }
+
+  template <int Lanes>
+  STREW_ANYWHERE bool is_whole(isize offset, isize spread, isize step, unsigned lanes) const {
+    return data_ != nullptr && piece<Size, Lanes>::is_whole(data_ + offset, spread, step, lanes);
+  }
+
+  template <int Lanes, int Count>
+  STREW_ANYWHERE void load_whole(isize offset, const isize (&further)[Count],
+                                 piece<Size, Lanes> (&pieces)[Count]) const {
+    piece<Size, Lanes>::load_whole(data_ + offset, further, pieces);
   }
 
 private:
+  template <int Lanes>
+  STREW_ANYWHERE piece<Size, Lanes> scalar() const {
+    if constexpr (Lanes == lanes_for<Size>) {
+      return scalar_;
+    } else {
+      return piece<Size, Lanes>::repeated(scalar_.get(0));
+    }
+  }
   const std::byte* data_;
   piece<Size> scalar_ = {};
 };
@@ -39,18 +61,38 @@ public:
 
   explicit converting_source(const device_tensor& tensor) : data_(tensor.data) {}
 
-  STREW_ANYWHERE piece<size> load(isize offset, isize step, unsigned lanes) const {
-    const auto given = piece<sizeof(From), lanes_for<size>>::load(data_ + offset, step, lanes);
-    piece<size> result{};
+  template <int Lanes = lanes_for<size>>
+  STREW_ANYWHERE piece<size, Lanes> load(isize offset, isize step, unsigned lanes) const {
+    return convert(piece<sizeof(From), Lanes>::load(data_ + offset, step, lanes));
+  }
+
+  template <int Lanes>
+  STREW_ANYWHERE bool is_whole(isize offset, isize spread, isize step, unsigned lanes) const {
+    return piece<sizeof(From), Lanes>::is_whole(data_ + offset, spread, step, lanes);
+  }
+
+  template <int Lanes, int Count>
+  STREW_ANYWHERE void load_whole(isize offset, const isize (&further)[Count],
+                                 piece<size, Lanes> (&pieces)[Count]) const {
+    piece<sizeof(From), Lanes> given[Count];
+    piece<sizeof(From), Lanes>::load_whole(data_ + offset, further, given);
     STREW_OVER_REGISTERS
-    for (int lane = 0; lane < lanes_for<size>; ++lane) {
+    for (int k = 0; k < Count; ++k) {
+      pieces[k] = convert(given[k]);
+    }
+  }
+
+private:
+  template <int Lanes>
+  STREW_ANYWHERE static piece<size, Lanes> convert(const piece<sizeof(From), Lanes>& given) {
+    piece<size, Lanes> result{};
+    STREW_OVER_REGISTERS
+    for (int lane = 0; lane < Lanes; ++lane) {
       const chunk<sizeof(From)> element = given.get(lane);
       result.set(lane, chunk_of(converted<To, From>(&element)));
     }
     return result;
   }
-
-private:
   const std::byte* data_;
 };
 

@@ -88,10 +88,10 @@ template <std::same_as<used_elements<gpu_kernels>> Used>
     indexed_loop indices(*work, true);
     return work->listed.is_idle() ||
            (indices.join(op) &&
-            start({.places = element_map(broadcast(indices.entries(), used.shape), 1),
+            start({.places = element_map(broadcast(indices.launched().entries, used.shape), 1),
                    .joined = indices.joined(),
-                   .origin = indices.origin(),
-                   .scale = work->gathers ? value.item_size : 0}));
+                   .origin = indices.launched().origin,
+                   .scale = work->gathers ? indices.launched().scale : 0}));
   }
   axes = without_repeats(axes);
   return start({});

@@ -1,98 +1,167 @@
 #pragma once
 
-// An entry is a step of the axes of the list, and of those along which an index changes. Entries
-// that name one place form a group, which one thread applies in list order. So duplicates give the
-// CPU's bits, with no atomics. A long list is sorted by place, to link each entry to the next of
-// its group. In a short one, each thread searches, which saves the sort's launches.
+// Entries that name one place form a group, which one thread combines in list order. So duplicates
+// give the CPU's bits, with no atomics. A long list is sorted by position, with each entry's place
+// in the value. A thread then stands for a slot of the sorted list, and leads the group that starts
+// there:
+//
+//     index    5 2 5 0 2 5
+//     sorted   0 2 2 5 5 5
+//     leads    1 2 . 3 . .     entries
 
-#include "strew/cuda/loops/index_list.hpp"
+#include "strew/cuda/loops/entries.hpp"
 
 namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD::gpu {
 
-struct index_groups {
-  struct entry_place {
-    isize position; // negative if it is skipped
-    isize key;      // equal within a group
-    isize in_value; // bytes
+/// The entries of a group that are still to be taken.
+struct group {
+  isize position;
+  isize left;
+  isize slot;       // of the next, in a sorted list
+  unsigned members; // a bit for each, in a list that was searched
+};
+
+class index_groups {
+public:
+  /// `nest` has the entries' codes, the index, and the value along the list. `terms` has that
+  /// alone. The result refers to `memory`.
+  template <class Self = index_groups>
+  [[nodiscard]] bool find(const char* op, const entry_lists& lists, const plan<3>& nest,
+                          const plan<1>& terms, device_buffer& memory) {
+    spread_ = term_step_ = terms.axes[0].steps[0];
+    if (lists.length <= entry_lists::most_searched && terms.axes[1].extent == 1) {
+      return true;
+    }
+    isize reach = 0;
+    for (int a = 0; a < terms.rank; ++a) {
+      const isize bytes = (terms.axes[a].extent - 1) * terms.axes[a].steps[0];
+      lowest_ += std::min<isize>(bytes, 0);
+      reach += magnitude(bytes);
+      spread_ |= bytes != 0 ? terms.axes[a].steps[0] : 0;
+    }
+    position_bits_ = bits_for(lists.positions);
+    const isize keys = lists.count << position_bits_;
+    const isize size = number_array::size_for(std::max({keys - 1, reach, nest.size}));
+    // So many steps of counting take about as long as the launches of a sort.
+    const bool counts = lists.length <= 64;
+    if (!memory.allocate(op, nest.size, (counts ? 2 : 4) * size)) {
+      return false;
+    }
+    keys_ = {memory.data(), size == 8};
+    terms_ = {memory.data() + nest.size * size, size == 8};
+    return visit_entries(nest, lists.index, fill<Self>{*this, lists, counts},
+                         counts ? 1 : stripe_lanes) &&
+           (counts || (size == 8 ? sort<std::uint64_t, Self>(op, nest.size, bits_for(keys - 1))
+                                 : sort<std::uint32_t, Self>(op, nest.size, bits_for(keys - 1))));
+  }
+
+  /// The group that this entry's thread leads. It is empty if there is none. `at` is where the
+  /// entry has its index.
+  STREW_ANYWHERE group led_by(const entry_lists& lists, isize code, isize at) const {
+    const isize number = lists.number_of(code);
+    if (!is_sorted()) {
+      const isize position = lists.index.position(at);
+      const unsigned members = lists.search(at - number * lists.step, 0, position);
+      const bool leads = position >= 0 && (members & (0 - members)) == 1U << number;
+      return {position, leads ? count_bits(members) : 0, 0, members};
+    }
+    const isize slot = lists.list_of(code) * lists.length + number;
+    const isize key = keys_.get(slot);
+    const isize position = key & ((isize{1} << position_bits_) - 1);
+    if (position == lists.positions || (number > 0 && keys_.get(slot - 1) == key)) {
+      return {};
+    }
+    return {position, run_length(slot, key, lists.length - number), slot, 0};
+  }
+
+  /// The bytes from the first value of the list to that of the group's next entry.
+  STREW_ANYWHERE isize take(group& rest) const {
+    --rest.left;
+    if (is_sorted()) {
+      return lowest_ + terms_.get(rest.slot++);
+    }
+    const unsigned lowest = rest.members & (0 - rest.members);
+    rest.members ^= lowest;
+    return count_bits(lowest - 1) * term_step_;
+  }
+
+  /// The same for several entries of a sorted list, beyond `lowest()`.
+  template <int Count>
+  STREW_ANYWHERE void take(group& rest, isize (&bytes)[Count]) const {
+    const auto load_all = [&](const auto* from) {
+      STREW_OVER_REGISTERS
+      for (int k = 0; k < Count; ++k) {
+        bytes[k] = static_cast<isize>(from[rest.slot + k]);
+      }
+    };
+    terms_.is_wide ? load_all(terms_.as<std::uint64_t>()) : load_all(terms_.as<std::uint32_t>());
+    rest.slot += Count;
+    rest.left -= Count;
+  }
+
+  STREW_ANYWHERE bool is_sorted() const { return keys_.data != nullptr; }
+  STREW_ANYWHERE isize lowest() const { return lowest_; }
+  /// The bits of all the value's steps along the list.
+  STREW_ANYWHERE isize spread() const { return spread_; }
+
+  /// Puts each entry in its own slot, or in the sorted one by counting those that come before it.
+  /// Skipped entries come last.
+  template <class Self>
+  struct fill {
+    STREW_ANYWHERE void operator()(const offsets<3>& at, isize position) const {
+      const isize list = lists.list_of(at.of[0]);
+      const isize number = lists.number_of(at.of[0]);
+      const isize own = position < 0 ? lists.positions : position;
+      isize before = counts ? 0 : number;
+      STREW_KEEP_LOOP
+      for (isize entry = 0; counts && entry < lists.length; ++entry) {
+        const isize other = lists.index.position(at.of[1] + (entry - number) * lists.step);
+        before += (other < 0 ? lists.positions : other) < own + (entry < number ? 1 : 0) ? 1 : 0;
+      }
+      groups.keys_.set(list * lists.length + before, list << groups.position_bits_ | own);
+      groups.terms_.set(list * lists.length + before, at.of[2] - groups.lowest_);
+    }
+
+    Self groups;
+    entry_lists lists;
+    bool counts;
   };
 
-  STREW_ANYWHERE entry_place place_of(isize entry) const {
-    const offsets<3> at = entries.at(entry);
-    const isize position = list.position(at.of[1]);
-    return {position, position < 0 ? places : at.of[0] + position, at.of[2]};
+private:
+  static int bits_for(isize greatest) {
+    return static_cast<int>(std::bit_width(static_cast<std::uint64_t>(greatest)));
   }
 
-  /// The next entry of the group in this direction, 1 or -1; or -1 if there is none.
-  STREW_ANYWHERE isize neighbour(isize entry, isize key, int direction) const {
-    if (links != nullptr) {
-      return links[2 * entry + (direction > 0 ? 1 : 0)];
-    }
+  template <class Word, class Self>
+  bool sort(const char* op, isize count, int bits) {
+    Word* keys = keys_.as<Word>();
+    Word* terms = terms_.as<Word>();
+    const bool sorted =
+        runtime::sort_pairs(op, queue().stream, keys, terms, keys + 2 * count, count, bits);
+    keys_.data = reinterpret_cast<std::byte*>(keys);
+    terms_.data = reinterpret_cast<std::byte*>(terms);
+    return sorted;
+  }
+
+  /// How many of `most` slots from `first` on have this key, by steps that double and then halve.
+  STREW_ANYWHERE isize run_length(isize first, isize key, isize most) const {
+    isize length = 1;
+    bool grows = true;
     STREW_KEEP_LOOP
-    for (entry += direction; entry >= 0 && entry < count; entry += direction) {
-      if (place_of(entry).key == key) {
-        return entry;
-      }
+    for (isize step = 1; step > 0; step = grows ? step << 1 : step >> 1) {
+      const bool belongs = length + step <= most && keys_.get(first + length + step - 1) == key;
+      length += belongs ? step : 0;
+      grows = grows && belongs;
     }
-    return -1;
+    return length;
   }
 
-  index_reader list;
-  /// From an entry to its key at position 0, its index, and its place in the value.
-  offset_map<3> entries;
-  isize places; // the number of keys
-  /// 0 where duplicates do not matter, so that each entry is a group.
-  isize count;
-  const isize* links; // the entry before, and the one after
+  number_array keys_ = {}; // the list in the high bits, and the position in the low ones
+  number_array terms_ = {};
+  int position_bits_ = 0;
+  isize lowest_ = 0;
+  isize spread_ = 0;
+  isize term_step_ = 0;
 };
-
-struct list_keys_kernel {
-  STREW_ANYWHERE void operator()(isize entry) const {
-    keys[entry] = static_cast<std::uint64_t>(groups.place_of(entry).key);
-    entries[entry] = static_cast<std::uint64_t>(entry);
-  }
-
-  index_groups groups;
-  std::uint64_t* keys;
-  std::uint64_t* entries;
-};
-
-struct link_kernel {
-  STREW_ANYWHERE void operator()(isize slot) const {
-    for (int side = 0; side < 2; ++side) {
-      const isize other = slot + 2 * side - 1;
-      const bool is_linked = other >= 0 && other < count && keys[other] == keys[slot];
-      links[2 * static_cast<isize>(entries[slot]) + side] =
-          is_linked ? static_cast<isize>(entries[other]) : -1;
-    }
-  }
-
-  const std::uint64_t* keys; // sorted
-  const std::uint64_t* entries;
-  isize count;
-  isize* links;
-};
-
-/// Makes `groups` tell duplicates apart, for a write of this many bytes. They then refer to
-/// `memory`.
-template <class ListKeys = list_keys_kernel, class Link = link_kernel>
-[[nodiscard]] bool find_groups(const char* op, isize count, isize bytes, device_buffer& memory,
-                               index_groups& groups) {
-  groups.count = count;
-  // So many steps of searching take about as long as the sort's launches.
-  if (count <= 256 && bytes / piece_bytes <= (isize{1} << 25) / count) {
-    return true;
-  }
-  if (!memory.allocate(op, count, 4 * size_of<std::uint64_t>)) {
-    return false;
-  }
-  auto* unsorted = memory.data<std::uint64_t>();
-  std::uint64_t* sorted = unsorted + 2 * count;
-  groups.links = memory.data<isize>(); // in place of the unsorted lists
-  const auto bits = static_cast<int>(std::bit_width(static_cast<std::uint64_t>(groups.places) | 1));
-  return launch(count, ListKeys{groups, unsorted, unsorted + count}) &&
-         runtime::sort_pairs(op, queue().stream, unsorted, sorted, unsorted + count, sorted + count,
-                             count, bits) &&
-         launch(count, Link{sorted, sorted + count, count, memory.data<isize>()});
-}
 
 } // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD::gpu

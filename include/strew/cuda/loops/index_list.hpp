@@ -9,34 +9,94 @@
 
 namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD::gpu {
 
-struct index_reader {
+class index_reader {
+public:
   static constexpr isize most_held = 8;
 
+  index_reader() = default;
+
+  /// Without `data`, it reads `held`.
+  index_reader(const std::byte* data, isize item_size, bool is_signed, const index_rule& rule)
+      : size(static_cast<int>(item_size)), data_(data), is_signed_(is_signed),
+        usual_size_(data != nullptr && (size == 8 || is_signed) ? size : 0), wrap_(rule.wrap()),
+        least_(is_signed ? rule.least() : 0), greatest_(rule.greatest()) {}
+
+  /// As the user wrote it.
   STREW_ANYWHERE integer given(isize offset) const {
-    if (data == nullptr) {
-      return held[offset >> 3];
-    }
-    const std::uint64_t bits = load_word(data + offset, size);
-    const int spare = 64 - 8 * size;
-    return is_signed ? integer(static_cast<isize>(bits << spare) >> spare) : integer(bits);
+    const isize index = load(offset);
+    return is_signed_ ? integer(index) : integer(static_cast<std::uint64_t>(index));
+  }
+
+  STREW_ANYWHERE bool is_accepted(isize offset) const {
+    const isize index = load(offset);
+    return least_ <= index && index <= greatest_;
   }
 
   /// Negative if the index is skipped.
-  STREW_ANYWHERE isize position(isize offset) const {
-    return wrapped_index(given(offset), rule.wrap());
+  STREW_ANYWHERE isize position(isize offset) const { return wrapped_index(load(offset), wrap_); }
+
+  /// The same for `count` indices, whose loads do not wait for each other. The rest are skipped.
+  template <int Lanes>
+  STREW_ANYWHERE void read(isize offset, isize step, int count, isize (&positions)[Lanes]) const {
+    const auto load_all = [&](const auto& load_one) {
+      STREW_OVER_REGISTERS
+      for (int lane = 0; lane < Lanes; ++lane) {
+        positions[lane] = lane < count ? load_one(offset + lane * step) : isize_min;
+      }
+    };
+    if (usual_size_ == 8) {
+      load_all([&](isize at) { return load_usual<std::int64_t>(at); });
+    } else if (usual_size_ == 4) {
+      load_all([&](isize at) { return load_usual<std::int32_t>(at); });
+    } else {
+      load_all([&](isize at) { return load_other(at); });
+    }
+    STREW_OVER_REGISTERS
+    for (isize& position : positions) {
+      position = wrapped_index(position, wrap_);
+    }
   }
 
-  const std::byte* data; // null if the list is `held`
-  int size;
-  bool is_signed;
-  index_rule rule;
-  isize held[most_held];
+  int size = 0;
+  isize held[most_held] = {};
+
+private:
+  /// An unsigned index of 2^63 or more comes out negative, and so is not accepted.
+  STREW_ANYWHERE isize load(isize offset) const {
+    if (usual_size_ == 8) {
+      return load_usual<std::int64_t>(offset);
+    }
+    return usual_size_ == 4 ? load_usual<std::int32_t>(offset) : load_other(offset);
+  }
+
+  template <class Index>
+  STREW_ANYWHERE isize load_usual(isize offset) const {
+    return __builtin_bit_cast(Index,
+                              *reinterpret_cast<const chunk<sizeof(Index)>*>(data_ + offset));
+  }
+
+  STREW_ANYWHERE isize load_other(isize offset) const {
+    if (data_ == nullptr) {
+      return held[offset >> 3];
+    }
+    const std::uint64_t bits = load_word(data_ + offset, size);
+    const int spare = is_signed_ ? 64 - 8 * size : 0;
+    return static_cast<isize>(bits << spare) >> spare;
+  }
+
+  const std::byte* data_ = nullptr;
+  bool is_signed_ = false;
+  int usual_size_ = 0; // 0 if the bits do not serve as a signed integer in device memory
+  isize wrap_ = 0;
+  isize least_ = 0;
+  isize greatest_ = 0;
 };
 
 struct index_check {
-  STREW_ANYWHERE integer given(isize at) const { return list.given(places.at(at).of[0]); }
-  STREW_ANYWHERE bool is_bad(isize at) const { return !list.rule.accepts(given(at)); }
-  STREW_ANYWHERE void record(isize at, std::byte* found) const { chunk_of(given(at)).store(found); }
+  STREW_ANYWHERE bool is_bad(isize at) const { return !list.is_accepted(places.at(at).of[0]); }
+  STREW_ANYWHERE void record(isize at, std::byte* found) const {
+    chunk_of(list.given(places.at(at).of[0])).store(found);
+  }
 
   index_reader list;
   offset_map<1> places;
@@ -105,11 +165,10 @@ public:
 
   index_reader reader() const {
     if (!tensor().is_on_host) {
-      return {
-          tensor().data, static_cast<int>(tensor().item_size), index_->read.is_signed, rule_, {}};
+      return {tensor().data, tensor().item_size, index_->read.is_signed, rule_};
     }
-    index_reader list{uploaded_.data(), sizeof(isize), true, rule_, {}};
-    for (isize entry = 0; list.data == nullptr && entry < tensor().axes.size(); ++entry) {
+    index_reader list(uploaded_.data(), size_of<isize>, true, rule_);
+    for (isize entry = 0; uploaded_.data() == nullptr && entry < tensor().axes.size(); ++entry) {
       list.held[entry] = on_host(entry);
     }
     return list;

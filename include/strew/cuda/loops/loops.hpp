@@ -20,11 +20,24 @@ struct gpu_loops {
   using gate_for = void;
   using buffer = device_buffer;
 
-  static bool check_ready() {
+  static bool check_ready(const op_call<gpu_kernels>& call,
+                          std::span<input<gpu_kernels>* const> inputs) {
     bool capturing = false; // asking shows a missing driver before anything has changed
-    return runtime::ask_capturing(queue().stream, capturing) &&
-           (queue().is_deferred == (queue().status != nullptr) ||
-            fail(error_kind::device, "stream_scope", "the deferred scope could not be made"));
+    if (!runtime::ask_capturing(queue().stream, capturing)) {
+      return false;
+    }
+    if (!capturing) {
+      runtime::release_parked(queue().stream);
+    }
+    const auto is_in_reach = [&](const device_tensor* tensor) {
+      return tensor->is_on_host || tensor->axes.size() == 0 ||
+             check_in_reach(call.op, "a tensor", tensor->data);
+    };
+    return (queue().is_deferred == (queue().status != nullptr) ||
+            fail(error_kind::device, "stream_scope", "the deferred scope could not be made")) &&
+           check_in_reach(call.op, "the deferred scope", queue().status) &&
+           is_in_reach(&call.out) && is_in_reach(&call.x) &&
+           std::all_of(inputs.begin(), inputs.end(), is_in_reach);
   }
 
   static bool check_fit(const char* op, const device_tensor& value, const auto& used) {

@@ -87,6 +87,9 @@ law_parameters<Law, T, Real> parameters_of(const device_draws& draws, const layo
                    [](const auto& reader) { return reader.scalar; });
     const traps_off quiet;
     prepare_one<Law, T>(scalars, all.from_scalars);
+  } else {
+    std::transform(all.given, all.given + given_count<Law>, all.from_scalars,
+                   [](const auto& reader) { return reader.scalar; });
   }
   return all;
 }

@@ -11,21 +11,28 @@ template <distribution Law, class T, class Real>
 void start_draws(const device_draws& draws, const device_tensor& out, const draw_target& target) {
   if constexpr (flips_coin<Law>) {
     const coin_flips<Real> coins{target, broadcast_reader<Real>(draws.parameters[0], out.axes)};
-    const isize threads = target.threads(coins.per_group);
+    const isize counters = target.counters(coins.per_group);
     if constexpr (Law == distribution::bernoulli) {
       const T one = rounded_to<T>(1.0F);
-      launch(threads,
+      launch(counters,
              bernoulli_kernel<sizeof(T), Real>{coins, load_element<chunk<sizeof(T)>>(&one)});
     } else {
       const traps_off quiet;
-      launch(threads,
+      const device_parameter& x = draws.parameters[1];
+      const bool is_plain = coins.p.data == nullptr && x.tensor->item_size == size_of<T> &&
+                            dense_size(broadcast(x.tensor->axes, out.axes)) >= 0;
+      launch(counters,
              outcome_kernel<Law, T, Real>{
-                 coins, broadcast_reader<real_of<T>>(draws.parameters[1], out.axes),
-                 scalar::law<Law>::template from_chance<real_of<T>>(quiet.admit(coins.p.scalar))});
+                 coins, broadcast_reader<real_of<T>>(x, out.axes),
+                 scalar::law<Law>::template from_chance<real_of<T>>(quiet.admit(coins.p.scalar)),
+                 is_plain});
     }
   } else {
-    launch(target.threads(per_group<Real>),
-           continuous_kernel<Law, T, Real>{target, parameters_of<Law, T, Real>(draws, out.axes)});
+    const auto parameters = parameters_of<Law, T, Real>(draws, out.axes);
+    const isize counters = target.counters(per_group<Real>);
+    // A thread that has no load to wait for takes four counters, and so sets up once for them.
+    const isize threads = parameters.has_tensor ? counters : (counters + 127) / 128 * 32;
+    launch(threads, continuous_kernel<Law, T, Real>{target, parameters, counters, threads});
   }
 }
 
@@ -45,7 +52,8 @@ public:
 
   bool check_state(const char* op) const {
     return on_device_ != nullptr
-               ? on_device_->check_usable(op)
+               ? on_device_->check_usable(op) &&
+                     check_in_reach(op, "the generator", on_device_->position())
                : check_not_capturing(
                      op, queue().stream,
                      "and each replay would repeat the numbers of a host generator; "
@@ -64,13 +72,18 @@ public:
   void write(const device_tensor& out) const {
     const isize count = out.axes.size();
     with_positions(positions_for(draws_, count), [&](const stream_start& start) {
-      draw_target target{start, out.data, count, element_map(out.axes, out.item_size), false, {}};
+      draw_target target{start, out.data, count, element_map(out.axes, out.item_size),
+                         false, {},       0};
       if (draws_.box != nullptr && count > 0) {
         const layout places = draws_.box->places(out.axes);
         target.offset += static_cast<std::uint64_t>(draws_.box->origin());
         target.is_scattered = dense_size(places) < 0;
         target.places = element_map(places, 1);
       }
+      const bool is_aligned =
+          reinterpret_cast<std::uintptr_t>(out.data) % static_cast<std::size_t>(out.item_size) == 0;
+      target.plain_count =
+          !target.is_scattered && is_aligned && dense_size(out.axes) >= 0 ? count : 0;
       work_.kernel(draws_, out, target);
     });
   }

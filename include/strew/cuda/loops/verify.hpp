@@ -7,7 +7,8 @@
 //   facts                  plain data, whose `report(found)` makes the CPU's message on the host.
 //
 // The first bad element goes to a status in device memory. A deferred scope has its own, which
-// stops all later kernels. Otherwise the call has one, and waits to read it.
+// stops all later kernels. Otherwise the call waits for a flag in the host's memory, and needs a
+// status only if that is raised.
 
 #include "strew/core/element.hpp"
 #include "strew/cuda/queue.hpp"
@@ -28,11 +29,14 @@ struct find_first_bad {
       first = at < count && check.is_bad(at) ? at : first;
     }
     if (first < count) {
-      raise_to(&status->first_bad_inverted, ~static_cast<unsigned long long>(first));
+      status != nullptr
+          ? keep_extreme<true>(&status->first_bad_inverted, ~static_cast<unsigned long long>(first))
+          : poke(flag, 1U);
     }
   }
 
   device_status* status;
+  unsigned* flag; // without a status
   isize count;
   isize threads;
   Check check;
@@ -53,8 +57,11 @@ struct record_first_bad {
         return;
       }
     }
-    status->first = blank;
+    status->first.facts = blank.facts;
     check.record(at, status->first.found);
+    // The other threads may be reading this word.
+    replace(reinterpret_cast<std::uintptr_t*>(&status->first.report), std::uintptr_t{0},
+            reinterpret_cast<std::uintptr_t>(blank.report));
   }
 
   device_status* status;
@@ -71,21 +78,28 @@ template <class Check, class Facts>
     return true;
   }
   fault blank{
-      [](const fault& self) { load_element<Facts>(self.facts).report(self.found); }, {}, {}};
-  store_element(blank.facts, facts);
+      [](const fault& self) { load_element<Facts>(&self.facts).report(self.found); }, {}, {}};
+  store_element(&blank.facts, facts);
+  const bool searches = count > most_without_search;
+  const isize threads = searches ? (count - 1) / find_first_bad<Check>::per_thread + 1 : count;
   device_buffer own_status;
   device_status* status = queue().status;
   if (status == nullptr) {
-    if (!check_may_wait(op) || !own_status.allocate(op, 1, size_of<device_status>)) {
+    runtime::pinned_block block;
+    if (!check_may_wait(op) || !block.take()) {
       return false;
+    }
+    auto* flag = new (block.data()) unsigned(0);
+    if (!launch(threads, find_first_bad<Check>{nullptr, flag, count, threads, check}) ||
+        !runtime::wait(queue().stream) || *flag == 0 ||
+        !own_status.allocate(op, 1, size_of<device_status>)) {
+      return !has_failed();
     }
     status = own_status.data<device_status>();
     launch(1, set_object<device_status>{status, {}});
   }
-  const bool searches = count > most_without_search;
   if (searches) {
-    const isize threads = (count - 1) / find_first_bad<Check>::per_thread + 1;
-    launch(threads, find_first_bad<Check>{status, count, threads, check});
+    launch(threads, find_first_bad<Check>{status, nullptr, count, threads, check});
   }
   if (!launch(searches ? 1 : count, record_first_bad<Check>{status, searches, blank, check})) {
     return false;

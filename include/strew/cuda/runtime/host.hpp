@@ -3,6 +3,7 @@
 // runtime.hpp on Thrust's host systems.
 
 #include "strew/core/error.hpp"
+#include "strew/cuda/runtime/allocation.hpp"
 #include "strew/cuda/runtime/host_stream.hpp"
 
 #include <thrust/execution_policy.h>
@@ -10,8 +11,6 @@
 #include <thrust/sort.h>
 
 #include <algorithm>
-
-struct CUstream_st; // NOLINT(readability-redundant-declaration)
 
 namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD::gpu::runtime {
 
@@ -27,24 +26,42 @@ inline bool may_be_capturing(stream /*queue*/) { return host_stream::is_capturin
 inline int current_device() { return -1; }
 inline bool is_out_of_reach(stream /*queue*/, const void* /*data*/) { return false; }
 
-[[nodiscard]] inline bool allocate(const char* op, stream /*queue*/, isize bytes, void*& data) {
-  data = ::operator new(static_cast<std::size_t>(bytes), std::nothrow);
-  return data != nullptr ||
+inline int unreachable_owner(const void* /*data*/) { return -1; }
+
+[[nodiscard]] inline bool allocate(const char* op, stream /*queue*/, isize bytes,
+                                   memory_use /*use*/, device_allocation& made) {
+  made.data = ::operator new(static_cast<std::size_t>(bytes), std::nothrow);
+  return made.data != nullptr ||
          fail(error_kind::out_of_memory, op, "there is no memory for {} bytes", {bytes});
 }
 
-inline void release(stream /*queue*/, void* data) { host_stream::release(data); }
+inline void release(const device_allocation& memory) { host_stream::release(memory.data); }
+inline void release_parked(stream /*queue*/) {}
 
-[[nodiscard]] inline bool allocate_lasting(const char* op, const void* contents, std::size_t size,
-                                           void*& data) {
-  return allocate(op, {}, static_cast<isize>(size), data) &&
-         std::memcpy(data, contents, size) != nullptr;
+[[nodiscard]] inline bool allocate_lasting(const char* op, stream owner, const void* contents,
+                                           std::size_t size, device_allocation& made) {
+  return allocate(op, owner, static_cast<isize>(size), memory_use::scratch, made) &&
+         std::memcpy(made.data, contents, size) != nullptr;
 }
+
+class pinned_block {
+public:
+  [[nodiscard]] static bool take() { return true; }
+  std::byte* data() { return bytes_; }
+
+private:
+  alignas(8) std::byte bytes_[8] = {};
+};
 
 template <class Kernel>
 [[nodiscard]] bool launch(stream /*queue*/, isize threads, const Kernel& kernel) {
   host_stream::launch(threads, kernel);
   return true;
+}
+
+[[nodiscard]] inline bool clear(stream queue, void* data, isize bytes) {
+  return launch(queue, 1,
+                [=](isize /*thread*/) { std::memset(data, 0, static_cast<std::size_t>(bytes)); });
 }
 
 [[nodiscard]] inline bool wait(stream /*queue*/) {
@@ -65,14 +82,11 @@ template <class Number>
 }
 
 template <class Number>
-[[nodiscard]] bool sort_pairs(const char* /*op*/, stream queue, const Number* keys,
-                              Number* sorted_keys, const Number* values, Number* sorted_values,
-                              isize count, int bits) {
+[[nodiscard]] bool sort_pairs(const char* /*op*/, stream queue, Number*& keys, Number*& values,
+                              Number* /*spare*/, isize count, int bits) {
   return launch(queue, 1, [=](isize /*thread*/) {
-    std::copy_n(keys, count, sorted_keys);
-    std::copy_n(values, count, sorted_values);
     const Number low = (Number{1} << bits) - 1;
-    thrust::stable_sort_by_key(thrust::device, sorted_keys, sorted_keys + count, sorted_values,
+    thrust::stable_sort_by_key(thrust::device, keys, keys + count, values,
                                [=](Number a, Number b) { return (a & low) < (b & low); });
   });
 }

@@ -5,10 +5,13 @@
 //
 //   allocate, release   device memory, aligned to 16 bytes or more
 //   allocate_lasting    the same with first contents, and outside any graph that is being captured
+//   release_parked      frees what `release` could not, as its stream was being captured
+//   pinned_block        a few bytes that both the host and a kernel can use
+//   clear               sets bytes to 0
 //   launch              calls `kernel(thread)` for each thread, in any order
 //   wait, read_back     the only two that wait for the stream
 //   exclusive_sum       a scan, in place
-//   sort_pairs          a stable sort by the low bits of the keys
+//   sort_pairs          a stable sort by the low bits of the keys, which may end in `spare`
 
 #include "strew/core/error.hpp"
 

@@ -1,0 +1,84 @@
+#pragma once
+
+// When values are assigned, the last entry that names a place wins. Each entry of a long list
+// claims its place with its number, and the greatest stays. Every place has a slot for that; or if
+// places far outnumber the entries, a hash table has one for each that is named.
+
+#include "strew/cuda/loops/entries.hpp"
+
+namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD::gpu {
+
+class last_entries {
+public:
+  /// `nest` pairs the entries' codes with the index. The result refers to `memory`.
+  template <class Self = last_entries>
+  [[nodiscard]] bool find(const char* op, const entry_lists& lists, const plan<3>& nest,
+                          device_buffer& memory) {
+    if (lists.length <= entry_lists::most_searched) {
+      return true;
+    }
+    const isize number_size = number_array::size_for(lists.length);
+    const isize places = lists.count * lists.positions;
+    const bool hashes = places / 6 > nest.size; // where that takes less memory
+    slots_ = hashes ? 2 * nest.size : places;
+    const isize slot_size = number_size + (hashes ? 8 : 0);
+    if (!memory.allocate(op, slots_, slot_size)) {
+      return false;
+    }
+    tags_ = hashes ? memory.data<std::uint64_t>() : nullptr;
+    winners_ = {memory.data() + (hashes ? 8 * slots_ : 0), number_size == 8};
+    return runtime::clear(queue().stream, memory.data(), slots_ * slot_size) &&
+           visit_entries(nest, lists.index, claim<Self>{*this, lists});
+  }
+
+  /// `at` is where the entry has its index.
+  STREW_ANYWHERE bool have(const entry_lists& lists, isize code, isize at, isize position) const {
+    const isize number = lists.number_of(code);
+    return winners_.data == nullptr
+               ? lists.search(at - number * lists.step, static_cast<int>(number) + 1, position) == 0
+               : winners_.get(slot_of<false>(lists, code, position)) == number;
+  }
+
+  template <class Self>
+  struct claim {
+    STREW_ANYWHERE void operator()(const offsets<3>& at, isize position) const {
+      if (position >= 0) {
+        table.winners_.raise(table.template slot_of<true>(lists, at.of[0], position),
+                             lists.number_of(at.of[0]));
+      }
+    }
+
+    Self table;
+    entry_lists lists;
+  };
+
+private:
+  template <bool Inserts>
+  STREW_ANYWHERE isize slot_of(const entry_lists& lists, isize code, isize position) const {
+    const isize place = lists.list_of(code) * lists.positions + position;
+    if (tags_ == nullptr) {
+      return place;
+    }
+    constexpr std::uint64_t golden = 0x9E3779B97F4A7C15;
+    const auto tag = static_cast<std::uint64_t>(place) + 1;
+    const std::uint64_t mixed = tag * golden;
+    auto slot = static_cast<isize>(
+        uint128{(mixed ^ mixed >> 32) * golden} * static_cast<std::uint64_t>(slots_) >> 64);
+    STREW_KEEP_LOOP
+    for (;; slot = slot + 1 < slots_ ? slot + 1 : 0) {
+      std::uint64_t seen = Inserts ? peek(tags_ + slot) : tags_[slot];
+      if (Inserts && seen == 0) {
+        seen = replace(tags_ + slot, seen, tag);
+      }
+      if (seen == 0 || seen == tag) {
+        return slot;
+      }
+    }
+  }
+
+  number_array winners_ = {};
+  std::uint64_t* tags_ = nullptr; // of the hash table: a place + 1, or 0 in a free slot
+  isize slots_ = 0;
+};
+
+} // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD::gpu
