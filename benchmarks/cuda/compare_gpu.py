@@ -5,18 +5,20 @@ checks the results, on small tensors.
 """
 
 import ctypes
-import math
 import sys
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
 import torch
+import torch.utils.deterministic
 
 ON_CARD = sys.argv[2:] != ["cpu"]
 SIDE = 8192 if ON_CARD else 256  # a matrix of floats is 256 MiB, far beyond the cache
 ROUNDS = 10
 CALLS = 20
+SECONDS = 0.5  # that a way gets, if its rounds would take longer
+DETERMINISTIC = "deterministic PyTorch"
 
 Way = Callable[[], object]
 
@@ -39,6 +41,7 @@ class Workload:
     targets: dict[str, float]  # the least time of another way over strew's
     others: dict[str, Way] = field(default_factory=dict)
     is_random: bool = False
+    spread: float = 0.03  # by which the moments of a random one may differ
     defers: bool = False
 
 
@@ -92,6 +95,75 @@ def samples() -> Iterator[Workload]:
     yield Workload("bernoulli_", "bernoulli_", [flags], lambda: flags.bernoulli_(0.3), {"PyTorch": 2}, is_random=True)
     yield Workload("normal_", "normal_", [x], x.normal_, {"PyTorch": 1}, is_random=True)
     yield Workload("log_normal_", "log_normal_", [x], lambda: x.log_normal_(0, 0.5), {"PyTorch": 1}, is_random=True)
+    yield Workload("uniform_", "uniform_", [x], x.uniform_, {}, is_random=True)
+    activations = torch.rand(SIDE, SIDE, dtype=torch.bfloat16)
+    yield Workload(
+        "dropout_", "dropout_", [activations], lambda: torch.dropout_(activations, 0.1, True), {}, is_random=True
+    )
+    weights, drawn = torch.rand(8, 151936), torch.zeros(8, 64, dtype=torch.int64)
+    yield Workload(
+        "multinomial, 64 without replacement",
+        "multinomial",
+        [drawn, weights],
+        lambda: torch.multinomial(weights, 64, out=drawn),
+        {},
+        is_random=True,
+        spread=15000,
+    )
+
+
+def elements() -> Iterator[Workload]:
+    x, value = torch.rand(SIDE, SIDE // 2), torch.rand(SIDE, SIDE // 2)
+    index = value.argsort(1)  # with duplicates, PyTorch's result could differ from run to run
+    yield Workload(
+        "take_along_axis", "take_along_axis", [x, index, value], lambda: torch.gather(value, 1, index, out=x), {}
+    )
+    yield Workload("put_along_axis_", "put_along_axis_", [x, index, value], lambda: x.scatter_(1, index, value), {})
+
+
+def added(name: str, x: torch.Tensor, index: torch.Tensor, value: torch.Tensor, defers: bool = False) -> Workload:
+    op = "index_add_ " + str(x.dtype).removeprefix("torch.")
+    return Workload(name, op, [x, index, value], lambda: x.index_add_(0, index, value), {}, defers=defers)
+
+
+def row_writes(count: int) -> Iterator[Workload]:
+    x, rows = torch.rand(SIDE + 512, 1024, dtype=torch.bfloat16), torch.rand(count, 1024, dtype=torch.bfloat16)
+    slots = torch.randperm(len(x))[:count]
+    yield Workload(
+        f"index_copy_, {count} rows",
+        "index_copy_",
+        [x, slots, rows],
+        lambda: x.index_copy_(0, slots, rows),
+        {},
+        defers=True,
+    )
+    yield added(f"index_add_, {count} rows", x, slots, rows, defers=True)
+
+
+def lists() -> Iterator[Workload]:
+    table, embeds = torch.rand(512, 4096, dtype=torch.bfloat16), torch.empty(64, 4096, dtype=torch.bfloat16)
+    tokens = torch.randint(512, (64,))
+    yield Workload(
+        "index_select, 64 rows",
+        "index_select",
+        [embeds, tokens, table],
+        lambda: torch.index_select(table, 0, tokens, out=embeds),
+        {},
+    )
+    for count in (64, 256, 257):
+        yield from row_writes(count)
+    # Sums of ones are exact in any order.
+    yield added(
+        "index_add_, 4,096 rows to one",
+        torch.zeros(4096, 16),
+        torch.zeros(4096, dtype=torch.int64),
+        torch.ones(4096, 16),
+    )
+    bins = torch.randint(16, (32 * SIDE,))
+    for name, dtype in (("float", torch.float32), ("integer", torch.int32)):
+        yield added(
+            f"{name} histogram", torch.zeros(16, dtype=dtype), bins, torch.ones(1, dtype=dtype).expand(len(bins))
+        )
 
 
 def cache_steps() -> Iterator[Workload]:
@@ -113,58 +185,75 @@ def run_strew(library: ctypes.CDLL, work: Workload, calls: int) -> None:
     library.run(work.op.encode(), (SharedTensor * len(shared))(*shared), calls, ctypes.c_bool(work.defers))
 
 
-def check(library: ctypes.CDLL, work: Workload) -> None:
+def check(library: ctypes.CDLL, work: Workload) -> bool:
     written = work.tensors[0]
     before = written.clone()
     work.pytorch()
     expected = written.clone()
     written.copy_(before)
     run_strew(library, work, 1)
-    if work.is_random:
-        found_moments, expected_moments = (torch.stack(torch.std_mean(t.float())) for t in (written, expected))
-        agree = torch.allclose(found_moments, expected_moments, atol=0.03)
+    if not work.is_random:
+        return bool(torch.equal(written, expected))
+    found_moments, expected_moments = (torch.stack(torch.std_mean(t.float())) for t in (written, expected))
+    return bool(torch.allclose(found_moments, expected_moments, atol=work.spread))
+
+
+def seconds_of(library: ctypes.CDLL, work: Workload, name: str, calls: int) -> float:
+    """The time of a call by the host's clock, which also sees the waits."""
+    torch.use_deterministic_algorithms(name == DETERMINISTIC)
+    torch.cuda.synchronize() if ON_CARD else None
+    start = time.perf_counter()
+    if name == "strew":
+        run_strew(library, work, calls)
     else:
-        agree = torch.equal(written, expected)
-    if not agree:
-        sys.exit(f"{work.name}: strew and PyTorch differ")
+        way = work.others.get(name, work.pytorch)
+        for _ in range(calls):
+            way()
+    torch.cuda.synchronize() if ON_CARD else None
+    seconds = (time.perf_counter() - start) / calls
+    torch.use_deterministic_algorithms(False)
+    return seconds
 
 
 def time_all(library: ctypes.CDLL, work: Workload) -> dict[str, float]:
-    """The best time of each way over interleaved rounds, by the host's clock, which also sees the waits."""
-    ways = {"PyTorch": work.pytorch, **work.others}
-    best = dict.fromkeys(["strew", *ways], math.inf)
-    for _ in range(ROUNDS if ON_CARD else 1):
+    """The best time of each way over interleaved rounds."""
+    best = {}
+    for name in ("strew", "PyTorch", DETERMINISTIC, *work.others):
+        try:
+            best[name] = min(seconds_of(library, work, name, 1) for _ in range(2))
+        except RuntimeError as error:  # PyTorch has no deterministic form of some ops
+            torch.use_deterministic_algorithms(False)
+            print(f"skipped: {name} on {work.name}: {str(error).splitlines()[0]}", file=sys.stderr)
+    calls = {name: max(1, min(CALLS, int(SECONDS / ROUNDS / seconds))) for name, seconds in best.items()}
+    for _ in range(ROUNDS if ON_CARD else 0):
         for name in best:
-            torch.cuda.synchronize() if ON_CARD else None
-            start = time.perf_counter()
-            if name == "strew":
-                run_strew(library, work, CALLS)
-            else:
-                for _ in range(CALLS):
-                    ways[name]()
-            torch.cuda.synchronize() if ON_CARD else None
-            best[name] = min(best[name], (time.perf_counter() - start) / CALLS)
+            best[name] = min(best[name], seconds_of(library, work, name, calls[name]))
     return best
 
 
 def main() -> bool:
     library = ctypes.CDLL(sys.argv[1])
     torch.set_default_device("cuda" if ON_CARD else "cpu")
+    torch.utils.deterministic.fill_uninitialized_memory = False  # which would only slow PyTorch down
     print(torch.cuda.get_device_name() if ON_CARD else "On the host: the times mean nothing.", torch.__version__)
     print("\n| Workload | Microseconds | Times as fast as |\n|---|---|---|")
     missed = False
-    for family in (copies, masks, samples, cache_steps):
+    for family in (copies, masks, samples, elements, lists, cache_steps):
         for work in family():
-            check(library, work)
+            if not check(library, work):
+                print(f"| {work.name} | | **strew and PyTorch differ** |")
+                missed = True
+                continue
             seconds = time_all(library, work)
             own = seconds.pop("strew")
+            targets = {DETERMINISTIC: 0.97, **work.targets}  # a tie, within the noise
             cells = []
             for name, other in seconds.items():
-                misses = ON_CARD and other / own < work.targets.get(name, 0)
-                verdict = f" (**misses {work.targets[name]:.2f}**)" if misses else ""
+                misses = ON_CARD and other / own < targets.get(name, 0)
+                verdict = f" (**misses {targets[name]:.2f}**)" if misses else ""
                 cells.append(f"{name} {other / own:.2f}{verdict}")
                 missed |= misses
-            print(f"| {work.name} | {own * 1e6:.1f} | {', '.join(cells)} |")
+            print(f"| {work.name} | {own * 1e6:.1f} | {', '.join(cells)} |", flush=True)
     return missed
 
 

@@ -22,6 +22,7 @@ auto view(const shared_tensor& tensor) {
 void run_once(std::string_view op, const shared_tensor* given, strew::generator& gen) {
   using strew::bfloat16;
   const shared_tensor& x = given[0];
+  const auto index = [&] { return view<std::int64_t>(given[1]); };
   if (op == "assign") {
     strew::slice_scatter_(view<float>(x), view<float>(given[1]), {.axis = 0});
   } else if (op == "fill rows") {
@@ -38,6 +39,27 @@ void run_once(std::string_view op, const shared_tensor* given, strew::generator&
     strew::normal_(view<float>(x), 0, 1, gen);
   } else if (op == "log_normal_") {
     strew::log_normal_(view<float>(x), 0, 0.5, gen);
+  } else if (op == "uniform_") {
+    strew::uniform_(view<float>(x), 0, 1, gen);
+  } else if (op == "dropout_") {
+    strew::dropout_(view<bfloat16>(x), 0.1, gen);
+  } else if (op == "multinomial") {
+    strew::multinomial(strew::into(view<std::int64_t>(x)), view<float>(given[1]), x.shape[1], false,
+                       gen);
+  } else if (op == "take_along_axis") {
+    strew::take_along_axis(strew::into(view<float>(x)), view<float>(given[2]), index(), 1);
+  } else if (op == "put_along_axis_") {
+    strew::put_along_axis_(view<float>(x), index(), view<float>(given[2]), 1);
+  } else if (op == "index_select") {
+    strew::index_select(strew::into(view<bfloat16>(x)), view<bfloat16>(given[2]), index());
+  } else if (op == "index_copy_") {
+    strew::index_copy_(view<bfloat16>(x), index(), 0, view<bfloat16>(given[2]));
+  } else if (op == "index_add_ bfloat16") {
+    strew::index_add_(view<bfloat16>(x), index(), 0, view<bfloat16>(given[2]));
+  } else if (op == "index_add_ float32") {
+    strew::index_add_(view<float>(x), index(), 0, view<float>(given[2]));
+  } else if (op == "index_add_ int32") {
+    strew::index_add_(view<std::int32_t>(x), index(), 0, view<std::int32_t>(given[2]));
   } else if (op == "step at a position") {
     strew::slice_scatter_(view<bfloat16>(x), view<bfloat16>(given[1]),
                           {.axis = 2, .start = 7, .stop = 8});

@@ -50,14 +50,14 @@ private:
       return;
     }
     isize& count = axes.shape[0];
-    for (auto&& given : range) {
+    for (auto next = std::ranges::begin(range); next != std::ranges::end(range); ++next) {
       if (count == capacity) {
         capacity = 2 * capacity + 64;
         if (!grow_to(op, capacity)) {
           return;
         }
       }
-      const std::ranges::range_value_t<R> item(std::forward<decltype(given)>(given));
+      const std::ranges::range_value_t<R> item(*next);
       std::memcpy(data + count++ * item_size, static_cast<const void*>(&item), sizeof item);
     }
   }

@@ -115,12 +115,11 @@ auto unsqueeze(X&& x, detail::integer axis) {
 ///     auto rows = strew::reshape(embeds, {-1, hidden});
 template <detail::viewable X>
 auto reshape(X&& x, const detail::axis_list& shape) {
-  using view = decltype(strew::borrow(std::forward<X>(x)));
-  return detail::derive_view(
-      std::forward<X>(x), [&](detail::layout& axes, detail::isize& /*origin*/) {
-        return detail::reshape_axes("reshape", axes, shape,
-                                    detail::size_of<typename view::element_type>);
-      });
+  constexpr auto item_size = detail::isize{sizeof *strew::borrow(std::forward<X>(x)).data()};
+  return detail::derive_view(std::forward<X>(x),
+                             [&](detail::layout& axes, detail::isize& /*origin*/) {
+                               return detail::reshape_axes("reshape", axes, shape, item_size);
+                             });
 }
 
 /// Views `x` repeated to fill `shape`. If that repeats any element, the view can only be an input.
@@ -128,8 +127,7 @@ auto reshape(X&& x, const detail::axis_list& shape) {
 ///     auto every_row = strew::broadcast_to(bias, {rows, cols});
 template <detail::viewable X>
 auto broadcast_to(X&& x, const detail::axis_list& shape) {
-  using view = decltype(strew::borrow(std::forward<X>(x)));
-  constexpr auto item_size = detail::size_of<typename view::element_type>;
+  constexpr auto item_size = detail::isize{sizeof *strew::borrow(std::forward<X>(x)).data()};
   return detail::derive_view(
       std::forward<X>(x), [&](detail::layout& axes, detail::isize& /*origin*/) {
         const detail::layout target = detail::dense_layout("broadcast_to", shape, item_size);

@@ -64,14 +64,19 @@ public:
       }
     }
     is_narrow_ = total <= INT32_MAX;
+    is_plane_ = is_narrow_ && rank_ == 2;
   }
 
   STREW_ANYWHERE offsets<N> at(isize step) const {
+    offsets<N> result = origin_;
     if (is_line()) {
-      offsets<N> result = origin_;
-      for (int m = 0; m < N; ++m) {
-        result.of[m] += step * axes_[0].steps[m];
-      }
+      advance(result, 0, step);
+      return result;
+    }
+    if (is_plane_) {
+      auto row = static_cast<std::uint32_t>(step);
+      advance(result, 0, axes_[0].extent.take_remainder(row));
+      advance(result, 1, row);
       return result;
     }
     return is_narrow_ ? find(static_cast<std::uint32_t>(step))
@@ -85,15 +90,19 @@ public:
   STREW_ANYWHERE isize step() const { return axes_[0].steps[0]; }
 
 private:
+  STREW_ANYWHERE void advance(offsets<N>& place, int a, isize steps) const {
+    for (int m = 0; m < N; ++m) {
+      place.of[m] += steps * axes_[a].steps[m];
+    }
+  }
+
   template <class Word>
   STREW_ANYWHERE offsets<N> find(Word rest) const {
     offsets<N> result = origin_;
     STREW_KEEP_LOOP
     for (int a = 0; a < rank_; ++a) {
       const Word index = a + 1 == rank_ ? rest : axes_[a].extent.take_remainder(rest);
-      for (int m = 0; m < N; ++m) {
-        result.of[m] += static_cast<isize>(index) * axes_[a].steps[m];
-      }
+      advance(result, a, static_cast<isize>(index));
     }
     return result;
   }
@@ -105,6 +114,7 @@ private:
 
   int rank_ = 0;
   bool is_narrow_ = true;
+  bool is_plane_ = false; // two loops, which are common enough to do without a loop
   offsets<N> origin_ = {};
   axis axes_[max_rank] = {};
 };

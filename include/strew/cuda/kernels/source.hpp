@@ -119,6 +119,9 @@ struct truth_source {
 
   STREW_ANYWHERE bool at(isize offset) const {
     const std::byte* first = data + offset;
+    if (size == 1) {
+      return *first != std::byte{};
+    }
     return ((load_word(first, word_size) | load_word(first + (size - word_size), word_size)) &
             bits) != 0;
   }

@@ -5,6 +5,7 @@
 #include "strew/cuda/loops/index_groups.hpp"
 #include "strew/cuda/loops/last_entries.hpp"
 #include "strew/engine/jobs.hpp"
+#include "strew/plan/overlap.hpp"
 
 namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD::gpu {
 
@@ -55,10 +56,14 @@ struct indexed_launch {
     const listing& listed = work.listed;
     const layout unindexed = listed.unindexed(work.addressed.axes);
     const layout& to = work.gathers ? out.axes : unindexed;
+    // An axis of length 1 has no step, and its list then goes outermost.
+    const address_range all(out);
+    const isize step = listed.scale(0, work.addressed);
+    const isize list_step = step != 0 ? magnitude(step) / out.item_size
+                                      : static_cast<isize>((all.last - all.first) | 15) + 1;
     layout in_order = to;
     for (int a = 0; a < to.rank && !work.gathers; ++a) {
-      in_order.strides[a] =
-          listed.is_list_axis(a) ? magnitude(listed.scale(0, out)) / out.item_size : to.strides[a];
+      in_order.strides[a] = listed.is_list_axis(a) ? list_step : to.strides[a];
     }
     return {order::memory,
             {{in_order, out.item_size},

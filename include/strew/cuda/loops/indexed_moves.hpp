@@ -6,7 +6,6 @@
 
 #include "strew/core/reducers.hpp"
 #include "strew/cuda/loops/indexed_launch.hpp"
-#include "strew/plan/overlap.hpp"
 
 namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD::gpu {
 

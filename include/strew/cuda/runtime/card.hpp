@@ -10,6 +10,7 @@
 #include <cuda_fp16.h>
 
 #include <algorithm>
+#include <utility>
 
 namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD::gpu::runtime {
 
@@ -79,8 +80,14 @@ template <class Algorithm>
 
 template <class Number>
 [[nodiscard]] bool exclusive_sum(const char* op, stream queue, Number* numbers, isize count) {
+  using length = std::conditional_t<(CUB_VERSION >= 200800), isize, int>;
+  if (!std::in_range<length>(count)) {
+    return fail(error_kind::invalid_argument, op,
+                "a mask of 2^37 elements or more needs CUDA 12.9");
+  }
   return run_cub(op, queue, [&](void* scratch, std::size_t& bytes) {
-    return cub::DeviceScan::ExclusiveSum(scratch, bytes, numbers, count, named(queue));
+    return cub::DeviceScan::ExclusiveSum(scratch, bytes, numbers, static_cast<length>(count),
+                                         named(queue));
   });
 }
 
