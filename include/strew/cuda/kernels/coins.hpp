@@ -27,14 +27,16 @@ struct coin_flips {
 
   STREW_ANYWHERE std::uint32_t draw(const counter_place& place) const {
     const scalar::philox_lanes random = target.source.words_of(domain::bernoulli, place.counter);
-    const std::uint32_t words[] = {random.c0, random.c1, random.c2, random.c3};
     std::uint32_t ones = 0;
     std::uint32_t ties = 0;
     // Four bytes are compared at once. Their top bits are kept out, so that none borrows.
     const auto compare = [&](int run, std::uint32_t limits) {
       constexpr std::uint32_t tops = each_lane << 7;
-      const std::uint32_t differ = words[run] ^ limits;
-      const std::uint32_t rest_is_less = ~((words[run] | tops) - (limits & ~tops));
+      const std::uint32_t even = run == 0 ? random.c0 : random.c2;
+      const std::uint32_t odd = run == 1 ? random.c1 : random.c3;
+      const std::uint32_t word = run % 2 == 0 ? even : odd;
+      const std::uint32_t differ = word ^ limits;
+      const std::uint32_t rest_is_less = ~((word | tops) - (limits & ~tops));
       ones |= (((differ & limits) | (~differ & rest_is_less)) & tops) >> (7 - run);
       ties |= (~(((differ & ~tops) + ~tops) | differ) & tops) >> (7 - run);
     };
@@ -44,7 +46,7 @@ struct coin_flips {
         compare(run, threshold(p.scalar) * each_lane);
       }
     } else {
-      STREW_OVER_REGISTERS
+      STREW_KEEP_LOOP
       for (int run = 0; run < 4; ++run) {
         compare(run, thresholds(place, place.element + offset_of(run, 0)));
       }
