@@ -53,7 +53,7 @@ int main() {
 
   for (int step = 0; step < 4; ++step) {
     auto [keys, logits] = run_model(tokens);
-    strew::tensor_scatter_(cache, keys, positions); // the floats become bfloat16 on the way
+    strew::tensor_scatter_(cache, keys, positions, -2, {.exact = true}); // as bfloat16
 
     // A repetition penalty: the scores are negative, so a token that was seen gets 9 times its own.
     const auto seen = strew::take_along_axis(logits, history, 1);
@@ -78,7 +78,7 @@ int main() {
 
   bool refused = false;
   try {
-    strew::tensor_scatter_(cache, run_model(tokens).keys, positions);
+    strew::tensor_scatter_(cache, run_model(tokens).keys, positions, -2, {.exact = true});
   } catch (const std::out_of_range& error) {
     std::puts(error.what());
     refused = true;

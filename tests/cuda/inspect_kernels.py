@@ -17,7 +17,7 @@ def own_kernels(pairs):
     names = subprocess.check_output(["c++filt"], input="\n".join(name for name, _ in pairs), text=True).splitlines()
     for name, (_, text) in zip(names, pairs, strict=True):
         if match := re.search(r"unless_failed<(.*?) ?> ?>\(", re.sub(r"strew::(\w+::)*", "", name)):
-            yield match[1], text
+            yield re.sub(r"^(from_\w+)<(.*)", r"\2 \1", match[1]), text
 
 
 def problems(log, listings):

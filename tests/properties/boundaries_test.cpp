@@ -119,9 +119,10 @@ TEST_CASE("a circular window that threads share matches the reference") {
         t.check<T>(
             x,
             [&] {
-              return naive::scatter(
-                  read(x), naive::windows(shape, shape_of(value), read_indices(starts), 1, true),
-                  read(value));
+              return naive::scatter(read(x),
+                                    naive::windows(shape, shape_of(value), read_indices(starts), 1,
+                                                   {.circular = true}),
+                                    read(value));
             },
             STREW_TEST_FORMS(tensor_scatter, value, starts, 1, strew::circular));
       },

@@ -61,13 +61,14 @@ TEST_CASE("index_select matches the reference") {
     if (list.count <= 40 && t.one_in(3)) {
       list.extents = {t.between(1, 3), list.count};
     }
+    const strew::index_options options{t.options(false).negative};
     t.set_shape_if_refused([&] {
       return naive::listed_slices(at_least_one(shape, list.axis), {list.extents}, list.axis);
     });
     t.with_indices(list.extents, list.length, [&](const auto& index) {
       t.check<T>(
-          x, [&] { return naive::gather(read(x), listed(shape, index, list.axis)); },
-          STREW_TEST_OUT_OF_PLACE(index_select, index, list.axis));
+          x, [&] { return naive::gather(read(x), listed(shape, index, list.axis, t.negative)); },
+          STREW_TEST_OUT_OF_PLACE(index_select, index, list.axis, options));
     });
   });
 }
@@ -80,7 +81,7 @@ TEST_CASE("slices that are reordered in place match the reference") {
     const auto x = t.x<T>(shape);
     t.stop_aliasing();
     const bool gathers = t.one_in(2);
-    const strew::index_options options{gathers ? strew::negative::wrap : t.options(false).negative};
+    const strew::index_options options{t.options(false).negative};
     t.uses_scratch = true;
     const auto index = t.indices<std::int64_t>({shape[1]}, shape[1]);
     t.check<T>(x,
@@ -90,7 +91,7 @@ TEST_CASE("slices that are reordered in place match the reference") {
                                 : naive::scatter(read(x), where, read(x));
                },
                {[&](const auto& self) {
-                 gathers ? strew::index_select(strew::into(self), self, placed(index), 1)
+                 gathers ? strew::index_select(strew::into(self), self, placed(index), 1, options)
                          : strew::index_copy_(self, placed(index), 1, self, options);
                }});
   });
@@ -110,14 +111,15 @@ TEST_CASE("take_along_axis matches the reference") {
     t.set_shape_if_refused([&] {
       return naive::along_axis(at_least_one(shape, along.axis), {along.extents}, along.axis, true);
     });
+    const strew::index_options options{t.options(false).negative};
     t.with_indices(along.extents, along.length, [&](const auto& index) {
       t.check<T>(
           x,
           [&] {
-            return naive::gather(read(x),
-                                 naive::along_axis(shape, read_indices(index), along.axis, true));
+            return naive::gather(read(x), naive::along_axis(shape, read_indices(index), along.axis,
+                                                            true, t.negative));
           },
-          STREW_TEST_OUT_OF_PLACE(take_along_axis, index, along.axis));
+          STREW_TEST_OUT_OF_PLACE(take_along_axis, index, along.axis, options));
     });
   });
 }
@@ -133,6 +135,7 @@ TEST_CASE("index_get matches the reference") {
       return naive::indexed(at_least_one(at_least_one(shape, 0), 1), 0,
                             {{pair.first}, {pair.second}});
     });
+    const strew::index_options options{t.options(false).negative};
     const auto rows = t.indices<std::int64_t>(pair.first, shape[0]);
     t.stop_aliasing();
     const auto columns = t.indices<std::int32_t>(pair.second, shape[1]);
@@ -140,9 +143,10 @@ TEST_CASE("index_get matches the reference") {
         x,
         [&] {
           return naive::gather(
-              read(x), naive::indexed(shape, 0, {read_indices(rows), read_indices(columns)}));
+              read(x),
+              naive::indexed(shape, 0, {read_indices(rows), read_indices(columns)}, t.negative));
         },
-        STREW_TEST_OUT_OF_PLACE(index_get, strew::at(placed(rows), placed(columns))));
+        STREW_TEST_OUT_OF_PLACE(index_get, strew::at(placed(rows), placed(columns)), options));
   });
 }
 
@@ -155,11 +159,15 @@ TEST_CASE("tensor_scatter matches the reference") {
     const std::int64_t length = length_of(shape, axis);
     window[naive::wrap_axis(axis, shape)] =
         t.spoil() ? length + 1 : t.between(std::min<std::int64_t>(length, 1), length);
-    const auto value = t.tensor<T>(t.broadcastable(window, true));
     const bool circular = t.one_in(2);
-    t.negative = strew::negative::refuse;
+    const strew::cache_options options{circular, t.one_in(3), t.options(false).negative};
+    const bool broadcasts = !options.exact || t.one_in(4);
+    if (options.exact || options.negative == strew::negative::wrap) {
+      t.stop_spoiling(); // either may be the call's one error
+    }
+    const auto value = t.tensor<T>(broadcasts ? t.broadcastable(window, true) : window);
     t.with_indices(
-        t.broadcastable({shape[0]}),
+        broadcasts ? t.broadcastable({shape[0]}) : ints{shape[0]},
         circular ? 3 * length : std::max<std::int64_t>(length - length_of(window, axis) + 1, 0),
         [&](const auto& starts) {
           t.check<T>(
@@ -167,11 +175,10 @@ TEST_CASE("tensor_scatter matches the reference") {
               [&] {
                 return naive::scatter(
                     read(x),
-                    naive::windows(shape, shape_of(value), read_indices(starts), axis, circular),
+                    naive::windows(shape, shape_of(value), read_indices(starts), axis, options),
                     read(value));
               },
-              STREW_TEST_FORMS(tensor_scatter, value, starts, axis,
-                               circular ? strew::circular : decltype(strew::circular){}));
+              STREW_TEST_FORMS(tensor_scatter, value, starts, axis, options));
         });
   });
 }
@@ -191,6 +198,35 @@ void check_nonzero(trial& t) {
   t.check<T>({}, [&] { return naive::indices(expected); },
              {forms<T>::lacking, [&](const auto& /*none*/) { return strew::nonzero(placed(x)); },
               [&](const auto& out, const auto& /*none*/) { strew::nonzero(out, placed(x)); }});
+}
+
+template <class T>
+void check_nonzero_into(trial& t) {
+  t.how = form::into;
+  t.may_defer = false;
+  const ints shape = t.shape();
+  const auto x = t.mask(shape);
+  const naive::indices found = naive::nonzero(read(x));
+  t.set_shape_if_refused([&] { return naive::region{found.shape, {}}; });
+  const auto reference = [&] {
+    naive::require(sizeof(T) > 1 ||
+                   std::ranges::all_of(shape, [](std::int64_t length) { return length <= 128; }));
+    naive::tensor<T> result{found.shape};
+    std::ranges::transform(found.items, result.items.begin(),
+                           [](std::int64_t item) { return static_cast<T>(item); });
+    return result;
+  };
+  t.check<T>({}, reference,
+             {forms<T>::lacking, forms<T>::lacking,
+              [&](const auto& out, const auto& /*none*/) { strew::nonzero(out, placed(x)); }});
+}
+
+TEST_CASE("nonzero into narrower integers matches the reference") {
+  for_all(
+      [](trial& t) {
+        t.one_in(2) ? check_nonzero_into<std::int8_t>(t) : check_nonzero_into<std::uint32_t>(t);
+      },
+      2);
 }
 
 TEST_CASE("nonzero matches the reference") {

@@ -20,6 +20,24 @@ TEST_CASE("slice_scatter matches the reference") {
   });
 }
 
+TEST_CASE("copy_ and fill_ match the reference") {
+  for_all(
+      [](trial& t) {
+        t.how = form::in_place;
+        const ints shape = t.shape();
+        const auto x = t.x<float>(shape);
+        const bool fills = t.one_in(4);
+        const auto value = t.tensor<float>(fills ? ints{} : t.broadcastable(shape, true));
+        const naive::tensor<float> given = read(value);
+        t.check<float>(x, [&] { return naive::scatter(read(x), naive::slices(shape, {}), given); },
+                       {[&](const auto& self) {
+                         fills ? strew::fill_(self, given.items[0])
+                               : strew::copy_(self, placed(value));
+                       }});
+      },
+      2);
+}
+
 TEST_CASE("slice_scatter on one axis matches the reference") {
   for_all([](trial& t) {
     const ints shape = t.shape(1);

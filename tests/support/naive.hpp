@@ -210,7 +210,7 @@ tensor<T> scatter(tensor<T> x, const region& where, const tensor<T>& value) {
 template <class T>
 tensor<T> gather(const tensor<T>& x, const region& where) {
   tensor<T> result{where.shape};
-  for_each_index(where.shape, [&](const ints& index) { result[index] = x[where.locate(index)]; });
+  for_each_kept(where, [&](const ints& index) { result[index] = x[where.locate(index)]; });
   return result;
 }
 

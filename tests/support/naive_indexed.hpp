@@ -77,8 +77,8 @@ inline region along_axis(const ints& shape, const indices& given, std::int64_t g
           [=](const ints& index) { return positions[index] < 0; }};
 }
 
-inline region windows(const ints& shape, const ints& value, const indices& starts,
-                      std::int64_t given_axis, bool circular) {
+inline region windows(const ints& shape, const ints& value, indices starts, std::int64_t given_axis,
+                      strew::cache_options options) {
   const std::size_t axis = wrap_axis(given_axis, shape);
   const std::size_t from_end = shape.size() - axis;
   ints listed = shape;
@@ -86,15 +86,20 @@ inline region windows(const ints& shape, const ints& value, const indices& start
   require(axis != 0 && listed[axis] <= shape[axis] &&
           common_shape(starts.shape, {shape[0]}) == ints{shape[0]});
   require_value_fits(value, listed);
-  for (const std::int64_t start : starts.items) {
-    if (start < 0 || (!circular && start + listed[axis] > shape[axis])) {
+  require(!options.exact || (value == listed && starts.shape == ints{shape[0]}));
+  for (std::int64_t& start : starts.items) {
+    start += start < 0 && options.negative == strew::negative::wrap ? shape[axis] : 0;
+    if (start < 0 ? options.negative != strew::negative::skip
+                  : !options.circular && start + listed[axis] > shape[axis]) {
       refuse(true);
     }
   }
-  return {listed, [=](ints index) {
+  return {listed,
+          [=](ints index) {
             index[axis] = (starts[{index[0]}] + index[axis]) % shape[axis];
             return index;
-          }};
+          },
+          [=](const ints& index) { return starts[{index[0]}] < 0; }};
 }
 
 /// Combines the terms of one element in `Wide`.

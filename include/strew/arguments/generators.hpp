@@ -21,6 +21,11 @@ struct sharded {
   shard_box box;
 };
 
+/// What `strew::per_row` returns.
+struct row_generators {
+  std::span<generator> all;
+};
+
 } // namespace no_adl
 
 inline constexpr default_generator no_generator{nullptr};
@@ -44,8 +49,9 @@ concept counting_generator =
 
 template <class G, class Plain = std::remove_cvref_t<G>>
 concept any_generator =
-    counting_generator<G> || is_shard<Plain> || std::same_as<Plain, torch_generator> ||
-    std::same_as<Plain, torch_cuda_generator> || std::same_as<Plain, default_generator>;
+    counting_generator<G> || is_shard<Plain> || std::same_as<Plain, row_generators> ||
+    std::same_as<Plain, torch_generator> || std::same_as<Plain, torch_cuda_generator> ||
+    std::same_as<Plain, default_generator>;
 
 /// The global tensor is in no memory, so only its number of elements has a limit.
 STREW_NOINLINE inline shard_box box_of(const axis_list& shape, const axis_list& offsets) {
@@ -92,6 +98,15 @@ struct shard_key {};
 template <distribution Law, class T, class Real>
 struct shard_key<samples<Law, T, Real>> : std::type_identity<samples_shard<Law, T, Real>> {};
 
+template <class Key>
+struct row_key {};
+
+template <distribution Law, class T, class Real>
+struct row_key<samples<Law, T, Real>> : std::type_identity<samples_by_row<Law, T, Real>> {};
+
+template <class Weight>
+struct row_key<draws_categories<Weight>> : std::type_identity<draws_categories<Weight>> {};
+
 /// Gives `draws` the generator, and calls `start` with the kernel that does the work of `Key` with
 /// it. That returns whether it drew anything.
 template <class Device, class Key, class G>
@@ -102,6 +117,13 @@ void draw_with(G& gen, draw_spec<typename Device::kernels>& draws, const auto& s
       detail::draw_with<Device, typename shard_key<Key>::type>(gen.gen, draws, start);
     } else {
       static_assert(never<G>, "strew: only an element-wise op can draw a shard");
+    }
+  } else if constexpr (std::same_as<const G, const row_generators>) {
+    if constexpr (requires { typename row_key<Key>::type; }) {
+      draws.rows = &gen.all;
+      start(Device::kernel(typename row_key<Key>::type()));
+    } else {
+      static_assert(never<G>, "strew: only an element-wise op and multinomial can draw per_row");
     }
   } else if constexpr (std::is_const_v<G> && !std::same_as<G, const default_generator>) {
     static_assert(never<G>,

@@ -56,7 +56,7 @@ public:
   template <class I>
   auto of_index(I& given_index, integer axis) {
     auto index = detail::one_index<Device>(op_, given_index);
-    const indexing<K> where = index.as(index_form::slices, axis, index_mode::wrap);
+    const indexing<K> where = index.as(index_form::slices, axis, {});
     index_gradient_kernels<K> kernels{
         Device::kernel(moves_indexed<sizeof(T), indexed_move::scatter>()),
         copy_kernel<Device, bool>(),

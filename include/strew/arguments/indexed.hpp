@@ -17,9 +17,9 @@ struct fixed_options {
 inline index_mode mode_of(const char* op, negative rule) {
   if (rule < negative::wrap || rule > negative::refuse) {
     fail(error_kind::invalid_argument, op, "{} is not a strew::negative", {static_cast<int>(rule)});
-    return index_mode::wrap;
+    return {};
   }
-  return static_cast<index_mode>(rule);
+  return {rule};
 }
 
 /// Whether each term can go straight into its element, if the old value counts.
@@ -123,9 +123,9 @@ auto scatter_by(index_form form, Form&& call, I& index, integer axis, const V& v
 }
 
 template <class Form, class I>
-auto gather_by(index_form form, Form&& call, I& index, integer axis) {
+auto gather_by(index_form form, Form&& call, I& index, integer axis, index_options options) {
   auto held = detail::one_index<device_in<Form>>(call.op, index);
-  return detail::gather(call, held.as(form, axis, index_mode::wrap));
+  return detail::gather(call, held.as(form, axis, mode_of(call.op, options.negative)));
 }
 
 } // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD

@@ -7,8 +7,8 @@ namespace strew::inline STREW_RELEASE {
 /// How an indexed write combines what goes to one element. With `assign`, the last wins.
 enum class reduction { assign, add, mul, min, max, mean };
 
-/// What a negative index means: it counts from the end, is a padding slot that writes nothing, or
-/// is an error.
+/// What a negative index means: it counts from the end, is a padding slot that writes nothing and
+/// reads as zeros, or is an error.
 enum class negative { wrap, skip, refuse };
 
 /// The last argument of `put_along_axis`, `index_put` and `index_reduce`.
@@ -21,11 +21,22 @@ struct scatter_options {
   strew::negative negative = strew::negative::wrap;
 };
 
-/// The last argument of `index_fill`, `index_copy` and `index_add`.
+/// The last argument of `index_fill`, `index_copy`, `index_add` and the indexed reads.
 ///
 ///     strew::index_copy_(cache, slots, 0, keys, {.negative = strew::negative::skip});
 struct index_options {
   strew::negative negative = strew::negative::wrap;
+};
+
+/// The last argument of `tensor_scatter`.
+///
+///     strew::tensor_scatter_(cache, keys, lengths, -2, {.exact = true});
+struct cache_options {
+  /// Whether a write goes on at the start of the axis, rather than throw at its end.
+  bool circular = false;
+  /// Whether to refuse a value or write indices that would have to broadcast.
+  bool exact = false;
+  strew::negative negative = strew::negative::refuse;
 };
 
 } // namespace strew::inline STREW_RELEASE

@@ -46,6 +46,11 @@ struct cpu {
     };
   }
 
+  template <distribution Law, class T, class Real>
+  static kernels::sampler kernel(samples_by_row<Law, T, Real> /*key*/) {
+    return kernel(samples<Law, T, Real>());
+  }
+
   static bool uses_avx2() { return std::string_view(active_backend()).starts_with("avx"); }
 
   /// The kernel for `key`, when what it reads is a `From`. The loops convert through a buffer. A

@@ -120,6 +120,7 @@ struct sample_batch {
 /// A line of results, each of which may depend on those before it.
 struct result_line {
   std::byte* out;
+  isize item_size;
   isize step;
   isize count;
   stream_point start;

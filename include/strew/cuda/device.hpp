@@ -125,6 +125,11 @@ struct device {
     return start_draws<Law, T, Real>;
   }
 
+  template <distribution Law, class T, class Real>
+  static kernels::sampler kernel(samples_by_row<Law, T, Real> /*key*/) {
+    return start_draws<Law, T, Real, true>;
+  }
+
   template <distribution Law, class T>
   static kernels::joint kernel(checks_together<Law, T> /*key*/) {
     return check_together<Law, T>;

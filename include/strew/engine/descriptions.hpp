@@ -16,6 +16,9 @@ enum class value_count { at_least, exact };
 enum class cache_end { refuse, circular };
 } // namespace no_adl
 
+/// The part of a tensor that is all of it.
+struct whole_tensor {};
+
 template <class K>
 struct index_input {
   input<K>& tensor;
@@ -30,6 +33,7 @@ enum class index_form {
   along,         // one index has an entry for each element
   leading,       // indices that broadcast together address the leading axes
   windows,       // each row of the batch has the start of a window on `axis`
+  exact_windows, // the same, and nothing broadcasts
 };
 
 /// The indices of an op, as the user gave them.
@@ -108,6 +112,8 @@ struct draw_spec {
   generator* gen;
   void* own_state;
   const shard_box* box; // or null
+  /// If not null, each index of the result's first axis has its own generator.
+  const std::span<generator>* rows = nullptr;
 };
 
 /// Where a random op's shape comes from.

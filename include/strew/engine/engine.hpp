@@ -13,7 +13,8 @@ namespace strew::inline STREW_RELEASE::detail {
 STREW_PROCESS_WIDE inline constinit thread_local std::uint64_t gated_calls = 0;
 
 /// An op calls one of these, once. It checks the shapes, describes a job and hands that to the
-/// driver, and returns false after an error. `Loops` has a device's loop for each job.
+/// driver, and returns false after an error. `Loops` has a device's loop for each job. A result
+/// of indices comes with the `greatest` number that its element type holds.
 template <class K, class Loops>
 struct engine {
   // region.hpp. Messages call the value `name`.
@@ -25,6 +26,8 @@ struct engine {
                            const index_spec& where);
   static bool scatter_part(op_call<K>& call, const char* name, input<K>&& value,
                            const diagonal_spec& where);
+  static bool scatter_part(op_call<K>& call, const char* name, input<K>&& value,
+                           const whole_tensor& where);
 
   // masked.hpp
   static bool scatter_masked(op_call<K>& call, input<K>&& mask, input<K>&& value, value_count rule,
@@ -32,7 +35,7 @@ struct engine {
   static bool fill_masked(op_call<K>& call, input<K>&& mask, input<K>&& value,
                           typename K::blend kernel);
   static bool select_masked(op_call<K>& call, input<K>&& mask, typename K::masked kernel);
-  static bool list_nonzero(op_call<K>& call, typename K::nonzero kernel);
+  static bool list_nonzero(op_call<K>& call, std::uint64_t greatest, typename K::nonzero kernel);
   static isize count_nonzero(const char* op, input<K>&& x);
 
   // indexed.hpp
@@ -60,7 +63,8 @@ struct engine {
   static bool sample_with_tensors(op_call<K>& call, const draw_spec<K>& draws, shape_from shape,
                                   typename K::sampler kernel);
   static bool draw_categories(op_call<K>& call, const draw_spec<K>& draws, integer count,
-                              bool replacement, const typename K::categories& kernels);
+                              bool replacement, std::uint64_t greatest,
+                              const typename K::categories& kernels);
   static bool draw_permutation(op_call<K>& call, const draw_spec<K>& draws, std::uint64_t greatest,
                                typename K::permutation kernel);
   static void seed_default_generator(const generator& start);

@@ -1,16 +1,22 @@
 #pragma once
 
 #include "strew/core/layout.hpp"
+#include "strew/core/options.hpp"
 
 namespace strew::inline STREW_RELEASE::detail {
 
-/// The first three are those of `strew::negative`.
-enum class index_mode {
-  wrap,
-  skip,
-  refuse,
+/// What an index names.
+enum class index_reach {
+  single,
   window,   // the first of several positions in a row
   circular, // the same, and they go on at the start of the axis
+};
+
+struct index_mode {
+  STREW_INLINE STREW_ANYWHERE bool has_windows() const { return reach != index_reach::single; }
+
+  negative negatives = negative::wrap;
+  index_reach reach = index_reach::single;
 };
 
 inline namespace STREW_BUILD {
@@ -18,27 +24,30 @@ inline namespace STREW_BUILD {
 /// Which indices an axis takes, on any device.
 struct index_rule {
   /// What a negative index gains.
-  STREW_ANYWHERE isize wrap() const { return mode == index_mode::wrap ? length : 0; }
+  STREW_ANYWHERE isize wrap() const { return mode.negatives == negative::wrap ? length : 0; }
 
-  STREW_ANYWHERE isize least() const { return mode == index_mode::skip ? isize_min : -wrap(); }
+  STREW_ANYWHERE isize least() const {
+    return mode.negatives == negative::skip ? isize_min : -wrap();
+  }
 
   STREW_ANYWHERE isize greatest() const {
-    const isize starts = mode == index_mode::window ? length - window + 1 : length;
-    return mode == index_mode::circular ? isize_max : starts - 1;
+    const isize starts = mode.reach == index_reach::window ? length - window + 1 : length;
+    return mode.reach == index_reach::circular ? isize_max : starts - 1;
   }
 
   STREW_ANYWHERE bool accepts(integer index) const {
-    return index < 0 ? index >= least() : index <= greatest() && index.excess == 0;
+    return index >= least() && wrapped_index(index, wrap()) <= greatest() &&
+           (index < 0 || index.excess == 0);
   }
 
   STREW_COLD bool refuse(const char* op, integer index) const {
     const char* text = "index {} is out of range for axis {} of length {}";
-    if (mode >= index_mode::window) {
+    if (mode.has_windows()) {
       text =
-          index < 0 || mode == index_mode::circular
+          index < least() || mode.reach == index_reach::circular
               ? "write index {} is out of range for axis {} of length {}"
               : "write index {} is too late for axis {} of length {}, as value has length {} on it";
-    } else if (index < 0 && mode == index_mode::refuse) {
+    } else if (index < 0 && mode.negatives == negative::refuse) {
       text = "index {} for axis {} of length {} is negative, and the options refuse that";
     }
     return fail(error_kind::out_of_range, op, text, {index, axis, length, window});

@@ -57,6 +57,7 @@ template <distribution Law, class T, class Real> struct samples STREW_KERNEL_IS(
 template <distribution Law, class T, class Real> struct samples_shard STREW_KERNEL_IS(sampler);
 /// On the CPU, the part of that which draws at any positions.
 template <distribution Law, class T, class Real> struct samples_scattered STREW_KERNEL_IS(sampler);
+template <distribution Law, class T, class Real> struct samples_by_row STREW_KERNEL_IS(sampler);
 template <class Weight> struct draws_categories STREW_KERNEL_IS(categories);
 template <class T> struct permutes STREW_KERNEL_IS(permutation);
 struct fills_words STREW_KERNEL_IS(words);

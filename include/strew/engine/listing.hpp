@@ -16,17 +16,19 @@ struct listing {
   listing(const layout& indexed, int indices, index_mode given)
       : x(indexed), index_count(indices), mode(given) {}
 
-  /// Nothing is listed, or there is nowhere to write: on an empty axis, every index is skipped.
+  /// Nothing is listed, or there is nothing to address: on an empty axis, every index is skipped.
   bool is_idle() const { return shape.size() == 0 || x.size() == 0; }
 
   /// Whether the indices alone tell where this axis of `shape` leads in `x`.
-  bool is_list_axis(int a) const { return a >= axis && a < list_end && mode != index_mode::window; }
+  bool is_list_axis(int a) const {
+    return a >= axis && a < list_end && mode.reach != index_reach::window;
+  }
 
   /// Whether an entry's position has to be worked out from several numbers.
-  bool joins() const { return index_count > 1 || mode == index_mode::circular; }
+  bool joins() const { return index_count > 1 || mode.reach == index_reach::circular; }
 
   index_rule rule(int k) const {
-    const isize window = mode >= index_mode::window ? shape.shape[axis] : 1;
+    const isize window = mode.has_windows() ? shape.shape[axis] : 1;
     return {mode, axis + k, x.rank == 0 ? 1 : x.shape[axis + k], window};
   }
 
@@ -37,7 +39,7 @@ struct listing {
 
   /// Where each listed element lies in `tensor` if its indices are 0.
   layout unindexed(const layout& tensor) const {
-    const int shift = mode == index_mode::window ? 0 : index_count - (list_end - axis);
+    const int shift = mode.reach == index_reach::window ? 0 : index_count - (list_end - axis);
     layout axes;
     for (int a = 0; a < shape.rank; ++a) {
       axes.push(shape.shape[a],
@@ -160,10 +162,28 @@ template <class K>
   return insert_list(op, list, item_size, listed);
 }
 
+/// ONNX's shapes for windows on this axis.
+[[nodiscard]] STREW_COLD inline bool check_exact(const char* op, const layout& x, int axis,
+                                                 const layout& starts, const layout& value) {
+  bool fits = value.rank == x.rank;
+  for (int a = 0; fits && a < x.rank; ++a) {
+    fits = a == axis || value.shape[a] == x.shape[a];
+  }
+  if (!fits) {
+    return fail(error_kind::invalid_argument, op,
+                "value {} must have the shape of x {} on every axis but {}",
+                {value.extents(), x.extents(), axis});
+  }
+  return same_shape(starts, line_of(x.shape[0])) ||
+         fail(error_kind::invalid_argument, op, "write_indices {} must have the shape ({})",
+              {starts.extents(), x.shape[0]});
+}
+
 /// A window is as long as `value` is on that axis.
 [[nodiscard]] STREW_NOINLINE inline bool list_windows(const char* op, const layout& starts,
                                                       integer axis, const layout& value,
-                                                      isize item_size, listing& listed) {
+                                                      bool is_exact, isize item_size,
+                                                      listing& listed) {
   const layout& x = listed.x;
   if (!take_axis(op, axis, x.rank, listed)) {
     return false;
@@ -171,6 +191,9 @@ template <class K>
   if (listed.axis == 0) {
     return fail(error_kind::invalid_argument, op, "axis {} of shape {} is the batch axis",
                 {axis, x.extents()});
+  }
+  if (is_exact && !check_exact(op, x, listed.axis, starts, value)) {
+    return false;
   }
   const int own_axis = listed.axis + value.rank - x.rank;
   const isize window = own_axis < 0 ? 1 : value.shape[own_axis];
@@ -210,7 +233,9 @@ template <class K>
     break;
   case index_form::leading: is_valid = list_leading(op, where.indices, item_size, listed); break;
   case index_form::windows:
-    is_valid = list_windows(op, index, where.axis, *value, item_size, listed);
+  case index_form::exact_windows:
+    is_valid = list_windows(op, index, where.axis, *value, where.form == index_form::exact_windows,
+                            item_size, listed);
   }
   return is_valid && (reads || value->rank == 0 ||
                       check_broadcast(op, "value", *value, listed.shape, surplus_axes::drop));

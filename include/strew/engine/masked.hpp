@@ -2,6 +2,7 @@
 
 // The masked ops.
 
+#include "strew/core/index_result.hpp"
 #include "strew/engine/driver.hpp"
 
 namespace strew::inline STREW_RELEASE::detail {
@@ -58,8 +59,12 @@ bool engine<K, Loops>::select_masked(op_call<K>& call, input<K>&& mask, typename
 }
 
 template <class K, class Loops>
-bool engine<K, Loops>::list_nonzero(op_call<K>& call, typename K::nonzero kernel) {
-  return drive<Loops>(call, nonzero_job<K>{{nullptr, false, call.x}, call.x, kernel});
+bool engine<K, Loops>::list_nonzero(op_call<K>& call, std::uint64_t greatest,
+                                    typename K::nonzero kernel) {
+  return std::ranges::all_of(
+             call.x.axes.extents(),
+             [&](isize length) { return check_holds_indices(call.op, greatest, length); }) &&
+         drive<Loops>(call, nonzero_job<K>{{nullptr, false, call.x}, call.x, kernel});
 }
 
 template <class K, class Loops>

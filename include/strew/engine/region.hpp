@@ -1,7 +1,7 @@
 #pragma once
 
-// slice_scatter, select_scatter and diagonal_scatter are all "assign `value` to a part of the
-// result".
+// slice_scatter, select_scatter, diagonal_scatter and copy_ are all "assign `value` to a part of
+// the result".
 
 #include "strew/engine/driver.hpp"
 
@@ -67,7 +67,11 @@ inline namespace STREW_BUILD {
 template <class Part>
 [[nodiscard]] bool choose_part(const char* op, const layout& /*x*/, const Part& where,
                                const layout& /*value*/, layout& part, isize& origin) {
-  return narrow(op, where, part, origin);
+  if constexpr (std::same_as<Part, whole_tensor>) {
+    return true;
+  } else {
+    return narrow(op, where, part, origin);
+  }
 }
 
 /// `value_shape` is that of the value which the part was chosen for.
@@ -109,6 +113,12 @@ bool engine<K, Loops>::scatter_part(op_call<K>& call, const char* name, input<K>
 template <class K, class Loops>
 bool engine<K, Loops>::scatter_part(op_call<K>& call, const char* name, input<K>&& value,
                                     const diagonal_spec& where) {
+  return assign_part<Loops>(call, name, value, where, value.axes);
+}
+
+template <class K, class Loops>
+bool engine<K, Loops>::scatter_part(op_call<K>& call, const char* name, input<K>&& value,
+                                    const whole_tensor& where) {
   return assign_part<Loops>(call, name, value, where, value.axes);
 }
 

@@ -2,6 +2,7 @@
 
 // The random ops.
 
+#include "strew/core/index_result.hpp"
 #include "strew/engine/driver.hpp"
 #include "strew/platform/float_mode.hpp"
 #include "strew/random/allowed_values.hpp"
@@ -129,15 +130,43 @@ bool is_read_in_place(const draw_spec<K>& draws, const operand& tensor, const op
                        box.global.extents()});
 }
 
+[[nodiscard]] STREW_COLD inline bool check_rows(const char* op, std::span<generator> rows,
+                                                const char* name, const layout& shape,
+                                                int least_rank) {
+  if (shape.rank < least_rank) {
+    return fail(error_kind::invalid_argument, op,
+                "per_row needs {} of rank {} or more, but the shape is {}",
+                {name, least_rank, shape.extents()});
+  }
+  return std::ssize(rows) == shape.shape[0] ||
+         fail(error_kind::invalid_argument, op,
+              "per_row has {} generators, but the shape {} has {} rows",
+              {rows.size(), shape.extents(), shape.shape[0]});
+}
+
+/// Whether what stands in for the generator suits an element-wise result of this shape.
+template <class K>
+[[nodiscard]] bool check_stand_in(const char* op, const draw_spec<K>& draws, const layout& shape) {
+  return (draws.box == nullptr || check_box(op, *draws.box, shape)) &&
+         (draws.rows == nullptr || check_rows(op, *draws.rows, "a result", shape, 1));
+}
+
 /// The positions that a call on `count` elements moves its generator by.
 template <class K>
 isize positions_for(const draw_spec<K>& draws, isize count) {
   return draws.box != nullptr ? draws.box->global.size() : count;
 }
 
-/// Takes the stream's next `count` positions, and returns the first.
+/// Takes the stream's next `count` positions, and returns the first. The generators of rows share
+/// them out instead.
 template <class K>
 stream_point take_positions(const draw_spec<K>& draws, isize count) {
+  if (draws.rows != nullptr) {
+    for (generator& own : *draws.rows) {
+      own.discard(static_cast<std::uint64_t>(count) / draws.rows->size());
+    }
+    return {};
+  }
   if (draws.gen == nullptr) {
     return take_default_positions(count);
   }
@@ -159,8 +188,7 @@ bool engine<K, Loops>::sample(op_call<K>& call, const draw_spec<K>& draws,
   }
   sampling_job<K> work(call.x.axes, draws, kernel);
   return (draws.joint == nullptr || prepare_scalars(call.op, work)) &&
-         (draws.box == nullptr || check_box(call.op, *draws.box, call.x.axes)) &&
-         drive<Loops>(call, work);
+         check_stand_in(call.op, draws, call.x.axes) && drive<Loops>(call, work);
 }
 
 template <class K, class Loops>
@@ -185,13 +213,13 @@ bool engine<K, Loops>::sample_with_tensors(op_call<K>& call, const draw_spec<K>&
       return false;
     }
   }
-  return (draws.box == nullptr || check_box(call.op, *draws.box, result)) &&
-         drive<Loops>(call, work);
+  return check_stand_in(call.op, draws, result) && drive<Loops>(call, work);
 }
 
 template <class K, class Loops>
 bool engine<K, Loops>::draw_categories(op_call<K>& call, const draw_spec<K>& draws, integer count,
-                                       bool replacement, const typename K::categories& kernels) {
+                                       bool replacement, std::uint64_t greatest,
+                                       const typename K::categories& kernels) {
   input<K>& weights = *draws.parameters[0].tensor;
   layout shape = weights.axes;
   if (shape.rank == 0) {
@@ -204,6 +232,8 @@ bool engine<K, Loops>::draw_categories(op_call<K>& call, const draw_spec<K>& dra
                 {count, length, replacement ? "with" : "without"});
   }
   return check_limits(call.op, broadcast(layout(), shape), size_of<isize>) &&
+         check_holds_indices(call.op, greatest, length) &&
+         (draws.rows == nullptr || check_rows(call.op, *draws.rows, "weights", weights.axes, 2)) &&
          drive<Loops>(call,
                       category_job<K>{
                           {&shape, false, weights}, draws, weights, count, replacement, kernels});

@@ -6,9 +6,9 @@
 namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 
 template <class Form, class... I>
-auto index_get(Form&& call, const index_pack<I...>& where) {
+auto index_get(Form&& call, const index_pack<I...>& where, index_options options) {
   auto held = detail::indices_of<device_in<Form>>(call.op, where);
-  return detail::gather(call, held.as(index_form::leading, 0, index_mode::wrap));
+  return detail::gather(call, held.as(index_form::leading, 0, mode_of(call.op, options.negative)));
 }
 
 } // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD
@@ -19,8 +19,9 @@ namespace strew::inline STREW_RELEASE::inline STREW_BUILD {
 ///
 ///     auto last = strew::index_get(hidden, strew::at(batch, lengths));
 template <detail::tensor_like X, class... I>
-auto index_get(const X& x, const detail::index_pack<I...>& where) {
-  return detail::index_get(detail::out_of_place("index_get", x), where);
+auto index_get(const X& x, const detail::index_pack<I...>& where,
+               const index_options& options = {}) {
+  return detail::index_get(detail::out_of_place("index_get", x), where, options);
 }
 
 /// `index_get` with its result written to `out`, which may have another type of the same kind.
@@ -28,10 +29,10 @@ auto index_get(const X& x, const detail::index_pack<I...>& where) {
 ///     strew::index_get(strew::into(out), hidden, strew::at(batch, lengths));
 template <class Out, detail::tensor_like X, class... I>
 auto index_get(const detail::into_target<Out>& out, const X& x,
-               const detail::index_pack<I...>& where) {
-  return detail::index_get(detail::reading("index_get", out, x), where);
+               const detail::index_pack<I...>& where, const index_options& options = {}) {
+  return detail::index_get(detail::reading("index_get", out, x), where, options);
 }
 
-STREW_USAGE(index_get, "([into(out),] x, strew::at(i, j, ...))")
+STREW_USAGE(index_get, "([into(out),] x, strew::at(i, j, ...)[, options])")
 
 } // namespace strew::inline STREW_RELEASE::inline STREW_BUILD

@@ -2,6 +2,7 @@
 
 #include "strew/arguments/parameters.hpp"
 #include "strew/arguments/usage.hpp"
+#include "strew/core/index_result.hpp"
 
 namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 
@@ -17,7 +18,8 @@ auto multinomial(Form&& call, const W& weights, integer count, bool replacement,
                                               nullptr, nullptr, nullptr};
     detail::draw_with<Device, draws_categories<canonical<Weight>>>(
         gen, draws, [&](const auto& kernels) {
-          return Device::engine::draw_categories(call, draws, count, replacement, kernels);
+          return Device::engine::draw_categories(call, draws, count, replacement,
+                                                 greatest_index<element_in<Form>>(), kernels);
         });
   } else {
     static_assert(never<W>, "strew: weights must be half, bfloat16, float or double; convert them "
@@ -42,7 +44,7 @@ auto multinomial(const W& weights, detail::integer count, bool replacement,
       replacement, gen);
 }
 
-/// `multinomial` with its result written to `out`.
+/// `multinomial` with its result written to `out`, of any integer type that holds the indices.
 ///
 ///     strew::multinomial(strew::into(next_tokens), probabilities, 1, true, gen);
 template <class Out, detail::tensor_like W, detail::any_generator G = detail::no_generator_type>
@@ -50,7 +52,6 @@ auto multinomial(const detail::into_target<Out>& out, const W& weights, detail::
                  bool replacement, G&& gen = detail::no_generator) {
   using Device = detail::device_of<Out>;
   using T = detail::element_of<Out>;
-  static_assert(detail::same_bits<T, std::int64_t>, "strew: multinomial writes int64_t");
   return detail::multinomial(
       detail::form<T, Device>("multinomial", detail::empty_input<Device>, out), weights, count,
       replacement, gen);

@@ -2,6 +2,7 @@
 
 #include "strew/arguments/forms.hpp"
 #include "strew/arguments/usage.hpp"
+#include "strew/core/index_result.hpp"
 
 namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 
@@ -20,7 +21,8 @@ auto as_nonzero(const char* op, const X& x) {
 template <class Form>
 auto nonzero(Form&& call) {
   using Device = device_in<Form>;
-  Device::engine::list_nonzero(call, Device::kernel(lists_nonzero()));
+  Device::engine::list_nonzero(call, greatest_index<element_in<Form>>(),
+                               Device::kernel(lists_nonzero()));
   return call.result();
 }
 
@@ -41,14 +43,13 @@ auto nonzero(const X& x) {
   return detail::nonzero(call);
 }
 
-/// `nonzero` with its result written to `out`.
+/// `nonzero` with its result written to `out`, of any integer type that holds the coordinates.
 ///
 ///     strew::nonzero(strew::into(out), adjacency);
 template <class Out, detail::tensor_like X>
 auto nonzero(const detail::into_target<Out>& out, const X& x) {
   using Device = detail::device_of<Out>;
   using T = detail::element_of<Out>;
-  static_assert(detail::same_bits<T, std::int64_t>, "strew: nonzero writes int64_t");
   const auto make_x = [&] { return detail::as_nonzero<Device>("nonzero", x); };
   return detail::nonzero(detail::form<T, Device, decltype(make_x())>("nonzero", make_x, out));
 }

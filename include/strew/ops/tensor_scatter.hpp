@@ -6,11 +6,16 @@
 namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 
 template <class Form, class V, class I>
-auto tensor_scatter(Form&& call, const V& value, I& write_indices, integer axis, cache_end end) {
+auto tensor_scatter(Form&& call, const V& value, I& write_indices, integer axis,
+                    const cache_options& options) {
   auto held = detail::one_index<device_in<Form>>(call.op, write_indices);
-  const index_mode mode = end == cache_end::circular ? index_mode::circular : index_mode::window;
-  return detail::scatter(call, held.as(index_form::windows, axis, mode), value, fixed_options<>());
+  index_mode mode = mode_of(call.op, options.negative);
+  mode.reach = options.circular ? index_reach::circular : index_reach::window;
+  const index_form form = options.exact ? index_form::exact_windows : index_form::windows;
+  return detail::scatter(call, held.as(form, axis, mode), value, fixed_options<>());
 }
+
+inline cache_options options_of(cache_end end) { return {.circular = end == cache_end::circular}; }
 
 } // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD
 
@@ -27,7 +32,7 @@ template <detail::tensor_like X, class V, detail::index_like I = detail::brace_l
 auto tensor_scatter_(X&& x, const V& value, I&& write_indices, detail::integer axis = -2,
                      detail::cache_end end = detail::cache_end::refuse) {
   return detail::tensor_scatter(detail::in_place("tensor_scatter_", std::forward<X>(x)), value,
-                                write_indices, axis, end);
+                                write_indices, axis, detail::options_of(end));
 }
 
 /// `tensor_scatter_` on a copy of `x`, which it returns.
@@ -37,7 +42,7 @@ template <detail::tensor_like X, class V, detail::index_like I = detail::brace_l
 auto tensor_scatter(const X& x, const V& value, I&& write_indices, detail::integer axis = -2,
                     detail::cache_end end = detail::cache_end::refuse) {
   return detail::tensor_scatter(detail::out_of_place("tensor_scatter", x), value, write_indices,
-                                axis, end);
+                                axis, detail::options_of(end));
 }
 
 /// `tensor_scatter` with its result written to `out`.
@@ -48,10 +53,41 @@ auto tensor_scatter(const detail::into_target<Out>& out, const X& x, const V& va
                     I&& write_indices, detail::integer axis = -2,
                     detail::cache_end end = detail::cache_end::refuse) {
   return detail::tensor_scatter(detail::out_of_place("tensor_scatter", out, x), value,
-                                write_indices, axis, end);
+                                write_indices, axis, detail::options_of(end));
 }
 
-STREW_USAGE(tensor_scatter_, "(x, value, write_indices[, axis[, strew::circular]])")
-STREW_USAGE(tensor_scatter, "([into(out),] x, value, write_indices[, axis[, strew::circular]])")
+/// `tensor_scatter_` with options.
+///
+///     strew::tensor_scatter_(cache, keys, lengths, -2, {.exact = true});
+template <detail::tensor_like X, class V, detail::index_like I = detail::brace_list>
+auto tensor_scatter_(X&& x, const V& value, I&& write_indices, detail::integer axis,
+                     const cache_options& options) {
+  return detail::tensor_scatter(detail::in_place("tensor_scatter_", std::forward<X>(x)), value,
+                                write_indices, axis, options);
+}
+
+/// The same on a copy of `x`, which it returns.
+///
+///     auto result = strew::tensor_scatter(cache, keys, lengths, -2, {.exact = true});
+template <detail::tensor_like X, class V, detail::index_like I = detail::brace_list>
+auto tensor_scatter(const X& x, const V& value, I&& write_indices, detail::integer axis,
+                    const cache_options& options) {
+  return detail::tensor_scatter(detail::out_of_place("tensor_scatter", x), value, write_indices,
+                                axis, options);
+}
+
+/// The same with its result written to `out`.
+///
+///     strew::tensor_scatter(strew::into(out), cache, keys, lengths, -2, {.exact = true});
+template <class Out, detail::tensor_like X, class V, detail::index_like I = detail::brace_list>
+auto tensor_scatter(const detail::into_target<Out>& out, const X& x, const V& value,
+                    I&& write_indices, detail::integer axis, const cache_options& options) {
+  return detail::tensor_scatter(detail::out_of_place("tensor_scatter", out, x), value,
+                                write_indices, axis, options);
+}
+
+STREW_USAGE(tensor_scatter_, "(x, value, write_indices[, axis[, {.circular, .exact, .negative}]])")
+STREW_USAGE(tensor_scatter,
+            "([into(out),] x, value, write_indices[, axis[, {.circular, .exact, .negative}]])")
 
 } // namespace strew::inline STREW_RELEASE::inline STREW_BUILD

@@ -30,7 +30,7 @@ struct philox_lanes {
 /// The random words of one seed and stream.
 class philox_source {
 public:
-  philox_source(std::uint64_t seed, std::uint32_t stream) : stream_(stream) {
+  STREW_ANYWHERE philox_source(std::uint64_t seed, std::uint32_t stream) : stream_(stream) {
     STREW_UNROLL(full_unroll)
     for (std::uint32_t r = 0; r < rounds; ++r) {
       keys_[r][0] = static_cast<std::uint32_t>(seed) + r * 0x9E3779B9U;

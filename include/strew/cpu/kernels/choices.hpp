@@ -1,5 +1,6 @@
 #pragma once
 
+#include "strew/core/index_result.hpp"
 #include "strew/cpu/kernels/samplers.hpp"
 #include "strew/random/guide_table.hpp"
 

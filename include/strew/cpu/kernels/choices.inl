@@ -46,7 +46,7 @@ void draw_categories(const weighted_row& row, const result_line& target) {
   };
   if (row.scratch == nullptr) {
     for (isize k = 0; k < target.count; ++k) {
-      store_element(target.out + k * target.step, walk(k));
+      store_index(target.out + k * target.step, walk(k), target.item_size);
     }
     return;
   }
@@ -68,7 +68,8 @@ void draw_categories(const weighted_row& row, const result_line& target) {
     }
     for (isize i = 0; i < count; ++i) {
       const isize found = guide.finish(top_word(i), places[i]);
-      store_element(target.out + (done + i) * target.step, found >= 0 ? found : walk(done + i));
+      store_index(target.out + (done + i) * target.step, found >= 0 ? found : walk(done + i),
+                  target.item_size);
     }
   }
 }
@@ -93,7 +94,7 @@ void draw_permutation(const result_line& target) {
   using word = std::uint64_t;
   using rule = scalar::law<distribution::randint>;
   using window = word_window<per_group<word>>;
-  const auto [out, step, count, start, own_state] = target;
+  const auto [out, item_size, step, count, start, own_state] = target;
   for (isize done = 0; done < count;) {
     const word position = start.position + static_cast<word>(done);
     const isize part = window(position, count - done).count;

@@ -125,7 +125,7 @@ struct listed_lines {
       for (; left > 0 && count < batch; --left, advance()) {
         const isize at = position();
         targets[count] = to(std::max<isize>(at, 0));
-        sources[count] = from(at);
+        sources[count] = from(std::max<isize>(at, 0));
         count += at >= 0 ? 1 : 0;
       }
       for (isize i = 0; i < count; ++i) {

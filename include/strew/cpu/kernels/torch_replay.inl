@@ -105,7 +105,7 @@ void replay_torch_cuda(const sample_batch& batch) {
 template <class T>
 void replay_permutation(const result_line& target) {
   torch_draws<float> draws(target.own_state);
-  const auto [out, step, count, start, own_state] = target;
+  const auto [out, item_size, step, count, start, own_state] = target;
   const bool is_short = count < UINT32_MAX / 20;
   for (isize i = 0; i < count; ++i) {
     store_element(out + i * step, rounded_to<T>(i));
@@ -143,7 +143,7 @@ void replay_categories(const weighted_row& row, const result_line& target) {
       return a.key > b.key || (a.key == b.key && a.index < b.index);
     });
     for (isize k = 0; k < target.count; ++k) {
-      store_element(target.out + k * target.step, entries[k].index);
+      store_index(target.out + k * target.step, entries[k].index, target.item_size);
     }
     return;
   }
@@ -160,6 +160,6 @@ void replay_categories(const weighted_row& row, const result_line& target) {
     const entry* found = std::partition_point(entries, end - 1, [&](const entry& one) {
       return ieee::divide(static_cast<Real>(one.key), sum) < unit;
     });
-    store_element(target.out + k * target.step, found->index);
+    store_index(target.out + k * target.step, found->index, target.item_size);
   }
 }

@@ -45,18 +45,15 @@ public:
 
   void write(const host_tensor& out) const {
     const traps_off quiet;
-    const stream_point start = start_of_draws(draws_, out.axes.size());
+    const call_streams streams(draws_, out.axes.size());
     const plan<1> rows = rows_of(work_.weights);
     const plan<1> results = rows_of(out);
     drawing_.run([&](isize piece, isize begin, isize end) {
       for (isize row = begin; row < end; ++row) {
         kernels_.draw(row_at(rows, row, piece),
-                      {out.data + results.offset(0, row),
+                      {out.data + results.offset(0, row), out.item_size,
                        broadcast_stride(out.axes, out.axes.rank - 1, out.axes.rank) * out.item_size,
-                       work_.per_row,
-                       {start.seed, start.stream,
-                        start.position + static_cast<std::uint64_t>(row * work_.per_row)},
-                       draws_.own_state});
+                       work_.per_row, streams.at(row * work_.per_row), draws_.own_state});
       }
     });
   }
@@ -103,7 +100,7 @@ public:
 
   void write(const host_tensor& out) const {
     const isize count = out.axes.size();
-    kernel_({out.data, broadcast_stride(out.axes, 0, 1) * out.item_size, count,
+    kernel_({out.data, out.item_size, broadcast_stride(out.axes, 0, 1) * out.item_size, count,
              start_of_draws(draws_, count), draws_.own_state});
   }
 

@@ -15,7 +15,7 @@ public:
   template <class K>
   STREW_NOINLINE layout open(const indexed_job<K>& work) {
     const listing& listed = work.listed;
-    const int members = listed.index_count + (listed.mode == index_mode::circular ? 1 : 0);
+    const int members = listed.index_count + (listed.mode.reach == index_reach::circular ? 1 : 0);
     layout codes;
     codes.rank = listed.shape.rank;
     digits_ = 0;

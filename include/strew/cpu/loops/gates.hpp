@@ -98,7 +98,7 @@ public:
     // An index that has the rank of x follows the listed shape only if it is all of it.
     const bool is_shared = listed.index_end == listed.list_end &&
                            work_.indices[0].tensor.axes.rank <= listed.list_end - listed.axis;
-    if (listed.mode > index_mode::refuse || !is_small(outer * entries * inner, size) ||
+    if (listed.mode.has_windows() || !is_small(outer * entries * inner, size) ||
         (values != outer * entries * inner && values != 1) || count > most ||
         count != (is_shared ? entries : outer * entries) || (!is_shared && inner != 1) ||
         (work_.gathers ? sizes.inputs[0] : sizes.out) <= 0 || listed.x.rank == 0) {
@@ -160,7 +160,7 @@ private:
         return 0;
       }
       if (index.tensor.item_size != 8 || !are_positions(own, count, length)) {
-        const isize wrap = work_.listed.mode == index_mode::wrap ? length : 0;
+        const isize wrap = work_.listed.mode.negatives == negative::wrap ? length : 0;
         if (!index.read(own, index.tensor.item_size, count, wrap, length - 1, buffer)) {
           return 0;
         }
@@ -192,7 +192,8 @@ public:
 
   bool accepts(const dense_sizes& sizes) {
     size_ = sizes.out;
-    return work_.draws.box == nullptr && is_small(size_, work_.draws.cost);
+    return work_.draws.box == nullptr && work_.draws.rows == nullptr &&
+           is_small(size_, work_.draws.cost);
   }
 
   void write(std::byte* out) const {

@@ -23,7 +23,7 @@ struct index_list {
     for_each_line(given.tensor, [&](const std::byte* first, isize step, isize count) {
       is_fine = is_fine && check_line(first, step, count);
     });
-    return is_fine || refuse_first(op, given);
+    return is_fine || check_each(op, given);
   }
 
   /// One that is skipped stays negative.
@@ -53,7 +53,7 @@ struct index_list {
     };
     return {reinterpret_cast<const std::byte*>(positions),
             copy,
-            {index_mode::skip, 0, length, 1},
+            {{negative::skip}, 0, length, 1},
             true,
             has_skips};
   }
@@ -73,8 +73,10 @@ private:
       const isize part = std::min(chunk, count - done);
       if (!read(first + done * step, step, part, positions)) {
         has_skips = true;
-        if (rule.mode != index_mode::skip ||
-            *std::max_element(positions, positions + part) > rule.greatest()) {
+        // The greatest position may stand for an index that is greater still.
+        if (rule.mode.negatives != negative::skip ||
+            *std::max_element(positions, positions + part) >
+                std::min(rule.greatest(), isize_max - 1)) {
           return false;
         }
       }
@@ -83,15 +85,16 @@ private:
   }
 
   /// Reports the first bad index in row-major order.
-  STREW_COLD bool refuse_first(const char* op, const index_input<cpu_kernels>& index) const {
+  STREW_COLD bool check_each(const char* op, const index_input<cpu_kernels>& index) const {
     const host_tensor& tensor = index.tensor;
     const plan<1> elements(order::logical, {{without_repeats(tensor.axes), tensor.item_size}});
-    for (isize at = 0;; ++at) {
+    for (isize at = 0; at < elements.size; ++at) {
       if (const integer given = index.as_given(tensor.data + elements.offset(0, at));
           !rule.accepts(given)) {
         return rule.refuse(op, given);
       }
     }
+    return true;
   }
 };
 

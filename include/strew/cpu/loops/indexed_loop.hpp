@@ -32,9 +32,9 @@ public:
   STREW_COLD bool takes_overlap(const operand& tensor, const operand& out) {
     const listing& listed = work_.listed;
     if (&tensor != &work_.source || listed.index_count != 1 || work_.reduce != reduction::assign ||
-        listed.mode > index_mode::refuse || out.axes.rank == 0 || listed.is_idle() ||
-        !same_shape(listed.shape, out.axes) || !same_shape(tensor.axes, out.axes) ||
-        !same_elements(out, work_.source)) {
+        listed.mode.has_windows() || out.axes.rank == 0 || listed.is_idle() ||
+        (work_.gathers && lists_[0].has_skips) || !same_shape(listed.shape, out.axes) ||
+        !same_shape(tensor.axes, out.axes) || !same_elements(out, work_.source)) {
       return false;
     }
     const isize stride = magnitude(out.axes.strides[listed.axis]);
@@ -55,6 +55,11 @@ public:
 
   STREW_NOINLINE void write(const host_tensor& out) {
     if (work_.listed.is_idle()) {
+      if (work_.gathers) {
+        for_each_line(out, [&](const std::byte* first, isize step, isize count) {
+          clear_line(out.data + (first - out.data), count, step, out.item_size);
+        });
+      }
       return;
     }
     if (reorders_) {

@@ -13,6 +13,13 @@
 
 namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 
+inline void clear_line(std::byte* first, isize count, isize step, isize item_size) {
+  const isize at_once = step == item_size ? count : 1;
+  for (isize i = 0; i < count; i += at_once) {
+    std::memset(first + i * step, 0, static_cast<std::size_t>(at_once * item_size));
+  }
+}
+
 struct indexed_mover {
   using plan_type = plan<3>;
   using axis = plan_axis<3>;
@@ -168,7 +175,22 @@ private:
       work.src = from + (offsets[1] + (gathers ? origin : 0));
       work.positions = first + offsets[2];
       kernel(work);
+      if (gathers && work.has_skips) {
+        clear_skipped(work);
+      }
     });
+  }
+
+  STREW_COLD void clear_skipped(const indexed_block& work) const {
+    for (isize o = 0; o < work.outer.extent; ++o) {
+      for (isize i = 0; i < work.inner.extent; ++i) {
+        if (load_element<isize>(work.positions + o * work.outer.guide_step +
+                                i * work.inner.guide_step) < 0) {
+          clear_line(work.dst + o * work.outer.dst_step + i * work.inner.dst_step, work.cols.extent,
+                     work.cols.dst_step, source->item_size);
+        }
+      }
+    }
   }
 };
 

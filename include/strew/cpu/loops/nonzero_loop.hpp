@@ -3,6 +3,7 @@
 // nonzero counts its tensor as a mask. A kernel then lists the row-major positions of the true
 // elements, which become coordinates: in the shape (2, 3), position 4 is (1, 1).
 
+#include "strew/core/index_result.hpp"
 #include "strew/cpu/loops/mask_cells.hpp"
 #include "strew/engine/jobs.hpp"
 
@@ -28,7 +29,7 @@ public:
       isize row = part.packed;
       cells.read(part.first, part.first + (part.selected == 0 ? 0 : part.count),
                  [&](const std::byte* mask, isize first, isize count) {
-                   row = list(mask, first, count, result, row);
+                   row = list(mask, first, count, result, out.item_size, row);
                  });
     });
   }
@@ -38,23 +39,32 @@ private:
 
   /// Writes the coordinates from row `row` of the result on, and returns the next row.
   isize list(const std::byte* mask, isize first, isize count, const sequence& result,
-             isize row) const {
+             isize item_size, isize row) const {
 
     const isize rank = work_.x.axes.rank;
-    const isize most = capacity / rank;
+    const isize most = capacity / rank / (item_size > 8 ? 2 : 1);
     isize positions[capacity + 8];
     staging buffer;
     for (isize done = 0; done < count; done += most) {
       const isize found =
           work_.kernel(mask + done, std::min(most, count - done), first + done, positions);
-      if (found > 0 && rank == 1) {
-        result.exchange(row, found, reinterpret_cast<std::byte*>(positions), false);
-      } else if (found > 0) {
-        std::byte* rows = result.place_for(row * rank, found * rank, buffer.bytes);
+      auto* rows = reinterpret_cast<std::byte*>(positions);
+      if (found > 0 && rank > 1) {
+        rows = item_size == 8 ? result.place_for(row * rank, found * rank, buffer.bytes)
+                              : buffer.bytes;
         using unraveller = void (*)(const layout&, const isize*, isize, std::byte*);
         static constexpr unraveller by_rank[] = {unravel<2>, unravel<3>, unravel<4>, unravel<0>};
         by_rank[std::min<isize>(rank, 5) - 2](work_.x.axes, positions, found, rows);
-        result.commit(row * rank, found * rank, rows, buffer.bytes);
+      }
+      if (found > 0 && item_size != 8) {
+        std::byte* other = rank > 1 ? reinterpret_cast<std::byte*>(positions) : buffer.bytes;
+        for (isize i = 0; i < found * rank; ++i) {
+          store_index(other + i * item_size, load_element<isize>(rows + i * 8), item_size);
+        }
+        rows = other;
+      }
+      if (found > 0 && (rows == buffer.bytes || rows == reinterpret_cast<std::byte*>(positions))) {
+        result.exchange(row * rank, found * rank, rows, false);
       }
       row += found;
     }

@@ -144,8 +144,8 @@ private:
   void turn_circle(const plan<3>& nest, std::byte* to, const std::byte* starts) const {
     const isize length = lists[0].rule.length;
     for_each_step(nest, 0, [&](const isize* offsets) {
-      store_element(to + offsets[0],
-                    (load_element<isize>(starts + offsets[1]) % length + offsets[2]) % length);
+      const auto start = load_element<isize>(starts + offsets[1]);
+      store_element(to + offsets[0], start < 0 ? start : (start % length + offsets[2]) % length);
     });
   }
 

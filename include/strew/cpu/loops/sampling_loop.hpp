@@ -18,6 +18,34 @@ inline stream_point start_of_draws(const host_draws& draws, isize count) {
                                     : take_positions(draws, positions_for(draws, count));
 }
 
+/// Advances the generators past a result of `count` elements, and tells where each of those draws.
+class call_streams {
+public:
+  call_streams(const host_draws& draws, isize count)
+      : rows_(draws.rows),
+        row_size_(rows_ != nullptr && count > 0 ? count / std::ssize(*rows_) : count),
+        start_(start_of_draws(draws, count)) {}
+
+  stream_point at(isize element) const {
+    if (rows_ == nullptr) {
+      return {start_.seed, start_.stream, start_.position + static_cast<std::uint64_t>(element)};
+    }
+    const generator& own = (*rows_)[static_cast<std::size_t>(element / row_size_)];
+    return {own.seed(), own.stream(),
+            own.position() - static_cast<std::uint64_t>(left_in_stream(element))};
+  }
+
+  /// How many elements from this one on share its stream.
+  isize left_in_stream(isize element) const {
+    return row_size_ - (rows_ != nullptr ? element % row_size_ : element);
+  }
+
+private:
+  const std::span<generator>* rows_;
+  isize row_size_;
+  stream_point start_;
+};
+
 /// One number of 4 or 8 bytes, as the widest vector.
 struct repeated_number {
   parameter_span fill(const std::byte* number, isize size) {
@@ -70,10 +98,11 @@ STREW_NOINLINE void draw_batches(const sampling_job<cpu_kernels>& work, const ho
   const traps_off quiet;
   const host_draws& draws = work.draws;
   const sequence result(out);
-  stream_point start = start_of_draws(draws, result.size());
+  const call_streams streams(draws, result.size());
+  isize origin = 0;
   layout places;
   if (draws.box != nullptr && result.size() > 0) {
-    start.position += static_cast<std::uint64_t>(draws.box->origin());
+    origin = draws.box->origin();
     places = draws.box->places(out.axes);
   }
   const split pieces(result.size(), draws.own_state != nullptr ? 0 : draws.cost);
@@ -83,12 +112,13 @@ STREW_NOINLINE void draw_batches(const sampling_job<cpu_kernels>& work, const ho
     const isize most = result.is_contiguous(begin, end - begin)
                            ? end - begin
                            : sample_buffer::capacity / out.item_size;
-    sample_batch batch{nullptr,       0,       start, parameters.spans, draws.own_state,
-                       result.size(), &places, 0,     nullptr};
+    sample_batch batch{nullptr,       0,       {}, parameters.spans, draws.own_state,
+                       result.size(), &places, 0,  nullptr};
     for (; begin < end; begin += batch.count) {
-      batch.count = parameters.read(begin, result.trim(begin, std::min(end - begin, most)));
+      batch.count = parameters.read(
+          begin, result.trim(begin, std::min({end - begin, most, streams.left_in_stream(begin)})));
       batch.out = result.place_for(begin, batch.count, samples.bytes);
-      batch.start.position = start.position + static_cast<std::uint64_t>(begin);
+      batch.start = streams.at(origin + begin);
       batch.first = begin;
       work.kernel(batch);
       result.commit(begin, batch.count, batch.out, samples.bytes);

@@ -12,6 +12,7 @@ template <class Real>
 struct coin_flips {
   using law = scalar::law<distribution::bernoulli>;
   static constexpr isize per_group = 4 * group_words;
+  static constexpr isize per_word = 4;
   static constexpr std::uint32_t each_lane = 0x01010101;
 
   STREW_ANYWHERE static int offset_of(int run, int lane) { return run * int{group_words} + lane; }
@@ -20,13 +21,10 @@ struct coin_flips {
     return static_cast<std::uint8_t>(law::threshold<Real>(p));
   }
 
-  /// Whether all 16 elements are plain memory.
-  STREW_ANYWHERE bool is_plain(const counter_place& place) const {
-    return target.is_plain(place.element, place.element + offset_of(3, 3));
-  }
+  STREW_ANYWHERE const draw_target& target() const { return result; }
 
   STREW_ANYWHERE std::uint32_t draw(const counter_place& place) const {
-    const scalar::philox_lanes random = target.source.words_of(domain::bernoulli, place.counter);
+    const scalar::philox_lanes random = place.source.words_of(domain::bernoulli, place.counter);
     std::uint32_t ones = 0;
     std::uint32_t ties = 0;
     // Four bytes are compared at once. Their top bits are kept out, so that none borrows.
@@ -58,8 +56,8 @@ struct coin_flips {
       if (const int offset = offset_of(bit & 7, bit >> 3); place.has(place.element + offset)) {
         const Real chance = p.at(place.element + offset);
         const bool wins =
-            law::wins_tie(target.source, place.position + static_cast<std::uint64_t>(offset),
-                          chance, threshold(chance));
+            law::wins_tie(place.source, place.position + static_cast<std::uint64_t>(offset), chance,
+                          threshold(chance));
         ones |= wins ? tie : 0U;
       }
     }
@@ -79,12 +77,11 @@ struct coin_flips {
   /// Writes the thread's elements: a run at once from `make_run(first, flags)`, with a byte of 0 or
   /// 1 for each, if `in_runs`; or else each from `make_one(element, flag)`.
   template <std::size_t Size, class MakeRun, class MakeOne>
-  STREW_ANYWHERE void write(isize thread, bool in_runs, const MakeRun& make_run,
+  STREW_ANYWHERE void write(const counter_place& place, bool in_runs, const MakeRun& make_run,
                             const MakeOne& make_one) const {
-    const counter_place place = target.template place_of<per_group, 4>(target.position(), thread);
     const std::uint32_t ones = draw(place);
-    if (in_runs && is_plain(place)) {
-      std::byte* first = target.out + place.element * isize{Size};
+    if (in_runs && place.is_plain(place.element, place.element + offset_of(3, 3))) {
+      std::byte* first = result.out + place.element * isize{Size};
       STREW_OVER_REGISTERS
       for (int run = 0; run < 4; ++run) {
         const piece<Size, 4> made =
@@ -98,18 +95,18 @@ struct coin_flips {
       if (const isize element = place.element + offset_of(number >> 2, number & 3);
           place.has(element)) {
         make_one(element, ones >> (8 * (number & 3) + (number >> 2)) & 1U)
-            .store(target.address(element));
+            .store(result.address(element));
       }
     }
   }
 
-  draw_target target;
+  draw_target result;
   parameter_reader<Real> p;
 };
 
 template <std::size_t Size, class Real>
-struct bernoulli_kernel {
-  STREW_ANYWHERE void operator()(isize thread) const {
+struct bernoulli_kernel : coin_flips<Real> {
+  STREW_ANYWHERE void fill(const counter_place& place) const {
     const auto make_one = [&](isize /*element*/, std::uint32_t flag) {
       return flag != 0 ? one : chunk<Size>{};
     };
@@ -125,16 +122,15 @@ struct bernoulli_kernel {
       }
       return run;
     };
-    coins.template write<Size>(thread, true, make_run, make_one);
+    this->template write<Size>(place, true, make_run, make_one);
   }
 
-  coin_flips<Real> coins;
   chunk<Size> one;
 };
 
 /// For a law that makes more of its coin, from its two parameters.
 template <distribution Law, class T, class Chance>
-struct outcome_kernel {
+struct outcome_kernel : coin_flips<Chance> {
   using law = scalar::law<Law>;
   using Real = real_of<T>;
   using run = piece<sizeof(T), 4>;
@@ -145,11 +141,11 @@ struct outcome_kernel {
     return rounded;
   }
 
-  STREW_ANYWHERE void operator()(isize thread) const {
+  STREW_ANYWHERE void fill(const counter_place& place) const {
     const auto make_one = [&](isize element, std::uint32_t flag) {
-      const Real made = coins.p.data == nullptr
+      const Real made = this->p.data == nullptr
                             ? from_scalar
-                            : law::template from_chance<Real>(coins.p.at(element));
+                            : law::template from_chance<Real>(this->p.at(element));
       return outcome(flag, made, x.at(element));
     };
     const auto make_run = [&](isize first, std::uint32_t flags) {
@@ -161,10 +157,9 @@ struct outcome_kernel {
       }
       return items;
     };
-    coins.template write<sizeof(T)>(thread, is_plain, make_run, make_one);
+    this->template write<sizeof(T)>(place, is_plain, make_run, make_one);
   }
 
-  coin_flips<Chance> coins;
   parameter_reader<Real> x;
   Real from_scalar;
   bool is_plain; // whether p is a scalar, and x is contiguous

@@ -51,20 +51,15 @@ struct continuous_kernel {
   static constexpr isize per_group = detail::per_group<Real>;
   static constexpr isize rows = per_group / group_counters;
 
-  STREW_ANYWHERE void operator()(isize thread) const {
-    const std::uint64_t start = target.position();
-    STREW_KEEP_LOOP
-    for (isize number = thread; number < counters; number += threads) {
-      draw_counter(start, number);
-    }
-  }
+  static constexpr isize per_word = 1;
 
-  STREW_ANYWHERE void draw_counter(std::uint64_t start, isize number) const {
-    const counter_place place = target.place_of<per_group, 1>(start, number);
-    const scalar::philox_lanes random = target.source.words_of(standard::use, place.counter);
+  STREW_ANYWHERE const draw_target& target() const { return result; }
+
+  STREW_ANYWHERE void fill(const counter_place& place) const {
+    const scalar::philox_lanes random = place.source.words_of(standard::use, place.counter);
     const std::uint32_t words[] = {random.c0, random.c1, random.c2, random.c3};
     Real values[rows];
-    standard::template transform<1>(target.source, place.position, words, rows, values);
+    standard::template transform<1>(place.source, place.position, words, rows, values);
     if (!parameters.has_tensor &&
         draw_all(values, place, std::make_index_sequence<prepared_count<Law>>())) {
       return;
@@ -72,8 +67,7 @@ struct continuous_kernel {
     STREW_KEEP_LOOP
     for (isize offset = 0; offset < per_group; offset += group_counters) {
       if (place.has(place.element + offset)) {
-        draw(values[0], place.element + offset, place.position + static_cast<std::uint64_t>(offset),
-             std::make_index_sequence<prepared_count<Law>>());
+        draw(values[0], place, offset, std::make_index_sequence<prepared_count<Law>>());
       }
       STREW_OVER_REGISTERS
       for (isize row = 1; row < rows; ++row) {
@@ -101,8 +95,8 @@ struct continuous_kernel {
       }
     }
     const isize last = place.element + (rows - 1) * group_counters;
-    if (!is_rejected && target.is_plain(place.element, last)) {
-      auto* first = reinterpret_cast<chunk<sizeof(T)>*>(target.out) + place.element;
+    if (!is_rejected && place.is_plain(place.element, last)) {
+      auto* first = reinterpret_cast<chunk<sizeof(T)>*>(result.out) + place.element;
       STREW_OVER_REGISTERS
       for (isize row = 0; row < rows; ++row) {
         first[row * group_counters] = rounded[row];
@@ -114,15 +108,15 @@ struct continuous_kernel {
     }
     STREW_OVER_REGISTERS
     for (isize row = 0; row < rows; ++row) {
-      rounded[row].store(target.address(place.element + row * group_counters));
+      rounded[row].store(result.address(place.element + row * group_counters));
     }
     return true;
   }
 
   template <std::size_t... Number>
-  STREW_ANYWHERE void draw(Real standard_value, isize element,
-                           [[maybe_unused]] std::uint64_t position,
+  STREW_ANYWHERE void draw(Real standard_value, const counter_place& place, isize offset,
                            std::index_sequence<Number...> /*all*/) const {
+    const isize element = place.element + offset;
     Real made[sizeof...(Number)] = {};
     parameters.read(element, made);
     auto drawn = law::template sample<T, Real>(standard_value, made[Number]...);
@@ -131,7 +125,8 @@ struct continuous_kernel {
       STREW_KEEP_LOOP
       for (std::uint32_t retry = 1; drawn.rejected != 0 && retry <= most_retries; ++retry) {
         const scalar::philox_lanes random =
-            target.source.words_of(retry_domain(standard::use, retry), position);
+            place.source.words_of(retry_domain(standard::use, retry),
+                                  place.position + static_cast<std::uint64_t>(offset));
         const std::uint32_t words[] = {random.c0, random.c1, random.c2, random.c3};
         drawn =
             law::template retry<T, Real>(scalar::element_words<Real, 1>(words, 0),
@@ -141,13 +136,11 @@ struct continuous_kernel {
     } else {
       scalar::store_drawn<Law, T>(&rounded, drawn, made[Number]...);
     }
-    rounded.store(target.address(element));
+    rounded.store(result.address(element));
   }
 
-  draw_target target;
+  draw_target result;
   law_parameters<Law, T, Real> parameters;
-  isize counters;
-  isize threads;
 };
 
 } // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD::gpu

@@ -9,10 +9,12 @@
 
 namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD::gpu {
 
+inline constexpr std::size_t largest_element = 1024;
+
 /// A tensor, or a scalar from the host.
 template <std::size_t Size>
 class source {
-  static_assert(Size <= 1024, "strew: on the GPU, an element has at most 1,024 bytes");
+  static_assert(Size <= largest_element, "strew: on the GPU, an element has at most 1,024 bytes");
 
 public:
   static constexpr std::size_t size = Size;

@@ -71,20 +71,31 @@ struct category_kernel {
     auto row = static_cast<std::uint64_t>(thread);
     per_row.take_remainder(row);
     const weight_tree<Weight> tree = trees.tree<Weight>(static_cast<isize>(row));
+    scalar::philox_source source = start.source;
+    std::uint64_t first = start.position(); // as if the whole result came from this stream
+    if (start.rows != nullptr) {
+      auto owner = static_cast<std::uint64_t>(thread * per_thread);
+      per_stream.take_remainder(owner);
+      const stream_point own = start.of_row(owner);
+      source = scalar::philox_source(own.seed, own.stream);
+      first = own.position - owner * static_cast<std::uint64_t>(start.row_size);
+    }
     STREW_KEEP_LOOP
     for (isize draw = thread * per_thread; draw < (thread + 1) * per_thread; ++draw) {
-      const std::uint64_t random = start.source.extra(
-          domain::multinomial, start.position() + static_cast<std::uint64_t>(draw));
-      chunk_of(tree.draw(random)).store(out + results.at(draw).of[0]);
+      const std::uint64_t random =
+          source.extra(domain::multinomial, first + static_cast<std::uint64_t>(draw));
+      store_index(out + results.at(draw).of[0], tree.draw(random), item_size);
     }
   }
 
   forest trees;
   stream_start start;
   std::byte* out;
+  isize item_size;
   offset_map<1> results;
   isize per_thread;
-  divider per_row; // threads
+  divider per_row;    // threads
+  divider per_stream; // draws
 };
 
 template <class Weight>
@@ -101,8 +112,9 @@ void start_categories(const forest& trees, const stream_start& start, const devi
                       isize count) {
   const isize per_thread = trees.taken != nullptr ? count : 1;
   launch(out.axes.size() / per_thread,
-         category_kernel<Weight>{trees, start, out.data, element_map(out.axes, out.item_size),
-                                 per_thread, divider(count / per_thread)});
+         category_kernel<Weight>{trees, start, out.data, out.item_size,
+                                 element_map(out.axes, out.item_size), per_thread,
+                                 divider(count / per_thread), divider(start.row_size)});
 }
 
 template <std::same_as<category_job<gpu_kernels>> Job>

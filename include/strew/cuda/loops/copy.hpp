@@ -34,6 +34,11 @@ inline void copy_elements(const device_tensor& dst, const device_tensor& src) {
   src.reading_kernel()(dst, src);
 }
 
+inline void clear_elements(const device_tensor& dst) {
+  std::byte zero[largest_element] = {};
+  gpu::copy_elements(dst, {{zero, dst.item_size, layout()}, dst.copy, nullptr, true});
+}
+
 class copy_loop : public loop {
 public:
   explicit copy_loop(const copy_job<gpu_kernels>& work) : work_(work) {}

@@ -83,7 +83,7 @@ template <std::same_as<used_elements<gpu_kernels>> Used>
            (mask.start_count(op) && start({mask.true_cells(), mask.per_cell()}));
   }
   if (const auto* work = used.indexed;
-      work != nullptr && (work->gathers || work->listed.mode == index_mode::skip)) {
+      work != nullptr && (work->gathers || work->listed.mode.negatives == negative::skip)) {
     axes = work->gathers ? work->listed.unindexed(value.axes) : axes;
     indexed_loop indices(*work, true);
     return work->listed.is_idle() ||

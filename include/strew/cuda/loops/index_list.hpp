@@ -4,6 +4,7 @@
 // there, and travels in the arguments of kernels, so that a graph keeps a copy of it.
 
 #include "strew/cuda/kernels/source.hpp"
+#include "strew/cuda/loops/upload.hpp"
 #include "strew/cuda/loops/verify.hpp"
 #include "strew/engine/engine.hpp"
 
@@ -29,7 +30,7 @@ public:
 
   STREW_ANYWHERE bool is_accepted(isize offset) const {
     const isize index = load(offset);
-    return least_ <= index && index <= greatest_;
+    return least_ <= index && wrapped_index(index, wrap_) <= greatest_;
   }
 
   /// Negative if the index is skipped.
@@ -109,15 +110,6 @@ struct index_facts {
   index_rule rule;
 };
 
-struct upload_kernel {
-  static constexpr isize capacity = 496;
-
-  STREW_ANYWHERE void operator()(isize thread) const { to[thread] = numbers[thread]; }
-
-  isize* to;
-  isize numbers[capacity];
-};
-
 template <std::same_as<index_input<gpu_kernels>> Input>
 class index_list {
 public:
@@ -148,16 +140,7 @@ public:
     if (!tensor().is_on_host || size <= index_reader::most_held || uploaded_.data() != nullptr) {
       return true;
     }
-    bool fine = uploaded_.allocate(op, size, size_of<isize>);
-    for (isize first = 0; fine && first < size; first += upload_kernel::capacity) {
-      const isize count = std::min(upload_kernel::capacity, size - first);
-      upload_kernel part{uploaded_.data<isize>() + first, {}};
-      for (isize i = 0; i < count; ++i) {
-        part.numbers[i] = on_host(first + i);
-      }
-      fine = launch(count, part);
-    }
-    return fine;
+    return upload_numbers(op, size, uploaded_, [&](isize entry) { return isize{on_host(entry)}; });
   }
 
   /// The layout in which `reader` has the indices.

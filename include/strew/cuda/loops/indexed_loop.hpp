@@ -3,6 +3,7 @@
 // The loop of the indexed ops. Its kernels take one index, which has one step along a list. Any
 // others are first joined into such a one, with a position for each entry.
 
+#include "strew/cuda/loops/copy.hpp"
 #include "strew/cuda/loops/indexed_moves.hpp"
 #include "strew/cuda/loops/indexed_reductions.hpp"
 
@@ -14,7 +15,7 @@ namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD::gpu {
 /// window's ramp.
 struct join_index {
   STREW_ANYWHERE void operator()(const offsets<3>& at, isize position) const {
-    if (circle != 0) {
+    if (circle != 0 && position >= 0) {
       auto rest = static_cast<std::uint64_t>(position);
       position = static_cast<isize>(by_circle.take_remainder(rest)) + at.of[2];
       position -= position < circle ? 0 : circle;
@@ -62,6 +63,8 @@ public:
   void write(const device_tensor& out) const {
     if (!listed_.is_idle()) {
       way().start(launched_, out);
+    } else if (work_.gathers) {
+      clear_elements(out);
     }
   }
 
@@ -81,7 +84,7 @@ public:
     }
     const layout& entries = launched_.entries;
     bool fine = find_entries(op) && joined_.allocate(op, entries.size(), size_of<isize>);
-    const bool is_circular = listed_.mode == index_mode::circular;
+    const bool is_circular = listed_.mode.reach == index_reach::circular;
     const layout ramp = is_circular ? listed_.ramp() : layout();
     for (int k = 0; fine && k < listed_.index_count; ++k) {
       const index_reader list = lists_[k].reader();
@@ -93,7 +96,7 @@ public:
                                 listed_.scale(k, work_.addressed) / unit,
                                 k == 0 ? -launched_.origin / unit : -1, joined_.data<isize>()});
     }
-    launched_.lists.index = {joined_.data(), size_of<isize>, true, {index_mode::skip, 0, 1, 1}};
+    launched_.lists.index = {joined_.data(), size_of<isize>, true, {{negative::skip}, 0, 1, 1}};
     launched_.index_axes = entries;
     return fine;
   }

@@ -9,7 +9,8 @@
 
 namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD::gpu {
 
-// An action says whether an entry `counts`, and what to do with its element.
+// An action says whether an entry `counts`, and what to do with its element. A gather gives zeros
+// for one that does not.
 
 struct gathering {
   static constexpr bool gathers = true;
@@ -72,6 +73,8 @@ struct indexed_kernel : indexed_parts<Source> {
       this->src.load(at.of[read] + (Action::gathers ? bytes : 0), pieces.step(read), lanes)
           .store(this->dst + (at.of[written] + (Action::gathers ? 0 : bytes)), pieces.step(written),
                  lanes);
+    } else if (Action::gathers && lanes != 0) {
+      piece<Source::size>{}.store(this->dst + at.of[written], pieces.step(written), lanes);
     }
   }
 
@@ -101,7 +104,7 @@ struct element_kernel : indexed_parts<Source> {
     }
     STREW_OVER_REGISTERS
     for (int lane = 0; lane < lanes; ++lane) {
-      if (positions[lane] >= 0) {
+      if (Action::gathers ? lane < own.count : positions[lane] >= 0) {
         const isize bytes = Action::gathers ? 0 : this->shift(positions[lane]);
         action.put(thread, this->dst + (at(written, lane) + bytes), elements[lane]);
       }
@@ -146,7 +149,7 @@ template <class Source, class Last = last_entries>
 struct assign_way {
   /// Windows have no duplicates, and those with equal values need no order.
   static bool prepare(const char* op, indexed_launch& launched) {
-    return launched.work.listed.mode >= index_mode::window ||
+    return launched.work.listed.mode.has_windows() ||
            distinct_size(launched.value_along_list()) == 1 ||
            launched.last.find<Last>(op, launched.lists, launched.number_entries(), launched.memory);
   }

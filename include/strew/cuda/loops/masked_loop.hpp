@@ -132,9 +132,7 @@ public:
   void write(const device_tensor& out) const {
     if (work_.move == masked_move::compress &&
         work_.packed != nullptr) { // a gradient ends in zeros
-      std::byte zero[32] = {};
-      STREW_ASSERT(out.item_size <= size_of<decltype(zero)>);
-      gpu::copy_elements(out, {{zero, out.item_size, layout()}, out.copy, nullptr, true});
+      clear_elements(out);
     }
     work_.kernel(work_, out, mask_.words());
   }

@@ -2,6 +2,7 @@
 
 // nonzero packs its tensor as a mask. The thread of each true element then writes its coordinates.
 
+#include "strew/core/index_result.hpp"
 #include "strew/cuda/loops/packed_mask.hpp"
 #include "strew/engine/jobs.hpp"
 
@@ -12,16 +13,18 @@ struct nonzero_kernel {
     if ((mask.bits_from(element) & 1U) == 0) {
       return;
     }
-    isize* row = out + mask.true_before(element) * row_stride;
+    std::byte* row = out + mask.true_before(element) * row_stride;
     auto rest = static_cast<std::uint64_t>(element);
     STREW_KEEP_LOOP
     for (int a = rank - 1; a >= 0; --a) {
-      row[a * column_stride] = static_cast<isize>(extents[a].take_remainder(rest));
+      store_index(row + a * column_stride, static_cast<isize>(extents[a].take_remainder(rest)),
+                  item_size);
     }
   }
 
   mask_words mask;
-  isize* out;
+  std::byte* out;
+  isize item_size;
   isize row_stride;
   isize column_stride;
   int rank;
@@ -45,9 +48,10 @@ public:
   void write(const device_tensor& out) const {
     if (const layout& x = work_.x.axes; out.axes.size() != 0) {
       Kernel kernel{mask_.words(),
-                    reinterpret_cast<isize*>(out.data),
-                    out.axes.strides[0],
-                    out.axes.strides[1],
+                    out.data,
+                    out.item_size,
+                    broadcast_stride(out.axes, 0, 2) * out.item_size,
+                    broadcast_stride(out.axes, 1, 2) * out.item_size,
                     x.rank,
                     {}};
       std::transform(x.shape, x.shape + x.rank, kernel.extents,

@@ -4,35 +4,52 @@
 // is on the device, a last kernel moves it on.
 
 #include "strew/cuda/loops/parameters.hpp"
+#include "strew/cuda/loops/upload.hpp"
 
 namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD::gpu {
 
-template <distribution Law, class T, class Real>
+/// With `in_rounds`, a thread takes four counters, and so sets up once for them.
+template <bool ByRow, class Sampler>
+void start_sampler(const Sampler& sampler, bool in_rounds = false) {
+  const draw_target& target = sampler.target();
+  if (target.count == 0) {
+    return;
+  }
+  if constexpr (ByRow) {
+    const isize per_row = counters_for(target.row_size, Sampler::per_group);
+    launch(target.count / target.row_size * per_row,
+           from_row_streams<Sampler>{sampler, divider(per_row)});
+  } else {
+    const isize counters =
+        target.is_scattered ? target.count : counters_for(target.count, Sampler::per_group);
+    const isize threads = in_rounds ? std::min((counters + 127) / 128 * 32, counters) : counters;
+    launch(threads, from_one_stream<Sampler>{sampler, counters, threads});
+  }
+}
+
+template <distribution Law, class T, class Real, bool ByRow = false>
 void start_draws(const device_draws& draws, const device_tensor& out, const draw_target& target) {
   if constexpr (flips_coin<Law>) {
     const coin_flips<Real> coins{target, broadcast_reader<Real>(draws.parameters[0], out.axes)};
-    const isize counters = target.counters(coins.per_group);
     if constexpr (Law == distribution::bernoulli) {
       const T one = rounded_to<T>(1.0F);
-      launch(counters,
-             bernoulli_kernel<sizeof(T), Real>{coins, load_element<chunk<sizeof(T)>>(&one)});
+      start_sampler<ByRow>(
+          bernoulli_kernel<sizeof(T), Real>{coins, load_element<chunk<sizeof(T)>>(&one)});
     } else {
       const traps_off quiet;
       const device_parameter& x = draws.parameters[1];
       const bool is_plain = coins.p.data == nullptr && x.tensor->item_size == size_of<T> &&
                             dense_size(broadcast(x.tensor->axes, out.axes)) >= 0;
-      launch(counters,
-             outcome_kernel<Law, T, Real>{
-                 coins, broadcast_reader<real_of<T>>(x, out.axes),
-                 scalar::law<Law>::template from_chance<real_of<T>>(quiet.admit(coins.p.scalar)),
-                 is_plain});
+      start_sampler<ByRow>(outcome_kernel<Law, T, Real>{
+          coins, broadcast_reader<real_of<T>>(x, out.axes),
+          scalar::law<Law>::template from_chance<real_of<T>>(quiet.admit(coins.p.scalar)),
+          is_plain});
     }
   } else {
+    // The loads of a tensor parameter would wait for each other from round to round.
     const auto parameters = parameters_of<Law, T, Real>(draws, out.axes);
-    const isize counters = target.counters(per_group<Real>);
-    // A thread that has no load to wait for takes four counters, and so sets up once for them.
-    const isize threads = parameters.has_tensor ? counters : (counters + 127) / 128 * 32;
-    launch(threads, continuous_kernel<Law, T, Real>{target, parameters, counters, threads});
+    start_sampler<ByRow>(continuous_kernel<Law, T, Real>{target, parameters},
+                         !parameters.has_tensor);
   }
 }
 
@@ -69,6 +86,15 @@ public:
     return is_read_in_place(draws_, tensor, out);
   }
 
+  bool reserve(const char* op) {
+    return draws_.rows == nullptr || work_.shape->size() == 0 ||
+           upload_numbers(op, 3 * std::ssize(*draws_.rows), rows_, [&](isize i) {
+             const generator& own = (*draws_.rows)[static_cast<std::size_t>(i / 3)];
+             const std::uint64_t state[] = {own.seed(), own.stream(), own.position()};
+             return static_cast<isize>(state[i % 3]);
+           });
+  }
+
   void write(const device_tensor& out) const {
     const isize count = out.axes.size();
     with_positions(positions_for(draws_, count), [&](const stream_start& start) {
@@ -94,7 +120,9 @@ protected:
                                    ? stream_point{on_device_->seed, on_device_->stream, 0}
                                    : take_positions(draws_, count);
     std::uint64_t* position = on_device_ != nullptr ? on_device_->position() : nullptr;
-    draw(stream_start{scalar::philox_source(start.seed, start.stream), start.position, position});
+    draw(stream_start{scalar::philox_source(start.seed, start.stream), start.position, position,
+                      rows_.data<std::uint64_t>(),
+                      rows_.data() != nullptr ? count / std::ssize(*draws_.rows) : count});
     if (position != nullptr) {
       launch(1, advance_kernel{position, static_cast<std::uint64_t>(count)});
     }
@@ -105,6 +133,7 @@ protected:
 
 private:
   const device_stream* on_device_;
+  device_buffer rows_;
 };
 
 } // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD::gpu

@@ -1,0 +1,37 @@
+#pragma once
+
+// Numbers from the host travel in the arguments of kernels. Unlike a copy, that never waits, and a
+// graph keeps them.
+
+#include "strew/cuda/queue.hpp"
+
+#include <algorithm>
+
+namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD::gpu {
+
+struct upload_kernel {
+  static constexpr isize capacity = 496;
+
+  STREW_ANYWHERE void operator()(isize thread) const { to[thread] = numbers[thread]; }
+
+  isize* to;
+  isize numbers[capacity];
+};
+
+/// Fills new `memory` with `number(i)` for each i below `size`.
+template <class Kernel = upload_kernel>
+[[nodiscard]] bool upload_numbers(const char* op, isize size, device_buffer& memory,
+                                  const auto& number) {
+  bool fine = memory.allocate(op, size, size_of<isize>);
+  for (isize first = 0; fine && first < size; first += Kernel::capacity) {
+    const isize count = std::min(Kernel::capacity, size - first);
+    Kernel part{memory.data<isize>() + first, {}};
+    for (isize i = 0; i < count; ++i) {
+      part.numbers[i] = number(first + i);
+    }
+    fine = launch(count, part);
+  }
+  return fine;
+}
+
+} // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD::gpu

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "strew/arguments/generators.hpp"
+#include "strew/arguments/usage.hpp"
+
+namespace strew::inline STREW_RELEASE::inline STREW_BUILD {
+
+/// Stands in for `gen` in an element-wise random op, or in `multinomial`. Row b of the result gets
+/// what the same call on that row alone would draw from `gens[b]`. It refers to the generators.
+///
+///     auto next_tokens = strew::multinomial(probabilities, 1, true, strew::per_row(gens));
+template <std::ranges::contiguous_range R>
+  requires std::same_as<std::ranges::range_value_t<R>, generator> && std::ranges::sized_range<R>
+detail::row_generators per_row(R&& gens) {
+  if constexpr (!std::ranges::borrowed_range<R>) {
+    static_assert(detail::never<R>,
+                  "strew: per_row refers to its generators, so store them in a variable first");
+    return {};
+  } else if constexpr (!std::same_as<std::ranges::range_reference_t<R>, generator&>) {
+    static_assert(detail::never<R>,
+                  "strew: drawing advances the generators, so they cannot be const");
+    return {};
+  } else {
+    return {std::span<generator>(gens)};
+  }
+}
+
+STREW_USAGE(per_row, "(gens), with a contiguous range of strew::generator")
+
+} // namespace strew::inline STREW_RELEASE::inline STREW_BUILD
