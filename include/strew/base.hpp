@@ -5,6 +5,7 @@
 #include "strew/platform/hide_macros.inl"
 
 #include "strew/core/executor.hpp"
+#include "strew/ops/argtopk.hpp"
 #include "strew/ops/at.hpp"
 #include "strew/ops/bernoulli.hpp"
 #include "strew/ops/bit_generator.hpp"

@@ -19,6 +19,7 @@
 #include "strew/compiled/randint.cpp"
 #include "strew/compiled/reductions.cpp"
 #include "strew/compiled/replays.cpp"
+#include "strew/compiled/selection.cpp"
 #include "strew/compiled/shards.cpp"
 #include "strew/compiled/truncated_normal.cpp"
 #include "strew/compiled/uniform.cpp"

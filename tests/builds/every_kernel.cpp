@@ -70,7 +70,9 @@ int main() {
   every_kernel::for_each_number([&]<class T>(const strew::tensor_view<T>& x) {
     every_kernel::move_and_reduce(x);
     if constexpr (strew::detail::real_type<T>) {
+      strew::argtopk(x, 0);
       every_kernel::draw(x, gen);
+      every_kernel::draw(x, strew::per_row(std::span(&gen, 1)));
       every_kernel::draw(x, strew::shard(gen, {0}, {0}));
       every_kernel::draw(x, strew::torch_generator{1});
     }

@@ -53,7 +53,7 @@ if(NOT DLPACK_INCLUDE_DIR)
 endif()
 # The units build in parallel. Files that need the same kernels share one.
 set(tests ${shared_tests} random/golden_test.cpp guarantees/large_test.cpp ${own_tests})
-foreach(group reduction|duplicates|boundaries draw|golden|per_row indexed|conversion|runtime)
+foreach(group reduction|duplicates|boundaries draw|golden|per_row indexed|conversion|runtime|selection)
   set(members ${tests})
   list(FILTER members INCLUDE REGEX "/(${group})_test.cpp")
   list(REMOVE_ITEM tests ${members})

@@ -23,6 +23,17 @@ TEST_CASE("a result of indices must hold the greatest that the shapes allow") {
                   std::invalid_argument);
 }
 
+TEST_CASE("argtopk takes the earlier of equals, and a NaN as the greatest") {
+  const std::vector<half> x{half(0.0F), half(NAN), half(-0.0F), half(INFINITY), half(-1.0F)};
+  CHECK(values(strew::argtopk(x, 5)) == reals{1, 3, 0, 2, 4});
+  CHECK(values(strew::argtopk(x, 5, 0, strew::smallest)) == reals{4, 0, 2, 3, 1});
+  CHECK(values(strew::argtopk(std::array{false, true, true}, 2)) == reals{1, 2});
+  CHECK(values(strew::argtopk(std::vector<std::uint64_t>{1, UINT64_MAX}, 1)) == reals{1});
+  CHECK(values(strew::argtopk(-make<int>({2, 2}, {4, 1, 3, 2}), 1, 0)) == reals{1, 0});
+  CHECK(message_of<std::invalid_argument>([&] { strew::argtopk(x, -1); }) ==
+        "argtopk: k is -1, but axis -1 has length 5");
+}
+
 TEST_CASE("per_row names a wrong count or rank") {
   std::vector<strew::generator> gens(2);
   const auto rows = strew::per_row(gens);

@@ -19,7 +19,7 @@ inline index_mode mode_of(const char* op, negative rule) {
     fail(error_kind::invalid_argument, op, "{} is not a strew::negative", {static_cast<int>(rule)});
     return {};
   }
-  return {rule};
+  return {rule, index_reach::single};
 }
 
 /// Whether each term can go straight into its element, if the old value counts.

@@ -3,6 +3,7 @@
 // The CPU's kernel for each key, on the active backend.
 
 #include "strew/cpu/kernels/samplers.hpp"
+#include "strew/cpu/kernels/selection.hpp"
 #include "strew/cpu/kernels/sums.hpp"
 #include "strew/cpu/kernels/torch_replay.hpp"
 
@@ -71,6 +72,11 @@ template <class T>
 cpu_kernels::sum choose_kernel(sums<T> /*key*/) {
   return {size_of<sum_of<T>>, STREW_KERNEL(accumulate_block<T>),
           STREW_KERNEL(convert_block<T, sum_of<T>>)};
+}
+
+template <std::size_t Size, bool IsFloat>
+cpu_kernels::selection choose_kernel(selects<Size, IsFloat> /*key*/) {
+  return STREW_KERNEL(select_line<Size, IsFloat>);
 }
 
 template <class Real>

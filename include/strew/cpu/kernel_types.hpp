@@ -128,6 +128,7 @@ struct result_line {
 };
 
 struct weighted_row;
+struct selection_line;
 
 struct cpu_kernels {
   static constexpr bool is_host = true;
@@ -159,6 +160,8 @@ struct cpu_kernels {
     block_kernel accumulate;
     block_kernel round;
   };
+
+  using selection = void (*)(const selection_line&);
 
   using range = bool (*)(const std::byte* values, isize count, std::uint64_t least,
                          std::uint64_t greatest);

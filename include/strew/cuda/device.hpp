@@ -110,6 +110,11 @@ struct device {
     return start_sum<T>;
   }
 
+  template <std::size_t Size, bool IsFloat>
+  static kernels::selection kernel(selects<Size, IsFloat> /*key*/) {
+    return nullptr;
+  }
+
   template <class Real>
   static kernels::range kernel(checks_range<Real> /*key*/) {
     return check_parameter<Real>;

@@ -47,6 +47,9 @@ struct gpu_kernels {
   using tally = indexed;
   using sum = void (*)(const sum_job<gpu_kernels>&, const device_tensor& out);
 
+  /// One serves all types.
+  using selection = std::nullptr_t;
+
   using range = bool (*)(const char* op, const parameter_rule&, const device_parameter&);
   using joint = bool (*)(const char* op, const device_draws&, const layout& shape);
   using sampler = void (*)(const device_draws&, const device_tensor& out, const draw_target&);

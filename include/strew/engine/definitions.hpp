@@ -8,3 +8,4 @@
 #include "strew/engine/masked.hpp"
 #include "strew/engine/region.hpp"
 #include "strew/engine/sampling.hpp"
+#include "strew/engine/selection.hpp"

@@ -14,6 +14,7 @@ namespace strew::inline STREW_RELEASE::detail {
 namespace no_adl {
 enum class value_count { at_least, exact };
 enum class cache_end { refuse, circular };
+enum class first_taken { greatest, least };
 } // namespace no_adl
 
 /// The part of a tensor that is all of it.

@@ -3,6 +3,7 @@
 // The engine's entry points. This is all that typed code sees of it, and so the line behind which
 // strew::compiled has everything compiled once.
 
+#include "strew/core/ranking.hpp"
 #include "strew/core/slicing.hpp"
 #include "strew/engine/descriptions.hpp"
 #include "strew/engine/kernel_keys.hpp"
@@ -44,6 +45,10 @@ struct engine {
                       reduction reduce, typename K::indexed kernel);
   static bool scatter_combining(op_call<K>& call, const indexing<K>& where, input<K>&& value,
                                 const combination<K>& combine);
+
+  // selection.hpp
+  static bool select_top(op_call<K>& call, integer k, integer axis, const ranking& order,
+                         std::uint64_t greatest, typename K::selection kernel);
 
   // gradients.hpp
   static bool part_gradient(const gradient_calls<K>& calls, const char* name,

@@ -15,8 +15,8 @@ enum class index_reach {
 struct index_mode {
   STREW_INLINE STREW_ANYWHERE bool has_windows() const { return reach != index_reach::single; }
 
-  negative negatives = negative::wrap;
-  index_reach reach = index_reach::single;
+  negative negatives;
+  index_reach reach;
 };
 
 inline namespace STREW_BUILD {

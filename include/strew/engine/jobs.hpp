@@ -3,8 +3,10 @@
 // A job is what an op asks of a device once its shapes have passed: plain data, the same for every
 // device. Each device has one `loop` for each kind of job.
 
+#include "strew/core/ranking.hpp"
 #include "strew/engine/engine.hpp"
 #include "strew/engine/listing.hpp"
+#include "strew/plan/plan.hpp"
 
 namespace strew::inline STREW_RELEASE::detail {
 
@@ -182,6 +184,30 @@ template <class K>
 struct tally_job : indexed_job<K> {
   bool include_self;
   const typename K::tally& kernels;
+};
+
+/// Lists the first `k` elements, by `rule`, of each line of `x` along `axis`.
+template <class K>
+struct selection_job : job<K, 1> {
+  static constexpr bool reads_some = true;
+
+  isize length() const { return x.axes.shape[axis]; }
+
+  /// For `x` or the result: where its lines start, and the bytes between their elements.
+  plan<1> lines_of(const operand& tensor) const {
+    layout axes = tensor.axes;
+    axes.shape[axis] = 1;
+    return {order::logical, {{axes, tensor.item_size}}};
+  }
+  isize step_of(const operand& tensor) const {
+    return broadcast_stride(tensor.axes, axis, tensor.axes.rank) * tensor.item_size;
+  }
+
+  input<K>& x;
+  int axis;
+  isize k;
+  ranking rule;
+  typename K::selection kernel;
 };
 
 /// Fills the result with samples. All parameters are scalars.

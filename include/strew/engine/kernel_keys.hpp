@@ -50,6 +50,8 @@ template <class T, reduction Reduce> struct reduces STREW_KERNEL_IS(indexed);
 template <class T, reduction Reduce> struct tallies STREW_KERNEL_IS(tally);
 template <class T> struct sums STREW_KERNEL_IS(sum);
 
+template <std::size_t Size, bool IsFloat> struct selects STREW_KERNEL_IS(selection);
+
 template <class Real> struct checks_range STREW_KERNEL_IS(range);
 /// For the parameters of a law that prepares them, where one is a tensor.
 template <distribution Law, class T> struct checks_together STREW_KERNEL_IS(joint);

@@ -53,7 +53,7 @@ struct index_list {
     };
     return {reinterpret_cast<const std::byte*>(positions),
             copy,
-            {{negative::skip}, 0, length, 1},
+            {{negative::skip, index_reach::single}, 0, length, 1},
             true,
             has_skips};
   }

@@ -9,6 +9,7 @@
 #include "strew/cpu/loops/gates.hpp"
 #include "strew/cpu/loops/masked_loop.hpp"
 #include "strew/cpu/loops/nonzero_loop.hpp"
+#include "strew/cpu/loops/selection_loop.hpp"
 #include "strew/cpu/loops/sum_loop.hpp"
 #include "strew/cpu/loops/tally_loop.hpp"
 #include "strew/cpu/loops/tensor_sampling_loop.hpp"
@@ -36,6 +37,7 @@ struct cpu_loops {
   static auto loop_for(std::same_as<nonzero_job<K>> auto& work) { return nonzero_loop(work); }
   static indexed_loop loop_for(indexed_job<K>& work) { return indexed_loop(work); }
   static tally_loop loop_for(tally_job<K>& work) { return tally_loop(work); }
+  static auto loop_for(std::same_as<selection_job<K>> auto& work) { return selection_loop(work); }
   static sampling_loop loop_for(sampling_job<K>& work) { return sampling_loop(work); }
   static auto loop_for(tensor_sampling_job<K>& work) { return tensor_sampling_loop(work); }
   static auto loop_for(std::same_as<category_job<K>> auto& work) { return category_loop(work); }

@@ -96,7 +96,8 @@ public:
                                 listed_.scale(k, work_.addressed) / unit,
                                 k == 0 ? -launched_.origin / unit : -1, joined_.data<isize>()});
     }
-    launched_.lists.index = {joined_.data(), size_of<isize>, true, {{negative::skip}, 0, 1, 1}};
+    launched_.lists.index = {
+        joined_.data(), size_of<isize>, true, {{negative::skip, index_reach::single}, 0, 1, 1}};
     launched_.index_axes = entries;
     return fine;
   }

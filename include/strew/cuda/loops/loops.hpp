@@ -10,6 +10,7 @@
 #include "strew/cuda/loops/masked_loop.hpp"
 #include "strew/cuda/loops/nonzero_loop.hpp"
 #include "strew/cuda/loops/sampling_loop.hpp"
+#include "strew/cuda/loops/selection_loop.hpp"
 #include "strew/cuda/loops/sum_loop.hpp"
 
 namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD::gpu {
@@ -71,6 +72,9 @@ struct gpu_loops {
 
   static auto loop_for(std::same_as<tally_job<gpu_kernels>> auto& work) {
     return indexed_loop(work, work.include_self);
+  }
+  static auto loop_for(std::same_as<selection_job<gpu_kernels>> auto& work) {
+    return selection_loop(work);
   }
   static auto loop_for(std::same_as<category_job<gpu_kernels>> auto& work) {
     return category_loop(work);

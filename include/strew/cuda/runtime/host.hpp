@@ -85,7 +85,7 @@ template <class Number>
 [[nodiscard]] bool sort_pairs(const char* /*op*/, stream queue, Number*& keys, Number*& values,
                               Number* /*spare*/, isize count, int bits) {
   return launch(queue, 1, [=](isize /*thread*/) {
-    const Number low = (Number{1} << bits) - 1;
+    const Number low = (Number{1} << (bits - 1) << 1) - 1;
     thrust::stable_sort_by_key(thrust::device, keys, keys + count, values,
                                [=](Number a, Number b) { return (a & low) < (b & low); });
   });

@@ -1,0 +1,40 @@
+#pragma once
+
+// The order in which `argtopk` takes elements, on any device.
+
+#include "strew/core/float_bits.hpp"
+#include "strew/core/one_lane.hpp"
+
+namespace strew::inline STREW_RELEASE::detail {
+
+/// Both are bits at the top of a word, and so serve keys of any width.
+struct ranking {
+  /// 0 for integers.
+  std::int64_t infinity;
+  /// Turns unsigned numbers into signed ones, and reverses the order.
+  std::int64_t flip;
+};
+
+inline namespace STREW_BUILD {
+
+template <class Key>
+inline constexpr Key greatest_key = static_cast<Key>(INT64_MAX >> (64 - 8 * sizeof(Key)));
+
+template <class T>
+ranking ranking_of(bool least_first) {
+  ranking order{0, least_first ? -1 : 0};
+  if constexpr (floating_type<T>) {
+    order.infinity = std::int64_t{bits_of_infinity<T>(false)} << (64 - 8 * sizeof(T));
+  } else if constexpr (!std::is_signed_v<T>) {
+    order.flip ^= INT64_MIN;
+  }
+  return order;
+}
+
+namespace scalar {
+#include "strew/core/ranking.inl"
+} // namespace scalar
+
+} // namespace STREW_BUILD
+
+} // namespace strew::inline STREW_RELEASE::detail

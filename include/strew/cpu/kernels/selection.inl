@@ -1,0 +1,196 @@
+// One pass finds the greatest key in each lane of each block of a line. The blocks fold into about
+// 2 k groups, and the k-th greatest of those is a key that at least k elements reach. A second pass
+// lists such elements, from the few blocks that have any, and only they are sorted.
+
+/// Up to this many keys are put in order by counting, which has no branch to mispredict.
+inline constexpr isize most_counted = is_vector ? 120 : 12;
+
+/// Gives each key the number of those that are greater, or equal and earlier. Both arrays have room
+/// for whole vectors.
+template <class Key>
+STREW_NOINLINE void count_ranks(const Key* keys, isize count, Key* ranks) {
+  static constexpr auto numbers = [] {
+    std::array<Key, 128> all{};
+    for (std::size_t i = 0; i < all.size(); ++i) {
+      all[i] = static_cast<Key>(i);
+    }
+    return all;
+  }();
+  for (isize i = 0; i < count; i += lanes<Key>) {
+    const vec<Key> own = load<Key>(keys + i);
+    const vec<Key> place = load<Key>(numbers.data() + i);
+    vec<Key> rank{};
+    for (isize j = 0; j < count; ++j) {
+      const vec<Key> other = splat(keys[j]);
+      const auto is_before =
+          other > own || (other == own && splat(numbers[static_cast<std::size_t>(j)]) < place);
+      rank = static_cast<vec<Key>>(rank + (is_before ? splat<Key>(1) : vec<Key>{}));
+    }
+    store(ranks + i, rank);
+  }
+}
+
+/// Sorts the first `k` of the candidates to the front. Equal keys are in the order of their
+/// indices.
+template <class Key>
+STREW_NOINLINE void keep_first(ranked_element* candidates, isize count, isize k) {
+  if (count > most_counted) {
+    const auto comes_first = [](const ranked_element& a, const ranked_element& b) {
+      return a.key > b.key || (a.key == b.key && a.index < b.index);
+    };
+    std::nth_element(candidates, candidates + k - 1, candidates + count, comes_first);
+    std::sort(candidates, candidates + k - 1, comes_first);
+    return;
+  }
+  Key keys[128 + lanes<Key>];
+  Key ranks[128];
+  isize indices[128];
+  for (isize i = 0; i < count; ++i) {
+    keys[i] = static_cast<Key>(candidates[i].key);
+    indices[i] = candidates[i].index;
+  }
+  store(keys + count, vec<Key>{});
+  count_ranks(keys, count, ranks);
+  for (isize i = 0; i < count; ++i) {
+    candidates[ranks[i]] = {keys[i], indices[i]};
+  }
+}
+
+/// It may reorder the keys.
+template <class Key>
+Key kth_greatest(Key* keys, isize count, isize k) {
+  if (count > most_counted) {
+    std::nth_element(keys, keys + count - k, keys + count);
+    return keys[count - k];
+  }
+  Key ranks[128];
+  Key sorted[128];
+  count_ranks(keys, count, ranks);
+  for (isize i = 0; i < count; ++i) {
+    sorted[ranks[i]] = keys[i];
+  }
+  return sorted[k - 1]; // NOLINT(clang-analyzer-core.uninitialized.UndefReturn): each rank occurs
+}
+
+template <class Key, bool IsFloat>
+class line_selector {
+public:
+  explicit line_selector(const selection_line& line)
+      : line_(line), infinity_(narrowed(line.rule.infinity)), flip_(narrowed(line.rule.flip)),
+        vectors_(line.length / width), maxima_(reinterpret_cast<Key*>(line.maxima)) {}
+
+  void run() {
+    const isize groups = (2 * line_.k + width - 1) / width; // in vectors
+    if (groups >= vectors_) {
+      list(0, vectors_);
+    } else {
+      isize block = selection_line::block_vectors;
+      while (block * groups > vectors_) {
+        block /= 2;
+      }
+      least_ = find_least(block, groups);
+      if (block * width < mask_word) { // too short to be worth a test
+        list(0, vectors_);
+      }
+      for (isize at = 0, number = 0; block * width >= mask_word && at < vectors_;
+           at += block, ++number) {
+        if (any(load<Key>(maxima_ + number * width) >= least_)) {
+          list(at, std::min(at + block, vectors_));
+        }
+      }
+    }
+    for (isize i = vectors_ * width; i < line_.length; ++i) {
+      const Key key = scalar::rank_key<Key, IsFloat>(
+          load_element<Key>(line_.first + i * size_of<Key>), infinity_, flip_);
+      line_.candidates[count_] = {key, i};
+      count_ += key >= least_ ? 1 : 0;
+    }
+    keep_first<Key>(line_.candidates, count_, line_.k);
+    for (isize rank = 0; rank < line_.k; ++rank) {
+      store_index(line_.out + rank * line_.out_step, line_.candidates[rank].index, line_.out_size);
+    }
+  }
+
+private:
+  static constexpr isize width = lanes<Key>;
+  static constexpr Key least_key = static_cast<Key>(~greatest_key<Key>);
+  static_assert(width <= selection_line::most_lanes);
+
+  static Key narrowed(std::int64_t bits) {
+    return static_cast<Key>(bits >> (64 - 8 * sizeof(Key)));
+  }
+
+  STREW_INLINE vec<Key> keys_at(isize vector) const {
+    return rank_key<Key, IsFloat>(load<Key>(line_.first + vector * width * size_of<Key>),
+                                  splat(infinity_), splat(flip_));
+  }
+
+  /// The first pass.
+  Key find_least(isize block, isize groups) const {
+    Key* folded = maxima_ + line_.maxima_size() - groups * width;
+    for (isize at = 0, number = 0, group = 0; at < vectors_; ++number) {
+      vec<Key> best = splat(least_key);
+      STREW_UNROLL(4)
+      for (const isize end = std::min(at + block, vectors_); at < end; ++at) {
+        const vec<Key> keys = keys_at(at);
+        best = keys > best ? keys : best;
+      }
+      store(maxima_ + number * width, best);
+      const vec<Key> so_far = number < groups ? best : load<Key>(folded + group * width);
+      store(folded + group * width, so_far > best ? so_far : best);
+      group = group + 1 < groups ? group + 1 : 0;
+    }
+    return kth_greatest(folded, groups * width, line_.k);
+  }
+
+  /// Lists the candidates among these vectors, a word of flags at a time.
+  STREW_NOINLINE void list(isize at, isize end) {
+    constexpr isize per_word = mask_word / width;
+    for (; at < end && is_open_; at += per_word) {
+      const isize last = std::min(end - at, per_word) - 1;
+      alignas(64) Key keys[mask_word];
+      alignas(64) std::uint8_t flags[mask_word];
+      STREW_UNROLL(full_unroll)
+      for (isize v = 0; v < per_word; ++v) {
+        store(keys + v * width, keys_at(at + std::min(v, last)));
+      }
+      const Key least = least_;
+      STREW_INDEPENDENT_TURNS
+      for (isize i = 0; i < mask_word; ++i) {
+        flags[i] = keys[i] >= least ? 1 : 0;
+      }
+      ranked_element* next = line_.candidates + count_;
+      for (std::uint64_t bits = nonzero_bits(flags) & UINT64_MAX >> (per_word - 1 - last) * width;
+           bits != 0; bits &= bits - 1) {
+        const int i = std::countr_zero(bits);
+        *next++ = {keys[i], at * width + i};
+      }
+      count_ = next - line_.candidates;
+      if (count_ > line_.most_candidates()) {
+        drop_surplus();
+      }
+    }
+  }
+
+  /// From here on, an element must beat the k-th, as an equal one comes later.
+  STREW_NOINLINE void drop_surplus() {
+    keep_first<Key>(line_.candidates, std::exchange(count_, line_.k), line_.k);
+    const auto last = static_cast<Key>(line_.candidates[line_.k - 1].key);
+    is_open_ = last < greatest_key<Key>;
+    least_ = is_open_ ? static_cast<Key>(last + 1) : last;
+  }
+
+  const selection_line line_;
+  const Key infinity_;
+  const Key flip_;
+  const isize vectors_;
+  Key* const maxima_;
+  Key least_ = least_key;
+  isize count_ = 0;
+  bool is_open_ = true;
+};
+
+template <std::size_t Size, bool IsFloat>
+void select_line(const selection_line& line) {
+  line_selector<std::make_signed_t<unsigned_of_size<Size>>, IsFloat>(line).run();
+}
