@@ -22,6 +22,10 @@ GOALS: dict[str, dict[str, float]] = {
     "job/uniform_ by row": {PLAIN_CALL: 1 / 1.5},
     "job/uniform_ by column": {PLAIN_CALL: 1 / 3},
     "job/negative sampling": {HAND: 3},
+    "job/normal_ per row": {PLAIN_CALL: 0.83},
+    "top/50": {NARROW: 8, HAND: 2.5},
+    "top/1 ": {"NumPy": 0.8},
+    "top/": {NARROW: 5},
     "1 ": {SAME_OP: 20, "memcpy": 1 / 1.2},
     "2 ": {SAME_OP: 10},
     "3 ": {SAME_OP: 16},
@@ -97,6 +101,7 @@ PUBLISHED = [
             "job/uniform_ by row": "`uniform_` with bounds for each row of (1024, 1024); plain: scalars",
             "job/uniform_ by column": "the same for each of 32 columns",
             "job/negative sampling": "`multinomial`: 10^6 draws from 10^6 weights, against binary search",
+            "job/normal_ per row": "`normal_` on (64, 4096) with `per_row`; plain: one generator",
         },
     ),
     Table(
@@ -128,6 +133,16 @@ PUBLISHED = [
             "indexed/graph, index_reduce_ max": "the same with `max`",
             "indexed/nonzero, rank 1": "`nonzero` of a 50% mask, rank 1",
             "indexed/tensor_scatter_": "`tensor_scatter_`: one token for each of 16 sequences",
+        },
+    ),
+    Table(
+        "Top k",
+        ["PyTorch", "NumPy", HAND, "2 threads"],
+        {
+            "top/50 of a vocabulary": "50 of each row of (8, 151936)",
+            "top/1 of a vocabulary": "1 of the same",
+            "top/2 of 64 experts": "2 of each row of (4096, 64)",
+            "top/8 of 64 experts": "8 of the same",
         },
     ),
     Table(

@@ -28,6 +28,7 @@ OTHER_RANDOM_OPS = (
     "words",
     "bounded",
     "negatives",
+    "per row",
 )
 
 
@@ -361,8 +362,25 @@ def other_random_ways(w: Workload) -> Ways:
     return {}
 
 
+def selection_ways(w: Workload) -> Ways:
+    scores, k = w.tensors["value"], w.tensors["x"].shape[-1]
+    tensor = torch.from_numpy(scores)
+
+    def partition() -> Any:
+        found = np.argpartition(scores, -k)[:, -k:]
+        return np.take_along_axis(found, np.argsort(-np.take_along_axis(scores, found, 1)), 1)
+
+    ways: Ways = {"PyTorch": lambda: tensor.topk(k).indices, "NumPy": partition}
+    if k == 1:
+        ways["PyTorch: argmax"] = lambda: tensor.argmax(1, keepdim=True)
+        ways["NumPy: argmax"] = lambda: scores.argmax(1, keepdims=True)
+    return ways
+
+
 def all_ways(w: Workload) -> Ways:
     """A workload with no `op` has only its own ways."""
+    if w.op == "argtopk":
+        return selection_ways(w)
     if w.op in OTHER_RANDOM_OPS:
         return other_random_ways(w) | mkl_ways(w)
     if (ways := indexed_ways(w)) or not w.op:

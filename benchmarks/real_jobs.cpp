@@ -148,6 +148,29 @@ void negatives(workload& w) {
   };
 }
 
+void top_k(workload& w, std::int64_t rows, std::int64_t length, std::int64_t k) {
+  const auto scores = strew::normal_(w.random<float>({rows, length}), w.gen);
+  const auto x = w.random<std::int64_t>({rows, k});
+  w.op = "argtopk";
+  w.tensors = {{"x", share(x)}, {"value", share(scores)}};
+  w.ways["strew"] = [=] { strew::argtopk(strew::into(x), scores, k); };
+  w.ways["hand loop"] = [=] { hand::top_k(x.data(), scores.data(), rows, length, k); };
+}
+
+void generator_per_row(workload& w) {
+  const auto x = w.random<float>({64, 4096});
+  std::vector<strew::generator> gens;
+  while (gens.size() < 64) {
+    gens.push_back(w.gen.derive(gens.size()));
+  }
+  w.op = "per row";
+  w.tensors["x"] = share(x);
+  w.ways["strew"] = [x, gens = std::move(gens)]() mutable {
+    strew::normal_(x, strew::per_row(gens));
+  };
+  w.ways["plain call"] = [x, &w] { strew::normal_(x, w.gen); };
+}
+
 } // namespace
 
 std::vector<catalogue_entry> real_jobs() {
@@ -166,6 +189,11 @@ std::vector<catalogue_entry> real_jobs() {
       {"job/uniform_ by row", [](workload& w) { tensor_bounds(w, {side, side}, {side, 1}); }},
       {"job/uniform_ by column", [](workload& w) { tensor_bounds(w, {million / 32, 32}, {32}); }},
       {"job/negative sampling", negatives},
+      {"job/normal_ per row", generator_per_row},
+      {"top/50 of a vocabulary", [](workload& w) { top_k(w, 8, 151936, 50); }},
+      {"top/1 of a vocabulary", [](workload& w) { top_k(w, 8, 151936, 1); }},
+      {"top/2 of 64 experts", [](workload& w) { top_k(w, 4096, 64, 2); }},
+      {"top/8 of 64 experts", [](workload& w) { top_k(w, 4096, 64, 8); }},
   };
 }
 

@@ -118,4 +118,7 @@ std::function<void()> sampler(const std::string& op, const tensor& x,
 /// Draws `count` categories by binary search in the cumulative sums of the weights.
 void search_sums(std::int64_t* out, size count, const float* weights, double* sums, size length);
 
+/// Keeps a heap of the `k` greatest of each row.
+void top_k(std::int64_t* out, const float* scores, size rows, size length, size k);
+
 } // namespace hand

@@ -26,8 +26,13 @@ bool run_indexed_op(const call& c) {
       IN_EITHER_FORM(index_reduce, x, list, c[2].integer(), c[3].view<const T>(), options(4));
     });
   } else if (c.op == "tensor_scatter") {
-    const auto end = c[4].integer() != 0 ? strew::circular : decltype(strew::circular){};
-    IN_EITHER_FORM(tensor_scatter, x, c[1].view<const T>(), index(2), c[3].integer(), end);
+    const strew::cache_options given{c[4].integer() != 0, c[5].integer() != 0};
+    IN_EITHER_FORM(tensor_scatter, x, c[1].view<const T>(), index(2), c[3].integer(), given);
+  } else if (c.op == "argtopk") {
+    if constexpr (strew::detail::real_type<T>) {
+      const auto first = c[3].integer() != 0 ? strew::smallest : decltype(strew::smallest){};
+      c.give(strew::argtopk(x, c[1].integer(), c[2].integer(), first));
+    }
   } else if (c.op == "nonzero") {
     c.give(strew::nonzero(x));
   } else {

@@ -4,7 +4,7 @@ import model
 import numpy as np
 import paddle
 import torch
-from arrays import COMPLEX, FLOATS, convert, dtype_name, epsilon, widen
+from arrays import COMPLEX, FLOATS, REALS, convert, dtype_name, epsilon, widen
 from model import require
 from onnx import helper
 from onnx.reference import ReferenceEvaluator
@@ -257,13 +257,52 @@ class TensorScatter(Op, name="tensor_scatter"):
         if -x.ndim <= axis < x.ndim:
             shape[axis] = window
         starts = random_index(g, x.shape[:1], 3 * length if circular else max(length - window + 1, 1))
-        return dict(x=x, value=g.tensor(shape), starts=starts, axis=axis, circular=circular)
+        return dict(x=x, value=g.tensor(shape), starts=starts, axis=axis, circular=circular, exact=g.between(0, 1))
 
-    def model(self, in_place, x, value, **where):
+    def model(self, in_place, x, value, exact, **where):  # The shapes are ONNX's, so `exact` changes nothing.
         return [model.write(x, window_region(x.shape, value.shape, **where), value)]
 
-    def onnx(self, x, value, starts, axis, circular):
+    def onnx(self, x, value, starts, axis, circular, exact):
         return run_onnx("TensorScatter", [x, value, starts], axis=axis, mode="circular" if circular else "linear")
+
+
+class ArgTopK(Op, name="argtopk"):
+    dtypes = REALS
+    has_in_place_form = False
+    peers = ("PyTorch", "ONNX")
+
+    def generate(self, g):
+        x = g.tensor(g.shape())
+        axis = g.position(x.ndim)
+        length = x.shape[axis] if -x.ndim <= axis < x.ndim else 1
+        return dict(x=x, k=length + 1 if g.wrong() else g.between(0, length), axis=axis, smallest=g.between(0, 1))
+
+    def strew(self, library, in_place, dtype, **arguments):
+        return library.call(self.name, in_place, dtype, list(arguments.values()), result_dtype="int64")
+
+    def model(self, in_place, x, k, axis, smallest):
+        axis = model.wrap(axis, x.ndim, "axis")
+        require(k <= x.shape[axis], "k out of range")
+        numbers = widen(x) if dtype_name(x) in FLOATS else x
+        ranks = np.unique(numbers, return_inverse=True)[1].reshape(x.shape)  # All NaNs are one, and come last.
+        return [np.argsort(ranks if smallest else -ranks, axis, kind="stable").take(np.arange(k), axis)]
+
+    def is_for(self, who, x, k, axis, smallest):
+        """PyTorch takes an `x` of rank 0. ONNX's reference has no rule for a NaN, and orders by negating."""
+        is_plain = dtype_name(x) in ("float32", "float64") and x.size > 0 and not np.isnan(x).any()
+        return x.ndim > 0 if who == "PyTorch" else is_plain and -x.ndim <= axis < x.ndim and k <= x.shape[axis]
+
+    def torch(self, in_place, x, k, axis, smallest):
+        found = x.argsort(dim=axis, descending=not smallest, stable=True).narrow(axis, 0, k)
+        numbers = x.double()  # `topk` may take any of several equals, so only its values can be compared.
+        torch.testing.assert_close(
+            numbers.gather(axis, found), numbers.topk(k, axis, not smallest).values, rtol=0, atol=0, equal_nan=True
+        )
+        return found
+
+    def onnx(self, x, k, axis, smallest):
+        node = helper.make_node("TopK", ["x", "k"], ["values", "indices"], axis=axis, largest=1 - smallest)
+        return ReferenceEvaluator(node).run(None, {"x": x, "k": np.array([k])})[1]
 
 
 class Nonzero(Op, name="nonzero"):

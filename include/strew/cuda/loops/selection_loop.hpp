@@ -29,7 +29,7 @@ public:
 
   bool reserve(const char* op) {
     return levels_.allocate(op, lines_ * starts_[top_ + 1], size_of<contestant>) &&
-           ranked_.allocate(op, lines_ * most_ranked_, most_ranked_ > most_counted ? 64 : 32);
+           ranked_.allocate(op, lines_ * most_ranked_, is_counted(most_ranked_) ? 32 : 64);
   }
 
   void write(const device_tensor& out) const {
@@ -57,7 +57,7 @@ public:
                             out.item_size};
       start<candidates_kernel>(lines_ * count, level(number), list,
                                number == top_ ? 0 : counts_[number + 1], fan_bits_);
-      if (count <= most_counted) {
+      if (is_counted(count)) {
         start<counting_kernel>(lines_ * count, list);
       } else {
         sort(list, reinterpret_cast<std::uint64_t*>(numbers + 2 * room));
@@ -67,6 +67,12 @@ public:
 
 private:
   static constexpr isize most_counted = 512;
+
+  /// From about 128 on, counting is more work than a sort. It still saves the sort's launches while
+  /// the card has threads to spare.
+  bool is_counted(isize count) const {
+    return count <= 128 || (count <= most_counted && lines_ * count <= isize{1} << 15);
+  }
 
   /// A template, so that only a file that calls the op compiles its kernels.
   template <class Kernel>
