@@ -288,9 +288,9 @@ class ArgTopK(Op, name="argtopk"):
         return [np.argsort(ranks if smallest else -ranks, axis, kind="stable").take(np.arange(k), axis)]
 
     def is_for(self, who, x, k, axis, smallest):
-        """PyTorch takes an `x` of rank 0. ONNX's reference has no rule for a NaN, and orders by negating."""
+        """PyTorch takes an `x` of rank 0. ONNX's reference needs k > 0, has no rule for a NaN, and negates."""
         is_plain = dtype_name(x) in ("float32", "float64") and x.size > 0 and not np.isnan(x).any()
-        return x.ndim > 0 if who == "PyTorch" else is_plain and -x.ndim <= axis < x.ndim and k <= x.shape[axis]
+        return x.ndim > 0 if who == "PyTorch" else is_plain and -x.ndim <= axis < x.ndim and 0 < k <= x.shape[axis]
 
     def torch(self, in_place, x, k, axis, smallest):
         found = x.argsort(dim=axis, descending=not smallest, stable=True).narrow(axis, 0, k)

@@ -5,9 +5,9 @@
 /// Up to this many keys are put in order by counting, which has no branch to mispredict.
 inline constexpr isize most_counted = is_vector ? 120 : 12;
 
-/// Gives each key the number of those that are greater, or equal and earlier. Both arrays have room
-/// for whole vectors.
-template <class Key>
+/// Gives each key the number of those that are greater, or if it `BreaksTies`, equal and earlier.
+/// Both arrays have room for whole vectors.
+template <bool BreaksTies, class Key>
 STREW_NOINLINE void count_ranks(const Key* keys, isize count, Key* ranks) {
   static constexpr auto numbers = [] {
     std::array<Key, 128> all{};
@@ -18,12 +18,15 @@ STREW_NOINLINE void count_ranks(const Key* keys, isize count, Key* ranks) {
   }();
   for (isize i = 0; i < count; i += lanes<Key>) {
     const vec<Key> own = load<Key>(keys + i);
-    const vec<Key> place = load<Key>(numbers.data() + i);
+    [[maybe_unused]] const vec<Key> place = load<Key>(numbers.data() + i);
     vec<Key> rank{};
     for (isize j = 0; j < count; ++j) {
       const vec<Key> other = splat(keys[j]);
-      const auto is_before =
-          other > own || (other == own && splat(numbers[static_cast<std::size_t>(j)]) < place);
+      auto is_before = other > own;
+      if constexpr (BreaksTies) {
+        is_before =
+            is_before || (other == own && splat(numbers[static_cast<std::size_t>(j)]) < place);
+      }
       rank = static_cast<vec<Key>>(rank + (is_before ? splat<Key>(1) : vec<Key>{}));
     }
     store(ranks + i, rank);
@@ -50,13 +53,13 @@ STREW_NOINLINE void keep_first(ranked_element* candidates, isize count, isize k)
     indices[i] = candidates[i].index;
   }
   store(keys + count, vec<Key>{});
-  count_ranks(keys, count, ranks);
+  count_ranks<true>(keys, count, ranks);
   for (isize i = 0; i < count; ++i) {
     candidates[ranks[i]] = {keys[i], indices[i]};
   }
 }
 
-/// It may reorder the keys.
+/// For whole vectors of keys, which it may reorder.
 template <class Key>
 Key kth_greatest(Key* keys, isize count, isize k) {
   if (count > most_counted) {
@@ -64,12 +67,19 @@ Key kth_greatest(Key* keys, isize count, isize k) {
     return keys[count - k];
   }
   Key ranks[128];
-  Key sorted[128];
-  count_ranks(keys, count, ranks);
-  for (isize i = 0; i < count; ++i) {
-    sorted[ranks[i]] = keys[i];
+  count_ranks<false>(keys, count, ranks);
+  vec<Key> least = splat(greatest_key<Key>);
+  for (isize i = 0; i < count; i += lanes<Key>) {
+    const vec<Key> own = load<Key>(keys + i);
+    least = load<Key>(ranks + i) < static_cast<Key>(k) && own < least ? own : least;
   }
-  return sorted[k - 1]; // NOLINT(clang-analyzer-core.uninitialized.UndefReturn): each rank occurs
+  store(ranks, least);
+  Key found = ranks[0];
+  STREW_UNROLL(8)
+  for (isize lane = 1; lane < lanes<Key>; ++lane) {
+    found = std::min(found, ranks[lane]);
+  }
+  return found;
 }
 
 template <class Key, bool IsFloat>

@@ -15,7 +15,8 @@ public:
   explicit selection_loop(const Job& work)
       : work_(work),
         line_{nullptr, work.length(), work.k, work.rule, nullptr, 0, 0, nullptr, nullptr},
-        pieces_(work.k == 0 ? 0 : work.shape->size() / work.k, work.length() * work.x.item_size,
+        pieces_(work.k == 0 ? 0 : work.shape->size() / work.k,
+                work.length() * work.x.item_size + 1024 + std::min<isize>(work.k, 1 << 20) * 256,
                 1) {}
 
   bool reserve(const char* op) {
