@@ -42,6 +42,55 @@ inline namespace STREW_BUILD {
 
 inline constexpr double least_unlifted = 0x1p-800;
 
+/// What each child of a node adds to it.
+struct child_shares {
+  /// Sets each to `share(k)`, or to 0 if it has a bit in `left_out`, and returns their sum.
+  template <class Share>
+  STREW_INLINE STREW_ANYWHERE double set(const Share& share, unsigned left_out = 0) {
+    double sum = 0;
+    const auto take = [&](int k) {
+      const double own = share(k);
+      of[k] = (left_out >> k & 1U) != 0 ? 0 : own;
+      sum = ieee::add(sum, of[k]);
+    };
+    if (count == 16) { // as most nodes are, which then need no test for each child
+      STREW_UNROLL(16)
+      for (int k = 0; k < 16; ++k) {
+        take(k);
+      }
+      return sum;
+    }
+    STREW_OVER_REGISTERS
+    for (int k = 0; k < 15; ++k) {
+      if (k == count) {
+        break;
+      }
+      take(k);
+    }
+    return sum;
+  }
+
+  /// If rounding leaves `rest` beyond all the children, the last that has a share is chosen.
+  STREW_INLINE STREW_ANYWHERE isize choose(double& rest) const {
+    int chosen = 0;
+    STREW_OVER_REGISTERS
+    for (int k = 0; k < 16; ++k) {
+      if (k == count) {
+        break;
+      }
+      chosen = of[k] > 0 ? k : chosen;
+      if (rest < of[k]) {
+        break;
+      }
+      rest = ieee::add(rest, -of[k]);
+    }
+    return chosen;
+  }
+
+  double of[16];
+  int count;
+};
+
 /// `Weight` is canonical.
 template <class Weight>
 struct weight_tree {
@@ -72,16 +121,16 @@ struct weight_tree {
   /// The category for a random word. Without replacement, it then weighs 0.
   STREW_ANYWHERE isize draw(std::uint64_t random) const {
     const double unit = static_cast<double>(static_cast<std::int64_t>(random >> 11)) * 0x1p-53;
-    double shares[16];
+    child_shares shares;
     double parent = total(shape.levels, 0, 1, shares);
     double rest = ieee::multiply(unit, is_lifted(parent) ? -parent : parent);
-    isize chosen = choose(shares, rest);
+    isize chosen = shares.choose(rest);
     STREW_KEEP_LOOP
     for (int level = shape.levels - 1; level >= 0; --level) {
       const double own = value(level + 1, chosen);
       rest = ieee::multiply(rest, 1 / scale(is_lifted(parent), is_lifted(own)));
       read_shares(level, first_child(chosen), 16, is_lifted(own), shares);
-      chosen = first_child(chosen) + 16 * choose(shares, rest);
+      chosen = first_child(chosen) + 16 * shares.choose(rest);
       parent = own;
     }
     if (taken != nullptr) {
@@ -90,8 +139,7 @@ struct weight_tree {
       taken[node] = static_cast<std::uint16_t>(taken[node] | bit);
       int level = 0;
       if constexpr (sizeof(Weight) < 8) { // no node is ever lifted, so the shares at hand serve
-        leave_out(bit, shares);
-        nodes[node] = added_up(shares);
+        nodes[node] = shares.set([&](int k) { return shares.of[k]; }, bit);
         node = parent_of(node);
         ++level;
       }
@@ -149,66 +197,35 @@ private:
                                                            : shape.children_of(level);
   }
 
-  /// The shares of a node's 16 children, with 0 for those that it lacks. No load waits for another.
-  STREW_INLINE STREW_ANYWHERE void read_shares(int level, isize child, isize spacing, bool lifted,
-                                               double (&shares)[16]) const {
+  /// Reads all of a node's children, and returns their sum. No load waits for another.
+  STREW_INLINE STREW_ANYWHERE double read_shares(int level, isize child, isize spacing, bool lifted,
+                                                 child_shares& shares) const {
     const isize left = shape.children_of(level) - child;
-    const auto read_all = [&](const auto& read) {
-      if (left > 15 * spacing) {
-        STREW_UNROLL(16)
-        for (int k = 0; k < 16; ++k) {
-          shares[k] = read(k);
-        }
-        return;
-      }
-      const auto count = static_cast<int>(spacing == 1 ? left : (left + 15) >> 4);
-      STREW_OVER_REGISTERS
-      for (int k = 0; k < 16; ++k) {
-        shares[k] = k < count ? read(k) : 0;
-      }
-    };
+    const isize count = spacing == 1 ? left : (left + 15) >> 4;
+    shares.count = count < 16 ? static_cast<int>(count) : 16;
     if (level > 0) {
       const double* own = nodes + (shape.starts[level - 1] + child);
-      read_all([&](int k) { return scaled(own[k * spacing], lifted); });
-    } else {
-      read_all([&](int k) { return scaled(weight(child + k * spacing), lifted); });
-      if (const unsigned drawn = taken != nullptr ? taken[parent_of(child)] : 0U; drawn != 0) {
-        leave_out(drawn, shares);
-      }
+      return shares.set([&](int k) { return scaled(own[k * spacing], lifted); });
     }
-  }
-
-  STREW_INLINE STREW_ANYWHERE static void leave_out(unsigned children, double (&shares)[16]) {
-    STREW_OVER_REGISTERS
-    for (int k = 0; k < 16; ++k) {
-      shares[k] = (children >> k & 1U) != 0 ? 0 : shares[k];
-    }
-  }
-
-  STREW_INLINE STREW_ANYWHERE static double added_up(const double (&shares)[16]) {
-    double sum = 0;
-    STREW_UNROLL(16)
-    for (const double own : shares) {
-      sum = ieee::add(sum, own);
-    }
-    return sum;
+    const unsigned drawn = taken != nullptr ? taken[parent_of(child)] : 0U;
+    const auto share = [&](int k) { return scaled(weight(child + k * spacing), lifted); };
+    return drawn == 0 ? shares.set(share) : shares.set(share, drawn);
   }
 
   /// A node's value. `shares` are left as those that it is the sum of.
   STREW_INLINE STREW_ANYWHERE double total(int level, isize child, isize spacing,
-                                           double (&shares)[16]) const {
+                                           child_shares& shares) const {
     STREW_KEEP_LOOP
     for (bool lifted = false;; lifted = true) {
-      read_shares(level, child, spacing, lifted, shares);
-      const double sum = added_up(shares);
+      const double sum = read_shares(level, child, spacing, lifted, shares);
       if (sizeof(Weight) < 8 || lifted || sum >= least_unlifted) {
         return lifted ? -sum : sum;
       }
     }
   }
 
-  STREW_ANYWHERE double total(int level, isize child, isize spacing) const {
-    double shares[16];
+  STREW_INLINE STREW_ANYWHERE double total(int level, isize child, isize spacing) const {
+    child_shares shares;
     return total(level, child, spacing, shares);
   }
 
@@ -229,20 +246,6 @@ private:
       }
       start += part;
     }
-  }
-
-  /// If rounding leaves `rest` beyond all the children, the last that has a share is chosen.
-  STREW_INLINE STREW_ANYWHERE static isize choose(const double (&shares)[16], double& rest) {
-    int chosen = 0;
-    STREW_UNROLL(16)
-    for (int k = 0; k < 16; ++k) {
-      chosen = shares[k] > 0 ? k : chosen;
-      if (rest < shares[k]) {
-        break;
-      }
-      rest = ieee::add(rest, -shares[k]);
-    }
-    return chosen;
   }
 };
 
