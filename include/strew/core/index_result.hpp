@@ -7,9 +7,7 @@
 
 #include <limits>
 
-namespace strew::inline STREW_RELEASE::detail {
-
-inline namespace STREW_BUILD {
+namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 
 /// The greatest index that a `T` holds.
 template <class T>
@@ -45,6 +43,4 @@ STREW_INLINE STREW_ANYWHERE void store_index(std::byte* to, isize index, isize i
   }
 }
 
-} // namespace STREW_BUILD
-
-} // namespace strew::inline STREW_RELEASE::detail
+} // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD
