@@ -29,8 +29,9 @@ naive::tensor<Index> sorted_first(const naive::tensor<T>& x, std::int64_t k,
     for (index[axis] = 0; index[axis] < x.shape[axis]; ++index[axis]) {
       line.emplace_back(x[index], static_cast<Index>(index[axis]));
     }
-    std::ranges::stable_sort(line, [&](const auto& a, const auto& b) {
-      return least_first ? is_less(a.first, b.first) : is_less(b.first, a.first);
+    std::ranges::sort(line, [&](const auto& a, const auto& b) {
+      const bool is_tie = !is_less(a.first, b.first) && !is_less(b.first, a.first);
+      return is_tie ? a.second < b.second : is_less(a.first, b.first) == least_first;
     });
     for (index[axis] = 0; index[axis] < k; ++index[axis]) {
       result[index] = line[static_cast<std::size_t>(index[axis])].second;

@@ -19,8 +19,6 @@ struct ranked_element {
 
 /// A contiguous line, the places for its first `k` indices, and the kernel's scratch memory.
 struct selection_line {
-  /// The most elements in a vector.
-  static constexpr isize most_lanes = 32;
   /// The most vectors in a block.
   static constexpr isize block_vectors = 32;
 

@@ -124,7 +124,7 @@ public:
 private:
   static constexpr isize width = lanes<Key>;
   static constexpr Key least_key = static_cast<Key>(~greatest_key<Key>);
-  static_assert(width <= selection_line::most_lanes);
+  static_assert(width <= mask_word, "the scratch memory has that many to spare");
 
   static Key narrowed(std::int64_t bits) {
     return static_cast<Key>(bits >> (64 - 8 * sizeof(Key)));
