@@ -83,7 +83,9 @@ inline constexpr bool torch_has = true;
 
 template <distribution Law, class T, class Real>
 inline constexpr bool torch_has<samples<Law, T, Real>> =
-    Law != distribution::dropout && Law != distribution::truncated_normal;
+    Law == distribution::bernoulli || Law == distribution::normal ||
+    Law == distribution::log_normal || Law == distribution::uniform ||
+    Law == distribution::exponential || Law == distribution::randint;
 
 template <class Key>
 struct torch_cuda_key {};

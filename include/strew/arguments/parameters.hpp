@@ -31,6 +31,10 @@ using device_among = typename first_beside_cpu<
 template <class T>
 concept continuous_type = floating_type<T> && sizeof(T) <= 8;
 
+template <class T>
+concept count_type = (integer_element<T> && !std::same_as<T, bool> && sizeof(T) <= 8) ||
+                     (continuous_type<T> && sizeof(T) >= 4);
+
 /// A type that holds p exactly.
 template <class P>
 struct probability_type : std::type_identity<double> {};
@@ -41,6 +45,15 @@ struct probability_type<P> : std::type_identity<real_of<element_of<const P>>> {}
 template <class T>
 message_part number_as_given(const std::byte* element) {
   return detail::widened(detail::as_number(load_element<T>(element)));
+}
+
+template <class T>
+constexpr number_kind kind_of() {
+  if constexpr (floating_type<T>) {
+    return sizeof(T) <= 4 ? number_kind::narrow_float : number_kind::wide_float;
+  } else {
+    return std::is_signed_v<T> ? number_kind::signed_integer : number_kind::unsigned_integer;
+  }
 }
 
 /// `Held` is the input, which may own its elements.
@@ -56,24 +69,22 @@ struct tensor_parameter {
 };
 
 /// The result converts to a `parameter`, and refers to `given`.
-template <class Device, class Real, class P>
+template <class Device, class Real, parameter_role Role = parameter_role::real, class P>
 auto as_parameter(const char* op, const char* name, const P& given) {
   using K = typename Device::kernels;
   if constexpr (real_like<P>) {
-    parameter<K> erased{nullptr,
-                        size_of<Real>,
-                        {},
-                        {},
-                        number_as_given<P>,
-                        detail::bytes_of(&given),
-                        floating_type<P> && sizeof(P) <= 4};
+    parameter<K> erased{
+        nullptr, size_of<Real>, {}, {}, number_as_given<P>, detail::bytes_of(&given), kind_of<P>()};
     store_element(erased.scalar, detail::checked_scalar<Real>(op, name, given));
     return erased;
-  } else if constexpr (floating_type<element_of<const P>>) {
-    using From = canonical<element_of<const P>>;
-    const parameter<K> erased{
-        nullptr, size_of<Real>,    Device::kernel(checks_range<Real>()), {}, number_as_given<From>,
-        nullptr, sizeof(From) <= 4};
+  } else if constexpr (floating_type<element_of<const P>> ||
+                       (Role == parameter_role::whole && count_type<element_of<const P>>)) {
+    using From = signed_canonical<element_of<const P>>;
+    parameter<K> erased{nullptr, size_of<Real>,  nullptr, {}, number_as_given<From>,
+                        nullptr, kind_of<From>()};
+    if constexpr (std::floating_point<Real>) {
+      erased.check = Device::kernel(checks_range<Real>());
+    }
     return tensor_parameter<K, decltype(detail::as_input<Device>(op, given))>{
         detail::as_input<Device>(op, given,
                                  conversion_to<Device, Real, From, converted_for::arithmetic>()),
@@ -87,24 +98,33 @@ auto as_parameter(const char* op, const char* name, const P& given) {
 }
 
 template <distribution Law, class T>
-bool prepare_with_step(const double* given, std::byte* out, isize step) {
+bool prepare_from_bits(const std::uint64_t* bits, std::byte* out, isize step) {
   static_assert(prepared_count<Law> <= max_prepared);
-  real_of<T> made[prepared_count<Law>];
+  exact_type<T> given[given_count<Law>];
+  std::memcpy(given, bits, sizeof given);
+  widened_type<T> made[prepared_count<Law>];
   if (!prepare_one<Law, T>(given, made)) {
     return false;
   }
-  for (const real_of<T>& number : made) {
+  for (const auto& number : made) {
     store_element(out + (&number - made) * step, number);
   }
   return true;
+}
+
+template <distribution Law, class T>
+STREW_COLD bool refuse_from_bits(const char* op, const std::uint64_t* bits,
+                                 const message_part* text) {
+  exact_type<T> given[given_count<Law>];
+  std::memcpy(given, bits, sizeof given);
+  return scalar::law<Law>::refuse(op, given, text, 8 * size_of<T>);
 }
 
 template <distribution Law, class T, class Device, bool HasTensors>
 const joint_rule<typename Device::kernels>* joint_rule_of() {
   if constexpr (prepares<Law>) {
     static constexpr joint_rule<typename Device::kernels> rule{
-        prepare_with_step<Law, T>,
-        scalar::law<Law>::refuse,
+        prepare_from_bits<Law, T>, refuse_from_bits<Law, T>,
         [] {
           if constexpr (HasTensors) {
             return Device::kernel(checks_together<Law, T>());
@@ -112,9 +132,7 @@ const joint_rule<typename Device::kernels>* joint_rule_of() {
             return typename Device::kernels::joint{};
           }
         },
-        8 * size_of<T>,
-        prepared_count<Law>,
-        size_of<real_of<T>>};
+        prepared_count<Law>, size_of<widened_type<T>>};
     return &rule;
   } else {
     return nullptr;
@@ -125,13 +143,14 @@ const joint_rule<typename Device::kernels>* joint_rule_of() {
 template <distribution Law, class T, class Real, class Device, bool HasTensors, class G>
 void draw(op_call<typename Device::kernels>& call, G& gen, shape_from shape,
           std::initializer_list<parameter<typename Device::kernels>> parameters) {
-  draw_spec<typename Device::kernels> draws{scalar::law<Law>::parameters,
-                                            parameters.begin(),
-                                            joint_rule_of<Law, T, Device, HasTensors>(),
-                                            flips_coin<Law> ? 16 : 64,
-                                            nullptr,
-                                            nullptr,
-                                            nullptr};
+  draw_spec<typename Device::kernels> draws{
+      scalar::law<Law>::parameters,
+      parameters.begin(),
+      joint_rule_of<Law, prepared_for<T, Real>, Device, HasTensors>(),
+      flips_coin<Law> ? 16 : 64,
+      nullptr,
+      nullptr,
+      nullptr};
   detail::draw_with<Device, samples<Law, T, Real>>(gen, draws, [&](auto kernel) {
     if constexpr (HasTensors) {
       return Device::engine::sample_with_tensors(call, draws, shape, kernel) &&
@@ -148,21 +167,34 @@ void refuse_element_type() {
                           "16-bit float of your own, specialise strew::element_traits");
 }
 
-/// Fills the result of `request` from `Law`, with `given` as its parameters.
+template <distribution Law, class T>
+constexpr bool writes() {
+  if constexpr (Law == distribution::bernoulli || Law == distribution::randint_between) {
+    return real_type<T>;
+  } else {
+    return draws_counts<Law> ? count_type<T> : continuous_type<T>;
+  }
+}
+
+/// Fills the result of `call` from `Law`, with `given` as its parameters.
 template <distribution Law, class Real, shape_from Shape = shape_from::call, class Form, class G,
           class... P>
 auto sample(Form&& call, G& gen, const P&... given) {
   using T = element_in<Form>;
   using Device = device_in<Form>;
-  if constexpr (Law == distribution::bernoulli ? real_type<T> : continuous_type<T>) {
+  if constexpr (writes<Law, T>()) {
     [&]<std::size_t... Number>(std::index_sequence<Number...> /*all*/) {
       detail::draw<Law, canonical<T>, Real, Device, (!real_like<P> || ...)>(
           call, gen, Shape,
-          {detail::as_parameter<Device, std::conditional_t<prepares<Law>, double, Real>>(
+          {detail::as_parameter<Device, given_type<Law, Real>,
+                                scalar::law<Law>::parameters[Number].role>(
               call.op, scalar::law<Law>::parameters[Number].name, given)...});
     }(std::index_sequence_for<P...>());
   } else if constexpr (Law == distribution::bernoulli) {
     static_assert(never<T>, "strew: bernoulli writes bool, integer or floating types");
+  } else if constexpr (draws_counts<Law>) {
+    static_assert(never<T>,
+                  "strew: a count is written as a float, a double, or an integer of 8 to 64 bits");
   } else {
     detail::refuse_element_type<T>();
   }

@@ -64,6 +64,12 @@ constexpr bool provide_law() {
       using wide = std::conditional_t<(sizeof(T) < 4), std::uint32_t, std::uint64_t>;
       return provide<Key<Law, T, std::uint32_t>, Key<Law, T, wide>>();
     });
+  } else if constexpr (Law == distribution::randint_between) {
+    return words.for_each([]<class T> { return provide<Key<Law, T, std::uint32_t>>(); });
+  } else if constexpr (draws_counts<Law>) {
+    return (words + type_list<float, double>()).for_each([]<class T> {
+      return provide<Key<Law, T, double>>();
+    });
   } else {
     return floats.for_each([]<class T> { return provide<Key<Law, T, real_of<T>>>(); });
   }

@@ -75,7 +75,7 @@ STREW_ANYWHERE inline double to_real(std::uint64_t value) {
   return static_cast<double>(static_cast<std::int64_t>(value));
 }
 
-/// Both halves of a 64-bit product. All lanes of `b` are equal.
+/// Both halves of a 64-bit product.
 using detail::multiply_wide;
 
 /// What a comparison of lanes of `T` gives.
@@ -88,9 +88,10 @@ STREW_INLINE STREW_ANYWHERE V opaque(V bits) {
   return ieee::unfused(bits);
 }
 
-template <class Real>
-STREW_ANYWHERE void store_rounded(void* to, double value) {
-  store_element(to, ieee::convert<Real>(value));
+/// Stores each lane as a number of the same kind, which is no wider.
+template <class To, class V>
+STREW_ANYWHERE void store_converted(void* to, V value) {
+  store_element(to, ieee::convert<To>(value));
 }
 
 /// Whether a comparison holds in any lane.

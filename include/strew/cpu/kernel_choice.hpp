@@ -6,6 +6,7 @@
 #include "strew/cpu/kernels/selection.hpp"
 #include "strew/cpu/kernels/sums.hpp"
 #include "strew/cpu/kernels/torch_replay.hpp"
+#include "strew/cpu/kernels/wide_integers.hpp"
 
 namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 
@@ -86,13 +87,22 @@ cpu_kernels::range choose_kernel(checks_range<Real> /*key*/) {
 
 template <distribution Law, class T>
 cpu_kernels::joint choose_kernel(checks_together<Law, T> /*key*/) {
-  return {STREW_KERNEL(prepare_elements<Law, T>), choose_kernel(copies<sizeof(real_of<T>)>())};
+  return {STREW_KERNEL(prepare_elements<Law, T>), choose_kernel(copies<sizeof(widened_type<T>)>())};
 }
 
 template <distribution Law, class T, class Real, bool Scattered>
 cpu_kernels::sampler sampler() {
   if constexpr (flips_coin<Law>) {
     return STREW_WIDE_KERNEL(draw_bernoulli<Law, T, Real, Scattered>);
+  } else if constexpr (draws_counts<Law>) {
+    return STREW_WIDE_KERNEL(draw_counts<Law, T, Real, Scattered>);
+  } else if constexpr (Law == distribution::randint_between) {
+    return [](const sample_batch& batch) {
+      sampler<distribution::randint, T, Real, Scattered>()(batch);
+      if constexpr (sizeof(T) >= 4) {
+        redraw_wide<Law, T>(batch, sampler<distribution::randint, T, std::uint64_t, Scattered>());
+      }
+    };
   } else {
     return STREW_WIDE_KERNEL(draw_continuous<Law, T, Real, Scattered>);
   }

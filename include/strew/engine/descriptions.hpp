@@ -75,6 +75,14 @@ struct index_gradient_kernels {
   typename K::blend blend;
 };
 
+/// What a parameter was given as. A narrow float has 32 bits or fewer.
+enum class number_kind : std::uint8_t {
+  narrow_float,
+  wide_float,
+  signed_integer,
+  unsigned_integer
+};
+
 /// One parameter of a distribution.
 template <class K>
 struct parameter {
@@ -85,17 +93,17 @@ struct parameter {
   /// An element, or `given` for a scalar, as the user wrote it.
   message_part (*as_given)(const std::byte* element);
   const std::byte* given;
-  bool is_narrow; // whether that is a float or less
+  number_kind kind;
 };
 
-/// For a law that checks its parameters together, as doubles, and prepares other numbers from them.
+/// For a law that checks its parameters together, and prepares other numbers from them. `given` has
+/// the bits of each in the law's `exact_type`.
 template <class K>
 struct joint_rule {
   /// Writes number k to `made + k * step`, and returns whether the parameters go together.
-  bool (*prepare)(const double* given, std::byte* made, isize step);
-  bool (*refuse)(const char* op, const double* given, const message_part* text, isize bits);
+  bool (*prepare)(const std::uint64_t* given, std::byte* made, isize step);
+  bool (*refuse)(const char* op, const std::uint64_t* given, const message_part* text);
   typename K::joint (*for_tensors)();
-  isize bits; // of an element
   isize prepared_count;
   isize prepared_size;
 };

@@ -65,22 +65,22 @@ STREW_COLD bool refuse_parameter(const char* op, const parameter_rule& rule,
 /// Reports parameters that do not go together. `given` has each as the user passed it.
 template <class K>
 STREW_COLD bool refuse_together(const char* op, const draw_spec<K>& draws,
-                                const std::byte* const* given, const double* values) {
+                                const std::byte* const* given, const std::uint64_t* values) {
   message_part text[max_parameters] = {"", "", "", ""};
   for (std::size_t p = 0; p < draws.rules.size(); ++p) {
     text[p] = draws.parameters[p].as_given(given[p]);
   }
-  return draws.joint->refuse(op, values, text, draws.joint->bits);
+  return draws.joint->refuse(op, values, text);
 }
 
 template <class K>
 [[nodiscard]] STREW_NOINLINE bool prepare_scalars(const char* op, sampling_job<K>& work) {
   const traps_off quiet;
   const draw_spec<K>& draws = work.draws;
-  double values[max_parameters];
+  std::uint64_t values[max_parameters];
   const std::byte* given[max_parameters];
   for (std::size_t p = 0; p < draws.rules.size(); ++p) {
-    values[p] = load_element<double>(draws.parameters[p].scalar);
+    values[p] = load_element<std::uint64_t>(draws.parameters[p].scalar);
     given[p] = draws.parameters[p].given;
   }
   return draws.joint->prepare(values, work.prepared[0], sizeof work.prepared[0]) ||
@@ -112,8 +112,8 @@ layout combined_shape(const draw_spec<K>& draws) {
 template <class K>
 bool is_read_in_place(const draw_spec<K>& draws, const operand& tensor, const operand& out) {
   const std::size_t last = draws.rules.size() - 1;
-  return draws.rules[last].is_input && draws.parameters[last].tensor == &tensor &&
-         same_places(out, tensor);
+  return draws.rules[last].role == parameter_role::input &&
+         draws.parameters[last].tensor == &tensor && same_places(out, tensor);
 }
 
 [[nodiscard]] STREW_COLD inline bool check_box(const char* op, const shard_box& box,

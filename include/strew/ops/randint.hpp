@@ -1,6 +1,6 @@
 #pragma once
 
-#include "strew/arguments/parameters.hpp"
+#include "strew/arguments/counts.hpp"
 #include "strew/arguments/usage.hpp"
 
 namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
@@ -19,38 +19,74 @@ void draw_integers(op_call<typename Device::kernels>& call, G& gen, std::uint64_
       call, gen, shape_from::call, {erased(0), erased(1), erased(2), erased(3)});
 }
 
-template <class Form, class L, class H, class G>
-auto randint(Form&& call, L low, H high, G& gen) {
-  using T = element_in<Form>;
-  if constexpr (integer_element<T> && sizeof(T) <= 8) {
-    using limits = std::numeric_limits<T>;
-    using wide = std::conditional_t<limits::is_signed, std::int64_t, std::uint64_t>;
-    const auto fits = [](auto bound) {
-      const auto own = static_cast<wide>(bound);
-      return detail::fits_integer<wide>(bound) &&
-             std::clamp<wide>(own, limits::min(), limits::max()) == own;
-    };
-    // `high` may be one more than the element type holds, and the least that its own type does.
-    const bool last_fits = high > 0 ? fits(static_cast<H>(high - 1))
-                                    : fits(high) && static_cast<wide>(high) > wide{limits::min()};
-    const auto last = static_cast<wide>(static_cast<std::uint64_t>(high) - 1);
-    const std::uint64_t count = static_cast<std::uint64_t>(high) - static_cast<std::uint64_t>(low);
-    if (!fits(low) || !last_fits || static_cast<wide>(low) > last || count == 0) {
-      fail(error_kind::invalid_argument, call.op,
-           "[{}, {}) must hold some numbers, fewer than 2^64, and all in the element type's range, "
-           "{} to {}",
-           {low, high, wide{limits::min()}, wide{limits::max()}});
-    } else if (sizeof(T) < 4 || count <= UINT32_MAX) {
-      detail::draw_integers<std::uint32_t, T, device_in<Form>>(
-          call, gen, static_cast<std::uint64_t>(low), count);
-    } else if constexpr (sizeof(T) >= 4) {
-      detail::draw_integers<std::uint64_t, T, device_in<Form>>(
-          call, gen, static_cast<std::uint64_t>(low), count);
-    }
-  } else {
-    static_assert(never<T>, "strew: randint writes integers of up to 64 bits");
+template <class B>
+concept bound_like = integer_like<B> || tensor_like<const B>;
+
+using interval_law = scalar::law<distribution::randint_between>;
+
+template <class T, class Device, class L, class H, class G>
+void draw_between_scalars(op_call<typename Device::kernels>& call, L low, H high, G& gen) {
+  const auto first = static_cast<std::uint64_t>(low);
+  const std::uint64_t count = static_cast<std::uint64_t>(high) - first;
+  // `high` may be one more than 64 bits hold.
+  const auto has_64_bits = [](auto bound) {
+    return detail::fits_integer<std::int64_t>(bound) || detail::fits_integer<std::uint64_t>(bound);
+  };
+  const auto sign = [](bool is_negative) { return is_negative ? UINT64_MAX : 0; };
+  if (!has_64_bits(low) || !has_64_bits(high > 0 ? static_cast<H>(high - 1) : high) ||
+      !interval_law::is_interval<std::uint64_t>(first, sign(low <= 0 && low != 0),
+                                                first + count - 1, sign(high <= 0),
+                                                counts_up_to<T>(), sign(std::is_signed_v<T>))) {
+    interval_law::refuse_interval(call.op, low, high, counts_up_to<T>(), std::is_signed_v<T>);
+  } else if (sizeof(T) < 4 || count <= UINT32_MAX) {
+    detail::draw_integers<std::uint32_t, T, Device>(call, gen, first, count);
+  } else if constexpr (sizeof(T) >= 4) {
+    detail::draw_integers<std::uint64_t, T, Device>(call, gen, first, count);
   }
-  return call.result();
+}
+
+/// The type of a bound's numbers.
+template <class B>
+struct bound_type : std::type_identity<B> {};
+template <class B>
+  requires tensor_like<const B>
+struct bound_type<B> : std::type_identity<element_of<const B>> {};
+
+template <class B>
+concept word_bound =
+    count_type<typename bound_type<B>::type> && integer_element<typename bound_type<B>::type>;
+
+/// A scalar as the bits that a tensor is read as.
+template <class B>
+decltype(auto) bound_bits(const B& bound) {
+  if constexpr (integer_type<B>) {
+    return static_cast<std::uint64_t>(bound);
+  } else {
+    return bound; // NOLINT(bugprone-return-const-ref-from-parameter)
+  }
+}
+
+template <class Form, class L, class H, class G>
+auto randint(Form&& call, const L& low, const H& high, G& gen) {
+  using T = element_in<Form>;
+  if constexpr (!integer_element<T> || sizeof(T) > 8) {
+    static_assert(never<T>, "strew: randint writes integers of up to 64 bits");
+    return call.result();
+  } else if constexpr (integer_type<L> && integer_type<H>) {
+    detail::draw_between_scalars<T, device_in<Form>>(call, low, high, gen);
+    return call.result();
+  } else if constexpr (word_bound<L> && word_bound<H>) {
+    const std::uint64_t signs =
+        (std::is_signed_v<typename bound_type<L>::type> ? interval_law::signed_low : 0) |
+        (std::is_signed_v<typename bound_type<H>::type> ? interval_law::signed_high : 0) |
+        (std::is_signed_v<T> ? interval_law::signed_element : 0);
+    return detail::sample<distribution::randint_between, std::uint32_t>(
+        call, gen, detail::bound_bits(low), detail::bound_bits(high), counts_up_to<T>(), signs);
+  } else {
+    static_assert(never<T>,
+                  "strew: with a tensor among them, randint's bounds are integers of 8 to 64 bits");
+    return call.result();
+  }
 }
 
 } // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD
@@ -68,6 +104,18 @@ auto randint_(X&& x, L low, H high, G&& gen = detail::no_generator) {
                          detail::as_number(high), gen);
 }
 
+/// The same with one or both bounds as integer tensors, which broadcast. Each element is what its
+/// own bounds would give as scalars.
+///
+///     strew::randint_(starts, 0, lengths, gen);
+template <detail::tensor_like X, detail::bound_like L, detail::bound_like H,
+          detail::any_generator G = detail::no_generator_type>
+  requires(!detail::integer_like<L> || !detail::integer_like<H>)
+auto randint_(X&& x, const L& low, const H& high, G&& gen = detail::no_generator) {
+  return detail::randint(detail::in_place("randint_", std::forward<X>(x)), detail::as_number(low),
+                         detail::as_number(high), gen);
+}
+
 /// Returns a new tensor of `randint_` samples.
 ///
 ///     auto steps = strew::randint(0, 1000, {batch}, gen);
@@ -78,7 +126,19 @@ auto randint(L low, H high, const detail::axis_list& shape, G&& gen = detail::no
                          detail::as_number(low), detail::as_number(high), gen);
 }
 
-STREW_USAGE(randint_, "(x, low, high[, gen]), with two integers")
-STREW_USAGE(randint, "<T>(low, high, shape[, gen]), with two integers")
+/// The same with a tensor among the bounds, which broadcast to `shape`.
+///
+///     auto neighbours = strew::randint(0, degrees, {10, nodes}, gen);
+template <class T = std::int64_t, detail::bound_like L, detail::bound_like H,
+          detail::any_generator G = detail::no_generator_type>
+  requires(!detail::integer_like<L> || !detail::integer_like<H>)
+auto randint(const L& low, const H& high, const detail::axis_list& shape,
+             G&& gen = detail::no_generator) {
+  return detail::randint(detail::of_shape<T, detail::device_among<L, H, G>>("randint", shape),
+                         detail::as_number(low), detail::as_number(high), gen);
+}
+
+STREW_USAGE(randint_, "(x, low, high[, gen]), with integers or tensors of them")
+STREW_USAGE(randint, "<T>(low, high, shape[, gen]), with integers or tensors of them")
 
 } // namespace strew::inline STREW_RELEASE::inline STREW_BUILD

@@ -1,21 +1,9 @@
 #pragma once
 
-#include "strew/arguments/parameters.hpp"
+#include "strew/arguments/counts.hpp"
 #include "strew/arguments/usage.hpp"
 
 namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
-
-/// The greatest number up to which a `T` holds every whole one.
-template <class T>
-constexpr std::uint64_t counts_up_to() {
-  if constexpr (float16_type<T>) {
-    return element_traits<T>::format == float16_format::binary16 ? 2048 : 256;
-  } else if constexpr (integer_element<T>) {
-    return static_cast<std::uint64_t>(std::numeric_limits<T>::max());
-  } else {
-    return std::uint64_t{1} << std::numeric_limits<real_of<T>>::digits;
-  }
-}
 
 template <class Form, class G>
 auto randperm(Form&& call, G& gen) {

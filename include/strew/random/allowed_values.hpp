@@ -20,6 +20,10 @@ struct allowed_values {
       least = 1;
       description = "finite and above 0";
       break;
+    case allowed::count: // always read as a double
+      greatest = 0x4310000000000000;
+      description = "in [0, 2^50]";
+      break;
     case allowed::probability:
       greatest = single ? 0x3F800000 : 0x3FF0000000000000;
       description = "in [0, 1]";

@@ -13,17 +13,26 @@ enum class distribution {
   exponential,
   truncated_normal,
   randint,
-  dropout
+  randint_between,
+  dropout,
+  poisson,
+  binomial,
+  gamma
 };
 
 /// The values that a parameter may have, taken alone.
-enum class allowed { anything, finite, not_negative, positive, probability };
+enum class allowed { anything, finite, not_negative, positive, probability, count };
+
+enum class parameter_role {
+  real,
+  whole, // a tensor of integers may give it
+  input, // the op's own, which may be the destination itself
+};
 
 struct parameter_rule {
   const char* name;
   allowed values;
-  /// Whether it is the op's input, which may be the destination itself.
-  bool is_input = false;
+  parameter_role role = parameter_role::real;
 };
 
 inline constexpr int max_parameters = 4;

@@ -5,6 +5,8 @@
 #include "strew/random/philox.inl"
 #include "strew/random/standard.inl"
 
+#include "strew/random/counting.inl"
+
 /// A distribution. All have `parameters`: their names and allowed values. Most then have:
 ///
 ///     standard   the source of one standard value for each element;
@@ -12,29 +14,50 @@
 ///
 /// and may have:
 ///
-///     prepare    makes, from parameters as doubles, the `prepared` numbers that `sample` gets in
-///                their place, and returns where they go together; `refuse` says what was wrong;
+///     second_standard   the source of another value, which `sample` takes after the first;
+///     prepare    makes, from parameters in `exact_type`, the `prepared` numbers that `sample` gets
+///                in their place, and returns where they go together; `refuse` says what was wrong;
 ///     retry      another try from two random words, if `sample` returns an `attempt`;
-///     store      how a sample becomes an integer.
+///     store      how a sample becomes an element, if that is more than rounding.
 ///
 /// The others flip Bernoulli's coin. See dropout.inl.
 template <distribution>
 struct law;
 
 #include "strew/random/laws/bernoulli.inl"
+#include "strew/random/laws/binomial.inl"
 #include "strew/random/laws/dropout.inl"
 #include "strew/random/laws/exponential.inl"
+#include "strew/random/laws/gamma.inl"
 #include "strew/random/laws/log_normal.inl"
 #include "strew/random/laws/normal.inl"
+#include "strew/random/laws/poisson.inl"
 #include "strew/random/laws/randint.inl"
+#include "strew/random/laws/randint_between.inl"
 #include "strew/random/laws/truncated_normal.inl"
 #include "strew/random/laws/uniform.inl"
+
+template <distribution Law>
+inline constexpr bool has_second_standard =
+    requires { law<Law>::template second_standard<double>::use; };
+
+/// What a law makes of these standard values. Any second ones lie `apart` elements further on.
+template <distribution Law, class T, class Real, class... Parameters>
+STREW_INLINE STREW_ANYWHERE auto first_try(const Real* standards, [[maybe_unused]] isize apart,
+                                           Parameters... parameters) {
+  if constexpr (has_second_standard<Law>) {
+    return law<Law>::template sample<T, Real>(load<Real>(standards), load<Real>(standards + apart),
+                                              parameters...);
+  } else {
+    return law<Law>::template sample<T, Real>(load<Real>(standards), parameters...);
+  }
+}
 
 /// Stores what `sample` or `retry` gave as elements of type `T`.
 template <distribution Law, class T, class V, class... Parameters>
 STREW_INLINE STREW_ANYWHERE void store_drawn(void* out, V samples,
                                              [[maybe_unused]] Parameters... parameters) {
-  if constexpr (std::integral<T>) {
+  if constexpr (requires { law<Law>::template store<T>(out, samples, parameters...); }) {
     law<Law>::template store<T>(out, samples, parameters...);
   } else {
     store_samples<T>(out, samples);

@@ -40,6 +40,21 @@ template <distribution Law>
 concept rejects = requires { scalar::law<Law>::may_reject; };
 
 template <distribution Law>
+concept draws_counts = requires { scalar::law<Law>::counts; };
+
+/// The type that a law prepares its parameters in, for this working type. It has 8 bytes.
+template <class Real>
+using exact_type = std::conditional_t<std::integral<Real>, std::uint64_t, double>;
+
+/// The type that a law's parameters are read in.
+template <distribution Law, class Real>
+using given_type = std::conditional_t<prepares<Law>, exact_type<Real>, Real>;
+
+/// All that `prepare` knows of the element type. Its `widened_type` is the working type.
+template <class T, class Real>
+using prepared_for = std::conditional_t<float16_type<T>, T, Real>;
+
+template <distribution Law>
 inline constexpr std::size_t given_count =
     sizeof scalar::law<Law>::parameters / sizeof(parameter_rule);
 
@@ -53,12 +68,12 @@ inline constexpr std::size_t prepared_count<Law> = scalar::law<Law>::prepared;
 
 /// Prepares one element's parameters, and returns whether they go together.
 template <distribution Law, class T>
-STREW_NOINLINE STREW_ANYWHERE bool prepare_one(const double* given, real_of<T>* made) {
-  double exact[prepared_count<Law>];
+STREW_NOINLINE STREW_ANYWHERE bool prepare_one(const exact_type<T>* given, widened_type<T>* made) {
+  exact_type<T> exact[prepared_count<Law>];
   const bool go_together = scalar::law<Law>::template prepare<T>(given, exact);
   STREW_UNROLL(11)
   for (std::size_t k = 0; k < prepared_count<Law>; ++k) {
-    made[k] = ieee::convert<real_of<T>>(exact[k]);
+    made[k] = ieee::convert<widened_type<T>>(exact[k]);
   }
   return go_together;
 }

@@ -49,6 +49,17 @@ struct math : math_constants<Real> {
                  fused(exponent, all(constants::ln2_low), series));
   }
 
+  /// log(a / b) - 2 s, where s = (a - b) / (a + b). It keeps its digits when a is close to b.
+  STREW_INLINE STREW_ANYWHERE static reals log_excess(reals s, reals a, reals b) {
+    const reals z = multiply(s, s);
+    const reals series = multiply(multiply(s, z), polynomial<constants::log_series>(z));
+    const auto is_far = z > Real{0x1.dp-6};
+    if (!any(is_far)) {
+      return series;
+    }
+    return is_far ? fused(s, all(-2), log(divide(a, b))) : series;
+  }
+
   /// Gives 0 where the result is not a normal number, so that flush-to-zero changes nothing.
   STREW_INLINE STREW_ANYWHERE static reals exp(reals x) {
     const reals k = round_down(fused(x, all(constants::log2_e), all(0.5)));

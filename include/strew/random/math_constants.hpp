@@ -11,6 +11,11 @@
 
 namespace strew::inline STREW_RELEASE::detail {
 
+/// x times what Stirling's formula lacks of log Gamma(x), in powers of 1 / x^2: -1/1680, 1/1260,
+/// -1/360 and 1/12.
+inline constexpr double stirling_series[] = {-0x1.3813813813814p-11, 0x1.a01a01a01a01ap-11,
+                                             -0x1.6c16c16c16c17p-9, 0x1.5555555555555p-4};
+
 template <class Real>
 struct math_constants;
 

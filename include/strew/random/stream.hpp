@@ -27,6 +27,15 @@ enum class domain : std::uint32_t {
   randperm = 16,
   bits = 17,
   derive = 18,
+  poisson = 19,
+  poisson_test = 20,
+  binomial = 21,
+  binomial_test = 22,
+  gamma32 = 23,
+  gamma32_tail = 24,
+  gamma64 = 25,
+  gamma32_test = 26,
+  gamma64_test = 27,
 };
 
 struct stream_point {

@@ -1,11 +1,30 @@
 // Draws from any law that has standard values, a window at a time: random words, standard values,
 // then samples.
 
+/// From a window's standard values to its second ones.
+template <class Real>
+inline constexpr isize standards_apart =
+    word_window<per_group<Real>>::capacity + 64 / size_of<Real>;
+
+template <class Standard, bool Scattered, class Source, class Real>
+STREW_INLINE void fill_standards(const Source& source, const sample_batch& batch,
+                                 const word_window<per_group<Real>>& part, Real* values) {
+  alignas(64) std::uint32_t words[word_window<per_group<Real>>::max_groups * group_words];
+  if constexpr (Scattered) {
+    scattered_standards<Standard>(source, batch, words, values);
+  } else {
+    fill_window<1>(source, Standard::use, part, words);
+    Standard::template transform<group_counters>(source, part.first_group * per_group<Real>, words,
+                                                 part.groups * per_group<Real>, values);
+  }
+  store(values + part.skip + part.count, vec<Real>{}); // what the last vector reads past the end
+}
+
 /// `rejected` gets a byte for each element, if the law rejects.
 template <distribution Law, class T, class Real, class... Vectors>
 STREW_INLINE void draw_vector(std::byte* out, [[maybe_unused]] std::uint8_t* rejected,
                               const Real* standards, isize at, Vectors... parameters) {
-  const auto drawn = law<Law>::template sample<T, Real>(load<Real>(standards + at), parameters...);
+  const auto drawn = first_try<Law, T>(standards + at, standards_apart<Real>, parameters...);
   if constexpr (rejects<Law>) {
     store_drawn<Law, T>(out + at * size_of<T>, drawn.value, parameters...);
     store_narrowed<std::uint8_t>(rejected + at, drawn.rejected);
@@ -40,23 +59,19 @@ template <distribution Law, class T, class Real, bool Scattered, class Source,
 STREW_INLINE void draw_windows(const sample_batch& batch, std::index_sequence<Number...> /*all*/) {
   const parameter_span* parameters = batch.parameters;
   using window = word_window<per_group<Real>>;
-  using standard = typename law<Law>::template standard<Real>;
   const Source source(batch.start.seed, batch.start.stream);
-  alignas(64) std::uint32_t words[window::max_groups * group_words];
-  alignas(64) Real values[window::capacity + lanes<Real>];
+  alignas(64) Real values[(has_second_standard<Law> ? 2 : 1) * standards_apart<Real>];
   alignas(64) std::uint8_t flags[rejects<Law> ? most_retried + mask_word : 1];
 
   for (isize done = 0, settled = 0; done < batch.count;) {
     const window part(Scattered ? 0 : batch.start.position + static_cast<std::uint64_t>(done),
                       batch.count - done);
-    if constexpr (Scattered) {
-      scattered_standards<standard>(source, batch, words, values);
-    } else {
-      fill_window<1>(source, standard::use, part, words);
-      standard::template transform<group_counters>(source, part.first_group * per_group<Real>,
-                                                   words, part.groups * per_group<Real>, values);
+    fill_standards<typename law<Law>::template standard<Real>, Scattered>(source, batch, part,
+                                                                          values);
+    if constexpr (has_second_standard<Law>) {
+      fill_standards<typename law<Law>::template second_standard<Real>, Scattered>(
+          source, batch, part, values + standards_apart<Real>);
     }
-    store(values + part.skip + part.count, vec<Real>{}); // what the last vector reads past the end
 
     const Real* standards = values + part.skip;
     std::byte* out = batch.out + done * size_of<T>;

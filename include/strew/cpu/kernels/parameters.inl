@@ -17,22 +17,24 @@ STREW_INLINE parameter_span padded_to_vector(parameter_span values, isize left, 
 template <distribution Law, class T, bool Keeps>
 STREW_INLINE isize prepare_vectors(const parameter_span* parameters, isize count,
                                    [[maybe_unused]] std::byte* made, [[maybe_unused]] isize step) {
+  using exact = exact_type<T>;
+  using Real = widened_type<T>;
   parameter_span spans[given_count<Law>];
   std::copy_n(parameters, given_count<Law>, spans);
-  for (isize i = 0; i < count; i += lanes<double>) {
-    const isize at = std::min(i, count - lanes<double>); // the last vector may overlap
-    vec<double> given[given_count<Law>];
-    vec<double> numbers[prepared_count<Law>];
+  for (isize i = 0; i < count; i += lanes<exact>) {
+    const isize at = std::min(i, count - lanes<exact>); // the last vector may overlap
+    vec<exact> given[given_count<Law>];
+    vec<exact> numbers[prepared_count<Law>];
     STREW_UNROLL(4)
     for (std::size_t p = 0; p < given_count<Law>; ++p) {
-      given[p] = load<double>(spans[p].from(at).data);
+      given[p] = load<exact>(spans[p].from(at).data);
     }
     if (any(!law<Law>::template prepare<T>(given, numbers))) {
       return at;
     }
     STREW_UNROLL(11)
     for (isize k = 0; Keeps && k < isize{prepared_count<Law>}; ++k) {
-      store_rounded<real_of<T>>(made + k * step + at * size_of<real_of<T>>, numbers[k]);
+      store_converted<Real>(made + k * step + at * size_of<Real>, numbers[k]);
     }
   }
   return count;
@@ -48,16 +50,16 @@ isize prepare_elements(const parameter_span* given, isize count, std::byte* made
     }
   }
   for (isize i = 0; i < count; ++i) {
-    double values[given_count<Law>];
+    exact_type<T> values[given_count<Law>];
     for (std::size_t p = 0; p < given_count<Law>; ++p) {
-      values[p] = load_element<double>(given[p].from(i).data);
+      values[p] = load_element<exact_type<T>>(given[p].from(i).data);
     }
-    real_of<T> numbers[prepared_count<Law>];
+    widened_type<T> numbers[prepared_count<Law>];
     if (!prepare_one<Law, T>(values, numbers)) {
       return i;
     }
     for (isize k = 0; made != nullptr && k < std::ssize(numbers); ++k) {
-      store_element(made + k * step + i * size_of<real_of<T>>, numbers[k]);
+      store_element(made + k * step + i * size_of<widened_type<T>>, numbers[k]);
     }
   }
   return count;

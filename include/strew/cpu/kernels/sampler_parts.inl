@@ -8,3 +8,4 @@
 #include "strew/cpu/kernels/retries.inl"
 
 #include "strew/cpu/kernels/continuous.inl"
+#include "strew/cpu/kernels/counts.inl"

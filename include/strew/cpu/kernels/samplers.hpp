@@ -2,6 +2,7 @@
 
 // The kernels that draw contiguous samples. The formulas are those of random/.
 
+#include "strew/cpu/kernels/batch_part.hpp"
 #include "strew/cpu/kernels/moves.hpp"
 #include "strew/random/laws.hpp"
 

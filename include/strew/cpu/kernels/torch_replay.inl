@@ -59,7 +59,7 @@ void replay_torch(const sample_batch& batch) {
         const std::uint64_t random = given(0) >> 28 != 0 ? draws.wide_word() : draws.word();
         value = static_cast<T>(random % given(0) + (given(2) | std::uint64_t{given(3)} << 32));
       } else if constexpr (Law == distribution::exponential) {
-        const double least = scalar::law<Law>::template sample<T, Real>(0, 1);
+        const double least = scalar::law<Law>::template above_zero<T, Real>(0);
         value = rounded_to<T>(std::max(draws.exponential() / given(0), least));
       } else {
         const double normal = given(0) + given(1) * draws.paired_normal();

@@ -117,10 +117,10 @@ private:
   }
 
   STREW_COLD bool refuse(const char* op, isize begin, isize i) const {
-    double values[max_parameters];
+    std::uint64_t values[max_parameters];
     const std::byte* as_passed[max_parameters];
     for (std::size_t p = 0; p < draws_.rules.size(); ++p) {
-      values[p] = load_element<double>(given_[p].from(i).data);
+      values[p] = load_element<std::uint64_t>(given_[p].from(i).data);
       as_passed[p] = draws_.parameters[p].tensor != nullptr ? tensors_[p].reader.address(begin + i)
                                                             : draws_.parameters[p].given;
     }

@@ -91,7 +91,8 @@ STREW_INLINE vec<double> to_real(vec<std::uint64_t> value) {
 STREW_INLINE void multiply_wide(vec<std::uint32_t> a, vec<std::uint32_t> b,
                                 vec<std::uint32_t>& high, vec<std::uint32_t>& low) {
   const __m256i even = _mm256_mul_epu32(raw(a), raw(b));
-  const __m256i odd = _mm256_mul_epu32(_mm256_srli_epi64(raw(a), 32), raw(b));
+  const __m256i odd = _mm256_mul_epu32(_mm256_srli_epi64(raw(a), 32),
+                                       raw(__builtin_shufflevector(b, b, 1, 1, 3, 3, 5, 5, 7, 7)));
   high = as<std::uint32_t>(_mm256_blend_epi32(_mm256_srli_epi64(even, 32), odd, 0xAA));
   low = a * b; // cheaper than gathering the low halves, as shuffles are the bottleneck
 }

@@ -83,7 +83,9 @@ STREW_INLINE vec<double> to_real(vec<std::uint64_t> value) {
 STREW_INLINE void multiply_wide(vec<std::uint32_t> a, vec<std::uint32_t> b,
                                 vec<std::uint32_t>& high, vec<std::uint32_t>& low) {
   const __m512i even = _mm512_maskz_mul_epu32(0xFF, raw(a), raw(b));
-  const __m512i odd = _mm512_maskz_mul_epu32(0xFF, raw(as<std::uint64_t>(a) >> 32), raw(b));
+  const __m512i odd = _mm512_maskz_mul_epu32(
+      0xFF, raw(as<std::uint64_t>(a) >> 32),
+      raw(__builtin_shufflevector(b, b, 1, 1, 3, 3, 5, 5, 7, 7, 9, 9, 11, 11, 13, 13, 15, 15)));
   high = as<std::uint32_t>(_mm512_mask_shuffle_epi32(odd, 0x5555, even, _MM_PERM_CDAB));
   low = as<std::uint32_t>(_mm512_mask_shuffle_epi32(even, 0xAAAA, odd, _MM_PERM_CDAB));
 }

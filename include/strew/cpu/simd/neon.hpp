@@ -30,8 +30,7 @@ STREW_INLINE vec<T> load_widened(const void* from) {
 
 template <class To, class V>
 STREW_INLINE void store_narrowed(void* to, V value) {
-  using narrow = typename vector_of<To, register_bytes / sizeof(value[0]) * sizeof(To)>::type;
-  store(to, __builtin_convertvector(value, narrow));
+  store_converted<To>(to, value);
 }
 
 STREW_INLINE void store_binary16(void* to, vec<float> value) { store(to, vcvt_f16_f32(value)); }

@@ -62,9 +62,9 @@ STREW_INLINE V opaque(V bits) {
   return bits;
 }
 
-template <class Real>
-STREW_INLINE void store_rounded(void* to, vec<double> value) {
-  using narrow = typename vector_of<Real, lanes<double> * sizeof(Real)>::type;
+template <class To, class V>
+STREW_INLINE void store_converted(void* to, V value) {
+  using narrow = typename vector_of<To, register_bytes / sizeof(value[0]) * sizeof(To)>::type;
   store(to, __builtin_convertvector(value, narrow));
 }
 

@@ -6,14 +6,12 @@
 
 namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD::gpu {
 
-/// The type that a law's parameters are read in.
-template <distribution Law, class Real>
-using given_type = std::conditional_t<prepares<Law>, double, Real>;
-
 /// Reads the parameters of one element as the law's `sample` takes them. Returns whether they go
 /// together.
-template <distribution Law, class T, class Real>
+template <distribution Law, class T>
 struct law_parameters {
+  using Real = widened_type<T>;
+
   STREW_ANYWHERE bool read(isize element, Real* made) const {
     if (!has_tensor) {
       STREW_OVER_REGISTERS
@@ -29,7 +27,7 @@ struct law_parameters {
       }
     };
     if constexpr (prepares<Law>) {
-      double values[given_count<Law>];
+      exact_type<T> values[given_count<Law>];
       read_given(values);
       return prepare_one<Law, T>(values, made);
     } else {
@@ -43,37 +41,69 @@ struct law_parameters {
   Real from_scalars[prepared_count<Law>];
 };
 
-template <distribution Law, class T, class Real>
+/// `randint`'s parameters for a `Word`, from bounds that are tensors. Returns whether the element
+/// is drawn from such a word.
+template <class Word>
+struct integer_bounds {
+  STREW_ANYWHERE bool read(isize element, Word* made) const {
+    std::uint32_t narrow[prepared_count<distribution::randint_between>];
+    bounds.read(element, narrow);
+    if constexpr (sizeof(Word) == 8) {
+      return scalar::law<distribution::randint_between>::widen(narrow, made);
+    } else {
+      STREW_OVER_REGISTERS
+      for (std::size_t p = 0; p < given_count<distribution::randint>; ++p) {
+        made[p] = narrow[p];
+      }
+      return narrow[4] == 0;
+    }
+  }
+
+  law_parameters<distribution::randint_between, std::uint32_t> bounds;
+};
+
+/// It leaves the elements whose `Parameters` decline to be read.
+template <distribution Law, class T, class Real, class Parameters>
 struct continuous_kernel {
   using law = scalar::law<Law>;
   using standard = typename law::template standard<Real>;
 
   static constexpr isize per_group = detail::per_group<Real>;
   static constexpr isize rows = per_group / group_counters;
+  static constexpr isize standards = scalar::has_second_standard<Law> ? 2 * rows : rows;
 
   static constexpr isize per_word = 1;
 
   STREW_ANYWHERE const draw_target& target() const { return result; }
 
   STREW_ANYWHERE void fill(const counter_place& place) const {
-    const scalar::philox_lanes random = place.source.words_of(standard::use, place.counter);
-    const std::uint32_t words[] = {random.c0, random.c1, random.c2, random.c3};
-    Real values[rows];
-    standard::template transform<1>(place.source, place.position, words, rows, values);
-    if (!parameters.has_tensor &&
-        draw_all(values, place, std::make_index_sequence<prepared_count<Law>>())) {
-      return;
+    Real values[standards];
+    fill_standards<standard>(place, values);
+    if constexpr (standards > rows) { // too long a law to have a copy for each row
+      fill_standards<typename law::template second_standard<Real>>(place, values + rows);
+    } else if constexpr (requires { parameters.has_tensor; }) {
+      if (!parameters.has_tensor &&
+          draw_all(values, place, std::make_index_sequence<prepared_count<Law>>())) {
+        return;
+      }
     }
     STREW_KEEP_LOOP
     for (isize offset = 0; offset < per_group; offset += group_counters) {
       if (place.has(place.element + offset)) {
-        draw(values[0], place, offset, std::make_index_sequence<prepared_count<Law>>());
+        draw(values, place, offset, std::make_index_sequence<prepared_count<Law>>());
       }
       STREW_OVER_REGISTERS
-      for (isize row = 1; row < rows; ++row) {
+      for (isize row = 1; row < standards; ++row) {
         values[row - 1] = values[row];
       }
     }
+  }
+
+  template <class Standard>
+  STREW_ANYWHERE static void fill_standards(const counter_place& place, Real* values) {
+    const scalar::philox_lanes random = place.source.words_of(Standard::use, place.counter);
+    const std::uint32_t words[] = {random.c0, random.c1, random.c2, random.c3};
+    Standard::template transform<1>(place.source, place.position, words, rows, values);
   }
 
   /// The usual thread has scalar parameters, all of its elements, and no retry to make. Any other
@@ -114,12 +144,14 @@ struct continuous_kernel {
   }
 
   template <std::size_t... Number>
-  STREW_ANYWHERE void draw(Real standard_value, const counter_place& place, isize offset,
-                           std::index_sequence<Number...> /*all*/) const {
+  STREW_ANYWHERE void draw(const Real (&values)[standards], const counter_place& place,
+                           isize offset, std::index_sequence<Number...> /*all*/) const {
     const isize element = place.element + offset;
     Real made[sizeof...(Number)] = {};
-    parameters.read(element, made);
-    auto drawn = law::template sample<T, Real>(standard_value, made[Number]...);
+    if (!parameters.read(element, made)) {
+      return;
+    }
+    auto drawn = scalar::first_try<Law, T>(values, rows, made[Number]...);
     chunk<sizeof(T)> rounded;
     if constexpr (rejects<Law>) {
       STREW_KEEP_LOOP
@@ -140,7 +172,7 @@ struct continuous_kernel {
   }
 
   draw_target result;
-  law_parameters<Law, T, Real> parameters;
+  Parameters parameters;
 };
 
 } // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD::gpu

@@ -4,18 +4,25 @@
 // stream's layout, neighbouring counters serve neighbouring elements. The formulas are those of
 // random/.
 
-#include "strew/cuda/kernels/piece.hpp"
+#include "strew/cuda/kernels/source.hpp"
 #include "strew/random/laws.hpp"
 
 namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD::gpu {
 
-enum class float_kind { binary16, bfloat16, binary32, binary64 };
+enum class stored_as : std::uint8_t {
+  binary16,
+  bfloat16,
+  binary32,
+  binary64,
+  signed_integer,
+  unsigned_integer
+};
 
-/// A scalar or a tensor of any floating type, read in the working type.
+/// A scalar or a tensor, read as a `Real`. Only one of 8 bytes reads integers.
 template <class Real>
 struct parameter_reader {
   STREW_ANYWHERE Real at(isize element) const {
-    if constexpr (std::integral<Real>) {
+    if constexpr (std::same_as<Real, std::uint32_t>) {
       return scalar;
     } else {
       return data == nullptr ? scalar : read(address(element));
@@ -27,20 +34,29 @@ struct parameter_reader {
   }
 
   STREW_ANYWHERE Real read(const std::byte* from) const {
+    if constexpr (sizeof(Real) == 8) {
+      if (std::integral<Real> || kind >= stored_as::signed_integer) {
+        const bool is_signed = kind == stored_as::signed_integer;
+        const isize value = load_integer(from, size, is_signed);
+        return is_signed ? static_cast<Real>(value)
+                         : static_cast<Real>(static_cast<std::uint64_t>(value));
+      }
+    }
     switch (kind) {
-    case float_kind::binary16:
+    case stored_as::binary16:
       return rounded_to<Real>(binary16{*reinterpret_cast<const std::uint16_t*>(from)});
-    case float_kind::bfloat16:
+    case stored_as::bfloat16:
       return rounded_to<Real>(
           __builtin_bit_cast(bfloat16, *reinterpret_cast<const chunk<2>*>(from)));
-    case float_kind::binary32: return rounded_to<Real>(*reinterpret_cast<const float*>(from));
+    case stored_as::binary32: return rounded_to<Real>(*reinterpret_cast<const float*>(from));
     default: return rounded_to<Real>(*reinterpret_cast<const double*>(from));
     }
   }
 
   const std::byte* data;
   Real scalar;
-  float_kind kind;
+  stored_as kind;
+  int size;
   offset_map<1> elements;
 };
 

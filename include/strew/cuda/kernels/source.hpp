@@ -108,6 +108,12 @@ inline STREW_ANYWHERE std::uint64_t load_word(const std::byte* at, int size) {
   }
 }
 
+/// The same, with the top bit repeated if it is a sign.
+inline STREW_ANYWHERE isize load_integer(const std::byte* at, int size, bool is_signed) {
+  const int spare = is_signed ? 64 - 8 * size : 0;
+  return static_cast<isize>(load_word(at, size) << spare) >> spare;
+}
+
 /// Numbers of any type, read as whether they are not 0.
 struct truth_source {
   truth_source() = default;

@@ -80,9 +80,7 @@ private:
     if (data_ == nullptr) {
       return held[offset >> 3];
     }
-    const std::uint64_t bits = load_word(data_ + offset, size);
-    const int spare = is_signed_ ? 64 - 8 * size : 0;
-    return static_cast<isize>(bits << spare) >> spare;
+    return load_integer(data_ + offset, size, is_signed_);
   }
 
   const std::byte* data_ = nullptr;

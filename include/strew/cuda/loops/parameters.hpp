@@ -11,17 +11,28 @@
 
 namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD::gpu {
 
+inline stored_as storage_of(const device_parameter& given) {
+  switch (given.kind) {
+  case number_kind::signed_integer: return stored_as::signed_integer;
+  case number_kind::unsigned_integer: return stored_as::unsigned_integer;
+  case number_kind::wide_float: return stored_as::binary64;
+  case number_kind::narrow_float: break;
+  }
+  if (given.tensor->item_size == 4) {
+    return stored_as::binary32;
+  }
+  return given.tensor->conversion->format == float16_format::binary16 ? stored_as::binary16
+                                                                      : stored_as::bfloat16;
+}
+
 template <class Real>
 parameter_reader<Real> reader_of(const device_parameter& given, const layout& axes) {
   if (given.tensor == nullptr) {
-    return {nullptr, load_element<Real>(given.scalar), {}, {}};
+    return {nullptr, load_element<Real>(given.scalar), {}, 0, {}};
   }
-  float_kind kind = given.tensor->item_size == 4 ? float_kind::binary32 : float_kind::binary64;
-  if (given.tensor->item_size == 2) {
-    kind = given.tensor->conversion->format == float16_format::binary16 ? float_kind::binary16
-                                                                        : float_kind::bfloat16;
-  }
-  return {given.tensor->data, 0, kind, element_map(axes, given.tensor->item_size)};
+  const isize size = given.tensor->item_size;
+  return {given.tensor->data, 0, storage_of(given), static_cast<int>(size),
+          element_map(axes, size)};
 }
 
 template <class Real>
@@ -74,15 +85,15 @@ bool check_parameter(const char* op, const parameter_rule& rule, const device_pa
 }
 
 /// The parameters, broadcast to `shape`.
-template <distribution Law, class T, class Real>
-law_parameters<Law, T, Real> parameters_of(const device_draws& draws, const layout& shape) {
-  law_parameters<Law, T, Real> all{};
+template <distribution Law, class T>
+law_parameters<Law, T> parameters_of(const device_draws& draws, const layout& shape) {
+  law_parameters<Law, T> all{};
   for (std::size_t p = 0; p < given_count<Law>; ++p) {
-    all.given[p] = broadcast_reader<given_type<Law, Real>>(draws.parameters[p], shape);
+    all.given[p] = broadcast_reader<given_type<Law, widened_type<T>>>(draws.parameters[p], shape);
     all.has_tensor = all.has_tensor || draws.parameters[p].tensor != nullptr;
   }
   if constexpr (prepares<Law>) {
-    double scalars[given_count<Law>];
+    exact_type<T> scalars[given_count<Law>];
     std::transform(all.given, all.given + given_count<Law>, scalars,
                    [](const auto& reader) { return reader.scalar; });
     const traps_off quiet;
@@ -97,11 +108,11 @@ law_parameters<Law, T, Real> parameters_of(const device_draws& draws, const layo
 template <distribution Law, class T>
 struct joint_check {
   STREW_ANYWHERE bool is_bad(isize element) const {
-    real_of<T> made[prepared_count<Law>];
+    widened_type<T> made[prepared_count<Law>];
     return !parameters.read(element, made);
   }
 
-  /// Each parameter as a double, which is exact.
+  /// Each parameter in its `exact_type`.
   STREW_ANYWHERE void record(isize element, std::byte* found) const {
     STREW_KEEP_LOOP
     for (std::size_t p = 0; p < given_count<Law>; ++p) {
@@ -109,18 +120,19 @@ struct joint_check {
     }
   }
 
-  law_parameters<Law, T, real_of<T>> parameters;
+  law_parameters<Law, T> parameters;
 };
 
 struct joint_facts {
   void report(const std::byte* found) const {
-    double values[max_parameters];
+    std::uint64_t values[max_parameters];
     std::memcpy(values, found, sizeof values);
     const auto text_of = [&](int p) {
-      return is_narrow[p] ? message_part(static_cast<float>(values[p])) : message_part(values[p]);
+      const auto value = load_element<double>(values + p);
+      return is_narrow[p] ? message_part(static_cast<float>(value)) : message_part(value);
     };
     const message_part text[] = {text_of(0), text_of(1), text_of(2), text_of(3)};
-    rule->refuse(op, values, text, rule->bits);
+    rule->refuse(op, values, text);
   }
 
   const char* op;
@@ -132,10 +144,9 @@ template <distribution Law, class T>
 bool check_together(const char* op, const device_draws& draws, const layout& shape) {
   joint_facts facts{op, draws.joint, {}};
   for (std::size_t p = 0; p < given_count<Law>; ++p) {
-    facts.is_narrow[p] = draws.parameters[p].is_narrow;
+    facts.is_narrow[p] = draws.parameters[p].kind == number_kind::narrow_float;
   }
-  return verify(op, shape.size(),
-                joint_check<Law, T>{parameters_of<Law, T, real_of<T>>(draws, shape)}, facts);
+  return verify(op, shape.size(), joint_check<Law, T>{parameters_of<Law, T>(draws, shape)}, facts);
 }
 
 } // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD::gpu

@@ -45,10 +45,19 @@ void start_draws(const device_draws& draws, const device_tensor& out, const draw
           scalar::law<Law>::template from_chance<real_of<T>>(quiet.admit(coins.p.scalar)),
           is_plain});
     }
+  } else if constexpr (Law == distribution::randint_between) {
+    const auto bounds = parameters_of<Law, Real>(draws, out.axes);
+    start_sampler<ByRow>(
+        continuous_kernel<distribution::randint, T, Real, integer_bounds<Real>>{target, {bounds}});
+    if constexpr (sizeof(T) >= 4) {
+      using wide = std::uint64_t;
+      start_sampler<ByRow>(continuous_kernel<distribution::randint, T, wide, integer_bounds<wide>>{
+          target, {bounds}});
+    }
   } else {
     // The loads of a tensor parameter would wait for each other from round to round.
-    const auto parameters = parameters_of<Law, T, Real>(draws, out.axes);
-    start_sampler<ByRow>(continuous_kernel<Law, T, Real>{target, parameters},
+    auto parameters = parameters_of<Law, prepared_for<T, Real>>(draws, out.axes);
+    start_sampler<ByRow>(continuous_kernel<Law, T, Real, decltype(parameters)>{target, parameters},
                          !parameters.has_tensor);
   }
 }

@@ -2,7 +2,7 @@
 template <>
 struct law<distribution::dropout> {
   static constexpr parameter_rule parameters[] = {{"p", allowed::probability},
-                                                  {"x", allowed::anything, true}};
+                                                  {"x", allowed::anything, parameter_role::input}};
 
   /// What `sample` gets in place of p.
   template <class Real>

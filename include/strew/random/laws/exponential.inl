@@ -21,10 +21,14 @@ struct law<distribution::exponential> {
 
   template <class T, class Real>
   STREW_INLINE STREW_ANYWHERE static vec<Real> sample(vec<Real> e, vec<Real> rate) {
+    return above_zero<T, Real>(divide(e, rate));
+  }
+
+  template <class T, class Real>
+  STREW_INLINE STREW_ANYWHERE static vec<Real> above_zero(vec<Real> value) {
     constexpr double least_normal = sizeof(Real) == 4 ? 0x1p-126 : 0x1p-1022;
     const vec<Real> least =
         splat(static_cast<Real>(std::same_as<T, binary16> ? 0x1p-24 : least_normal));
-    const vec<Real> value = divide(e, rate);
     return value > least ? value : least;
   }
 };

@@ -48,21 +48,20 @@ struct law<distribution::randint> {
                                                 V low, V top) {
     using Word =
         std::conditional_t<std::same_as<V, vec<std::uint32_t>>, std::uint32_t, std::uint64_t>;
-    const std::uint64_t first = load_element<Word>(&low) | std::uint64_t{load_element<Word>(&top)}
-                                                               << 32;
     if constexpr (sizeof(T) == 8 && sizeof(Word) == 4) {
       for (isize at = 0; at < lanes<Word>; at += lanes<T>) {
-        const vec<T> part =
-            load_widened<T, Word>(reinterpret_cast<const std::byte*>(&above_low) + at * 4) + first;
+        const vec<T> part = widened_lanes<T>(above_low, at) +
+                            (widened_lanes<T>(low, at) | widened_lanes<T>(top, at) << 32);
         std::memcpy(static_cast<std::byte*>(out) + at * 8, &part, sizeof part);
       }
     } else {
-      const V values = above_low + static_cast<Word>(first);
-      for (isize at = 0; at < lanes<Word>; ++at) {
-        const auto value =
-            load_element<Word>(reinterpret_cast<const std::byte*>(&values) + at * size_of<Word>);
-        store_element(static_cast<std::byte*>(out) + at * size_of<T>, static_cast<T>(value));
-      }
+      store_converted<T>(out, above_low + low);
     }
+  }
+
+private:
+  template <class T, class V>
+  STREW_INLINE STREW_ANYWHERE static vec<T> widened_lanes(const V& words, isize first) {
+    return load_widened<T, std::uint32_t>(reinterpret_cast<const std::byte*>(&words) + first * 4);
   }
 };

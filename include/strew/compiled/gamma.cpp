@@ -1,0 +1,9 @@
+// The kernels of `gamma`.
+
+#include "strew/compiled/library.hpp"
+
+namespace strew::inline STREW_RELEASE::detail {
+
+static_assert(provide_law<samples, distribution::gamma>());
+
+} // namespace strew::inline STREW_RELEASE::detail

@@ -1,0 +1,10 @@
+// The kernels of `poisson`.
+
+#include "strew/compiled/library.hpp"
+
+namespace strew::inline STREW_RELEASE::detail {
+
+static_assert(provide_law<samples, distribution::poisson>());
+static_assert(provide<checks_together<distribution::poisson, double>>());
+
+} // namespace strew::inline STREW_RELEASE::detail
