@@ -122,6 +122,7 @@ CONSTANTS = {
             -0x1.55d3c7e3cb241p-12 0x1.03c1f081b5acp-6 -0x1.3bd3cc9be45dep-2""",
     ),
 }
+CONSTANTS[DOUBLE]["STIRLING"] = [-1 / 1680, 1 / 1260, -1 / 360, 1 / 12]
 
 
 def working_type(element):
@@ -148,6 +149,17 @@ def exp(work, x):
     k = math.floor(work.fma(x, CONSTANTS[work]["LOG2_E"][0], 0.5))
     r = work.fma(k, -low, work.fma(k, -high, x))
     return work.round(Fraction(2) ** k * Fraction(work.fma(work.fma(work.poly("EXP", r), r, 1), r, 1)))
+
+
+def excess_form(work, s):
+    return "logarithm" if work.multiply(s, s) > float.fromhex("0x1.dp-6") else "series"
+
+
+def excess(work, s, r):
+    if excess_form(work, s) == "logarithm":
+        return work.fma(s, -2, log(work, r))
+    z = work.multiply(s, s)
+    return work.multiply(work.multiply(s, z), work.poly("LOG", z))
 
 
 def open_unit(work, word):

@@ -4,7 +4,9 @@ import itertools
 import math
 from typing import NamedTuple
 
-from arithmetic import BFLOAT16, DOUBLE, FLOAT, HALF, down, up, working_type
+from arithmetic import BFLOAT16, DOUBLE, FLOAT, HALF, down, excess_form, up, working_type
+from counts import Binomial, Poisson, binomial, greatest_poisson, poisson
+from gamma import gamma
 from reference import Stream
 
 REALS = {"half": HALF, "bfloat16": BFLOAT16, "float": FLOAT, "double": DOUBLE}
@@ -40,6 +42,15 @@ class Case(NamedTuple):
         match self.op, self.parameters:
             case "bernoulli" | "randint" | "bit_generator", parameters:
                 return [getattr(source, self.op)(i, *parameters) for i in positions]
+            case "randint_each" | "gamma_each" | "poisson_each" | "binomial_each", values:
+                op, length = self.op.removesuffix("_each"), self.length
+                singles = (Case(op, self.type, source, i, 1, values[n::length]) for n, i in enumerate(positions))
+                return [single.expected()[0] for single in singles]
+            case "gamma", parameters:
+                return [gamma(source, i, element, *parameters) for i in positions]
+            case "poisson" | "binomial", parameters:
+                law, shown = poisson if self.op == "poisson" else binomial, float if element else int
+                return [shown(law(source, i, *parameters)) for i in positions]
             case "dropout", (p, *values):
                 return [source.dropout(i, element, p, x) for i, x in zip(positions, values, strict=True)]
             case "normal_tile", (rows, columns, _, global_columns, first_row, first_column):
@@ -62,6 +73,12 @@ class Case(NamedTuple):
 def split(values, rows):
     columns = len(values) // rows
     return [values[row * columns : (row + 1) * columns] for row in range(rows)]
+
+
+def per_element(op, name, place, choices, length=COUNT):
+    """A case whose elements take these tuples of parameters in turn."""
+    tensors = zip(*itertools.islice(itertools.cycle(choices), length), strict=True)
+    return Case(f"{op}_each", name, *place, length, tuple(itertools.chain(*tensors)))
 
 
 def each_place():
@@ -192,7 +209,11 @@ def far_tail_cases():
         place = around_word(*search, 32, 10)
         for name, bound in (("float", INF), ("float", 2), ("half", 8)):
             yield Case("truncated_normal", name, *place, COUNT, (0, 1, -bound, bound))
+        yield Case("gamma", "float", *around_word(*search, 32, 23), 53, (7, 1))
         for top in (0, 1):
+            # Below a concentration of 1, the allowance shows in the result.
+            yield Case("gamma", "float", *around_word(*search, 32, 26, top), 36, (0.9, 1))
+            yield Case("gamma", "double", *around_word(*search, 64, 27, top), 36, (0.9, 1))
             yield Case("exponential", "float", *around_word(*search, 32, 8, top), COUNT, (1,))
             yield Case("exponential", "double", *around_word(*search, 64, 9, top), COUNT, (1,))
 
@@ -212,6 +233,115 @@ def integer_cases():
                 yield Case("randint", name, *next(places), 200, (end - n, end))
         for length in (0, 1, 2, 17, min(greatest + 1, 1100)):
             yield Case("randperm", name, *next(places), length)
+
+
+def tensor_bound_cases():
+    places = each_place()
+    narrow = [1, 6, 2**31 + 1, 3 * 10**9, 2**32 - 1]
+    wide = [2**32, 2**32 + 1, 2**63 + 1, 2**63 * 4 // 3]
+    # The last has whole vectors of one width between elements of the other.
+    mixes = [narrow, wide, narrow + wide, narrow * 7 + wide * 9]
+    for name, sizes in [*itertools.product(("int64", "uint64"), mixes), ("int32", narrow)]:
+        least, greatest = INTEGERS[name]
+        bounds = [(least, least + n) for n in sizes] + [(greatest - n, greatest) for n in sizes]
+        for _ in range(3):
+            yield per_element("randint", name, next(places), bounds, 150)
+
+
+def gamma_cases():
+    places = each_place()
+    for name, element in REALS.items():
+        work = working_type(element)
+        tiny, huge = work.least_subnormal, work.largest
+        ordinary = [(0.3, 1.7), (work.below(1), 1), (1, 1), (work.above(1), 0.1), (2.5, 3), (1000, 0.01)]
+        extreme = [
+            (1 - 2.0**-30, 1),  # A float rounds it to 1.
+            (tiny, huge),
+            (work.least_normal, 1),
+            (0.01, 1),
+            (0.002, huge),  # h h underflows where the result does not.
+            (0.9, huge),
+            (1, element.least_normal),
+            (2, tiny),
+            (2, element.largest / 2),
+            (1e15, 1e-12),
+            (huge, tiny),
+            (huge, 1),
+            (huge, huge),
+        ]
+        for choice in ordinary + extreme:
+            yield Case("gamma", name, *next(places), 37, choice)
+        yield per_element("gamma", name, next(places), ordinary + extreme)
+    for name, (source, position) in itertools.product(("float", "double"), itertools.islice(places, len(POSITIONS))):
+        yield Case("gamma", name, source, position, COUNT, (0.4, 2))
+    # Rejections are most common at 1.
+    for name in ("float", "double"):
+        yield Case("gamma", name, *next(places), 400, (1, 1))
+
+
+def neighbours(outcome, low, high):
+    """Two adjacent doubles between these, which differ in outcome."""
+    first = outcome(low)
+    while low < (middle := (low + high) / 2) < high:
+        low, high = (middle, high) if outcome(middle) == first else (low, middle)
+    return low, high
+
+
+def count_cases():
+    places = each_place()
+    below, above = DOUBLE.below, DOUBLE.above
+    rates = [0, -0.0, 5e-324, 1e-9, 0.7, 9, 31.5, below(32), 32, above(32), 33.7, 1000.25, 1e7, 2**50 - 0.125, 2**50]
+    series, logarithm = neighbours(lambda p: excess_form(DOUBLE, p / (2 - p)), 0.1, 0.5)
+    trials = [
+        *itertools.product((0, 1, 2**50), (0, 0.5, 1)),
+        *itertools.product((20, 100), (0.5, above(0.5), series, logarithm)),
+        *itertools.product((1, 2**50), (5e-324, 1e-15, below(1))),
+        (7, -0.0),
+        (63, 0.5),
+        (64, below(0.5)),
+        (64, 0.5),
+        (64, above(0.5)),
+        (65, 0.5),
+        (127, 0.74),
+        # n p rounds up to a whole number, which is 32 in the first.
+        (96, 1 / 3),
+        (1000, 0.3),
+        (2**24, 0.999),
+        (2**50, below(2.0**-45)),
+        (2**50, 2.0**-45),
+        (2**50 - 1, 0.7),
+    ]
+    # Each type, and the greatest count that it can take.
+    limits = {"double": 2**53, "float": 2**24, "int64": 2**63 - 1, "uint8": 255, "int32": 2**31 - 1}
+    names = itertools.cycle(limits)
+    laws = [
+        ("poisson", {(rate,): greatest_poisson(rate) for rate in rates}, [(4.2,), (40.3,)]),
+        ("binomial", {trial: trial[0] for trial in trials}, [(30, 0.2), (70, 0.52)]),
+    ]
+    for op, greatest, ordinary in laws:
+        for choice, k in greatest.items():
+            yield Case(op, next(name for name in names if k <= limits[name]), *next(places), 53, choice)
+        for name, limit in limits.items():
+            yield per_element(op, name, next(places), [choice for choice, k in greatest.items() if k <= limit])
+        for choice, position in itertools.product(ordinary, POSITIONS):
+            yield Case(op, next(names), next(places)[0], position, 53, choice)
+    # Just below a mean of 32 the walk is longest, and at 32 the hat is loosest.
+    for op, *choice in (("poisson", 31.9), ("poisson", 32), ("binomial", 10**6, 31.9e-6), ("binomial", 64, 0.5)):
+        yield Case(op, "double", *next(places), 700, tuple(choice))
+
+
+def count_edge_cases():
+    """A count hides rounding errors, except where the parameter's last bit changes it."""
+    searches = [
+        ("poisson", Poisson, (), 0.5, 31),
+        ("poisson", Poisson, (), 32, 200),
+        ("binomial", Binomial, (60,), 0.01, 0.28),
+        ("binomial", Binomial, (60,), 0.29, 0.5),
+        ("binomial", Binomial, (300,), 0.11, 0.5),
+    ]
+    for (op, law, fixed, low, high), (source, i) in zip(searches * 4, each_place(), strict=False):
+        for x in neighbours(lambda x: law(*fixed, x).draw(source, i), low, high):  # noqa: B023
+            yield Case(op, "double", source, i, 1, (*fixed, x))
 
 
 def weight_patterns(element):
@@ -281,6 +411,10 @@ def all_cases():
         *bernoulli_cases(),
         *far_tail_cases(),
         *integer_cases(),
+        *tensor_bound_cases(),
+        *gamma_cases(),
+        *count_cases(),
+        *count_edge_cases(),
         *multinomial_cases(),
         *shard_cases(),
         *generator_cases(),

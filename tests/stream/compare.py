@@ -26,6 +26,35 @@ LEAST_HITS = {
     "32-bit past retry 4": 10,
     "64-bit past retry 4": 10,
     "lifted entry": 100,
+    "far tail in domain 24": 5,
+    "gamma's allowance near 0": 10,
+    "gamma's allowance near infinity": 10,
+    "gamma out of range": 10,
+    "gamma rejected": 50,
+    "gamma retry in float": 50,
+    "gamma retry in double": 20,
+    "gamma past retry 1": 10,
+    "gamma floor": 100,
+    "gamma overflow": 100,
+    **{
+        f"{use} by {form}": 50
+        for use in ("gamma excess", "Poisson excess", "binomial excess", "binomial zero")
+        for form in ("series", "logarithm")
+    },
+    **{
+        f"{law} {path}": least
+        for law in ("Poisson", "binomial")
+        for path, least in {
+            "inverted": 500,
+            "inverted past 45": 5,
+            "below 0": 10,
+            "rejected": 100,
+            "retry": 100,
+            "past retry 2": 5,
+        }.items()
+    },
+    "binomial above the count": 10,
+    "negative fraction": 50,
 }
 
 
@@ -45,6 +74,7 @@ def first_difference(case, line):
 
 def main():
     cases = all_cases()
+    paths.clear()  # Some cases are found by drawing, and those draws are not compared.
     requests = [case.request() for case in cases]
     lines = subprocess.check_output(sys.argv[1:], input="\n".join(requests) + "\n", text=True).splitlines()
     failed = 0

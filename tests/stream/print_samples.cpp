@@ -1,5 +1,6 @@
 // Reads lines of `op type seed stream position count parameters...`. For each, prints one line with
 // the `count` results: integers in decimal, and others as hexadecimal floats, which are exact.
+// An op that ends in `_each` has `count` values for each parameter, one parameter after the other.
 
 #include <cstdint>
 #include <cstdlib>
@@ -62,6 +63,32 @@ void print_categories(std::size_t count, strew::generator& gen) {
   print_as<std::int64_t>(drawn);
 }
 
+// Only some element types draw counts here, since each adds to the compile time.
+template <class T>
+constexpr bool draws_counts = std::is_floating_point_v<T> || std::is_same_v<T, std::uint8_t> ||
+                              std::is_same_v<T, std::int32_t> || std::is_same_v<T, std::int64_t>;
+
+// Returns whether the op is one that draws counts.
+template <class T>
+bool draw_counts(const std::string& op, std::vector<T>& x, strew::generator& gen) {
+  if constexpr (draws_counts<T>) {
+    if (op == "poisson") {
+      strew::poisson_(x, take<double>(), gen);
+    } else if (op == "poisson_each") {
+      strew::poisson_(x, take_values<double>(x.size()), gen);
+    } else if (op == "binomial") {
+      const auto trials = take<std::int64_t>();
+      strew::binomial_(x, trials, take<double>(), gen);
+    } else if (op == "binomial_each") {
+      const auto trials = take_values<std::int64_t>(x.size());
+      strew::binomial_(x, trials, take_values<double>(x.size()), gen);
+    } else {
+      return false;
+    }
+  }
+  return draws_counts<T>;
+}
+
 template <class T>
 void print_reals(const std::string& op, std::size_t count, strew::generator& gen) {
   if (op == "multinomial") {
@@ -84,6 +111,12 @@ void print_reals(const std::string& op, std::size_t count, strew::generator& gen
   } else if (op == "truncated_normal") {
     const auto p = take_values<double>(4);
     strew::truncated_normal_(x, p[0], p[1], p[2], p[3], gen);
+  } else if (op == "gamma") {
+    const auto p = take_values<double>(2);
+    strew::gamma_(x, p[0], p[1], gen);
+  } else if (op == "gamma_each") {
+    const auto concentration = take_values<double>(count);
+    strew::gamma_(x, concentration, take_values<double>(count), gen);
   } else if (op == "dropout") {
     const auto p = take<double>();
     x = take_values<T>(count);
@@ -92,7 +125,7 @@ void print_reals(const std::string& op, std::size_t count, strew::generator& gen
     const auto p = take_values<std::int64_t>(6);
     strew::normal_(strew::borrow(x.data(), {p[0], p[1]}), 0.0, 1.0,
                    strew::shard(gen, {p[2], p[3]}, {p[4], p[5]}));
-  } else {
+  } else if (!draw_counts(op, x, gen)) {
     throw std::invalid_argument("unknown op " + op);
   }
   print_as<double>(x);
@@ -105,9 +138,12 @@ void print_integers(const std::string& op, std::size_t count, strew::generator& 
   if (op == "randint") {
     const auto p = take_values<wide>(2);
     strew::randint_(x, p[0], p[1], gen);
+  } else if (op == "randint_each") {
+    const auto low = take_values<wide>(count);
+    strew::randint_(x, low, take_values<wide>(count), gen);
   } else if (op == "randperm") {
     strew::randperm_(x, gen);
-  } else {
+  } else if (!draw_counts(op, x, gen)) {
     throw std::invalid_argument("unknown op " + op);
   }
   print_as<wide>(x);

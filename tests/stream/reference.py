@@ -1,6 +1,7 @@
 """The random stream, as docs/stream.md defines it, in exact arithmetic and with no other source.
 
 Where the text computes in double, Python's own operators do, since each rounds once.
+Gamma is in gamma.py, and Poisson and binomial are in counts.py.
 """
 
 import functools
@@ -15,6 +16,25 @@ RETRIES = range(1, 256)
 
 # How often each rare path was taken, so that the cases can be held to reaching them all.
 paths = Counter()
+
+
+def standard_exponential(work, word, use):
+    """The text's e. `use` names the caller in `paths`."""
+    if work == FLOAT:
+        top, rest = divmod(word, 2**31)
+        d = work.fma(work.round(rest), 2.0**-32, 2.0**-33)
+    else:
+        top, rest = divmod(word, 2**63)
+        d = work.fma(rest >> 11, 2.0**-53, 2.0**-54)
+    paths[f"{use} near {'infinity' if top else '0'}"] += d < 2.0**-12
+    if top:
+        return -log(work, d)
+    r = work.add(1, -d)
+    return work.add(work.add(work.add(r, -1), d), -log(work, r))
+
+
+def positive_floor(element):
+    return 2.0**-24 if element == HALF else 2.0**-1022 if element == DOUBLE else 2.0**-126
 
 
 @functools.cache
@@ -200,19 +220,8 @@ class Stream:
 
     def exponential(self, i, element, rate):
         work = working_type(element)
-        if work == FLOAT:
-            top, rest = divmod(self.word32(i, 8), 2**31)
-            d = work.fma(work.round(rest), 2.0**-32, 2.0**-33)
-        else:
-            top, rest = divmod(self.word64(i, 9), 2**63)
-            d = work.fma(rest >> 11, 2.0**-53, 2.0**-54)
-        paths[f"exponential near {'infinity' if top else '0'}"] += d < 2.0**-12
-        if top:
-            e = -log(work, d)
-        else:
-            r = work.add(1, -d)
-            e = work.add(work.add(work.add(r, -1), d), -log(work, r))
-        floor = 2.0**-24 if element == HALF else 2.0**-126 if work == FLOAT else 2.0**-1022
+        e = standard_exponential(work, self.word32(i, 8) if work == FLOAT else self.word64(i, 9), "exponential")
+        floor = positive_floor(element)
         quotient = work.divide(e, work.round(rate))
         paths["exponential floor"] += quotient < floor
         return element.round(max(quotient, floor))
