@@ -42,8 +42,16 @@ void draw(const strew::tensor_view<T>& x, auto&& gen) {
   constexpr bool is_torch = std::same_as<decltype(gen), strew::torch_generator&&>;
   strew::bernoulli_(x, 0.5, gen);
   strew::bernoulli_(x, strew::tensor_view<strew::bfloat16>(), gen);
+  if constexpr (!is_torch && strew::detail::count_type<T>) {
+    strew::poisson_(x, 1, gen);
+    strew::poisson_(x, strew::tensor_view<float>(), gen);
+    strew::binomial_(x, x, strew::tensor_view<strew::bfloat16>(), gen);
+  }
   if constexpr (std::integral<T>) {
     strew::randint_(x, 0, 1, gen);
+    if constexpr (!is_torch && strew::detail::count_type<T>) {
+      strew::randint_(x, 0, x, gen);
+    }
   } else {
     strew::normal_(x, x, 1, gen);
     strew::log_normal_(x, gen);
@@ -51,6 +59,7 @@ void draw(const strew::tensor_view<T>& x, auto&& gen) {
     strew::exponential_(x, 1, gen);
     if constexpr (!is_torch) {
       strew::truncated_normal_(x, x, 1, -1, 1, gen);
+      strew::gamma_(x, x, gen);
       strew::dropout_(x, 0.5, gen);
       strew::dropout_(x, strew::tensor_view<float>(), gen);
     }

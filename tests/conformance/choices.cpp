@@ -21,6 +21,10 @@ bool run_floating(const call& c, Generator& gen) {
       strew::truncated_normal_(c[0].view<T>(), c[1].real, c[2].real, c[3].real, c[4].real, gen);
       return true;
     }
+    if (c.op == "gamma") {
+      strew::gamma_(c[0].view<T>(), c[1].real, c[2].real, gen);
+      return true;
+    }
     if (c.op == "dropout") {
       strew::dropout_(c[0].view<T>(), c[1].real, gen);
       return true;
@@ -41,9 +45,23 @@ bool run_whole(const call& c, auto& gen) {
   return true;
 }
 
+bool run_count(const call& c, strew::generator& gen) {
+  if (c.op == "poisson") {
+    strew::poisson_(c[0].view<std::int64_t>(), c[1].real, gen);
+  } else if (c.op == "binomial") {
+    strew::binomial_(c[0].view<std::int64_t>(), c[1].integer(), c[2].real, gen);
+  } else {
+    return false;
+  }
+  return true;
+}
+
 } // namespace
 
 bool run_choice(const call& c, any_generator& gen) {
+  if (auto* own = std::get_if<strew::generator>(&gen); own != nullptr && run_count(c, *own)) {
+    return true;
+  }
   return std::visit(
       [&](auto& held) {
         return (c.dtype == "int64" && run_whole<std::int64_t>(c, held)) ||

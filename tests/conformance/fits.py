@@ -35,10 +35,10 @@ def rounding_edges(values, dtype, side):
     return (tensor.double() / 2 + beyond.double() / 2).numpy()
 
 
-def fit_rounded(samples, dtype, law):
+def fit_rounded(samples, dtype, law, least=-math.inf):
     """Cells end where rounding does, so that a 16-bit type is tested as exactly as the others."""
     tops = np.unique(widen(convert(law.ppf(QUANTILES), dtype)))
-    tops = tops[tops < widen(samples).max()]
+    tops = tops[(tops >= least) & (tops < widen(samples).max())]
     found = np.bincount(np.searchsorted(tops, widen(samples)), minlength=len(tops) + 1)
     return fit_counts(found, np.diff(law.cdf(rounding_edges(tops, dtype, 1)), prepend=0, append=1))
 
@@ -54,6 +54,55 @@ def truncated_normal(strew, dtype, mean, std, low, high):
     first, last = (rounding_edges([bound], dtype, side)[0] for bound, side in ((low, -1), (high, 1)))
     law = stats.truncnorm((first - mean) / std, (last - mean) / std, mean, std)
     return fit_rounded(samples, dtype, law) * (low <= widen(samples).min() and widen(samples).max() <= high)
+
+
+def gamma(strew, dtype, concentration, scale):
+    """The least sample may be the floor, which then takes all that lies below it."""
+    samples = fill(strew, "gamma", dtype, concentration, scale)
+    least = widen(samples).min()
+    return fit_rounded(samples, dtype, stats.gamma(concentration, scale=scale), least) * (least > 0)
+
+
+def fit_whole(samples, law):
+    """One cell for each count if there are few. The last bit shows a sum that lost its fraction."""
+    mean, deviation = law.mean(), law.std()
+    tops = np.unique(np.floor(mean + deviation * np.linspace(-9, 12, 169)))
+    tops = tops[(law.cdf(tops) > 10 / SIZE) & (law.sf(tops) > 10 / SIZE)]
+    found = np.bincount(np.searchsorted(tops, samples), minlength=len(tops) + 1)
+    body = fit_counts(found, np.diff(law.cdf(tops), prepend=0, append=1))
+    return min(body, fit_counts(np.bincount(samples % 8), [1] * 8)) if deviation > 100 else body
+
+
+def poisson(strew, rate):
+    return fit_whole(fill(strew, "poisson", "int64", rate), stats.poisson(rate) if rate < 1e8 else nearly(rate, rate))
+
+
+def binomial(strew, count, p):
+    mean, variance = count * p, count * p * (1 - p)
+    law = stats.binom(count, p) if variance < 1e8 else nearly(mean, variance)
+    return fit_whole(fill(strew, "binomial", "int64", count, p), law)
+
+
+def nearly(mean, variance):
+    """SciPy's own loses digits at such sizes, and the normal is then right to 1e-5."""
+    return stats.norm(mean - 0.5, math.sqrt(variance))
+
+
+def hat_covers(strew, count):
+    """No count is likelier than the hat of docs/stream.md allows, so the method is exact. No count means Poisson."""
+    u = np.linspace(0, 1, 20_001)[1:-1]
+    reach = 1 / np.minimum(u, 1 - u)
+    for mean in np.concatenate([np.linspace(32, 40, 257), np.geomspace(40, 1e7, 300)]):
+        p = mean / count if count else 0
+        if p > 0.5:
+            break
+        b = 2.53 * math.sqrt(mean * (1 - p)) + 1.15
+        a = 0.0248 * b + 0.01 * p - 0.0873
+        k = np.floor((2 * a * reach + b) * (u - 0.5) + mean + 0.5)
+        chance = stats.binom.pmf(k, count, p) if count else stats.poisson.pmf(k, mean)
+        if (chance * (a * reach**2 + b) * math.sqrt(2 * math.pi)).max() > 2.83 + 4 / b:
+            return 0.0
+    return 1.0
 
 
 def dropout(strew, dtype, p):
@@ -116,7 +165,24 @@ INTERVALS = [
     (3, 1000, -1, 1),
 ]
 RANGES = [(0, 2), (-3, 4), (0, 50257), (0, 2 * 10**8), (0, 3 * 2**30), (0, 2**32), (-(2**63), 2**62), (1, 2**63 - 1)]
+# Both sides of each change of method: a concentration of 1, a mean of 32, and p of a half.
+SHAPES = [(0.01, 1.0), (0.3, 2.0), (1 - 2**-20, 1.0), (1.0, 0.5), (2.5, 4.0), (100.0, 0.125)]
+RATES = [1e-4, 0.1, 4.0, 31.999, 32.0, 32.5, 100.0, 1e4 + 0.5, 1e7, 1e12, 2.0**50 - 0.5, 2.0**50]
+TRIALS = [
+    *((count, p) for count in (1, 20, 63, 64, 65, 1000) for p in (0.01, 0.3, 0.5, 0.5001, 0.97)),
+    *((count, mean / count) for count in (200, 10**6, 2**50) for mean in (0.5, 31.999, 32.001)),
+    *((count, p) for count in (10**7, 2**50 - 1, 2**50) for p in (1e-3, 0.5, 0.7)),
+    (2**50, 1 - 2.0**-46),
+]
 CASES = [
+    *((gamma, dtype, *shape) for dtype in FLOATS for shape in SHAPES),
+    (gamma, "float32", 1e6, 1e-3),
+    (gamma, "float32", 0.02, 1e30),
+    (gamma, "float64", 1e-3, 1e300),
+    (gamma, "float64", 1e9, 1.0),
+    *((poisson, rate) for rate in RATES),
+    *((binomial, *trials) for trials in TRIALS),
+    *((hat_covers, count) for count in (None, 64, 65, 70, 80, 100, 200, 1000, 10**5, 10**8)),
     *((exponential, dtype, rate) for dtype in FLOATS for rate in (1.0, 0.01, 7.5)),
     *((exponential, "float32", rate) for rate in (1e-30, 1e30)),
     *((exponential, "float64", rate) for rate in (1e-300, 1e300)),

@@ -7,7 +7,8 @@ from pathlib import Path
 
 WIDE = r"\.global\S*\.(v4\.[ubf]32|v2\.[ubf]64)"
 MOVERS = ("copy_kernel", "blend_kernel", "masked_kernel", "indexed_kernel", "reduce_kernel")
-INTEGER_MEAN = r"reduce_kernel<[a-z ]*(char|short|int|long), \(reduction\)5"
+# An integer mean, and the surplus of an element whose own bounds are 2^32 or more apart.
+MAY_DIVIDE = r"reduce_kernel<[a-z ]*(char|short|int|long), \(reduction\)5|.*integer_bounds<unsigned long>"
 OTHERS = ("element_kernel", "entry_kernel", "pack_kernel")
 SAMPLERS = ("continuous_kernel", "bernoulli_kernel", "outcome_kernel", "category_kernel")
 
@@ -39,7 +40,7 @@ def problems(log, listings):
             yield f"{name}: approximate instructions {set(inexact)}"
         if re.search(r"\b(atom|red)\.\S*\.b?f\d", code):
             yield f"{name}: a floating-point atomic"
-        if re.search(r"\b(div|rem)\.[us]\d", code) and not re.match(INTEGER_MEAN, name):
+        if re.search(r"\b(div|rem)\.[us]\d", code) and not re.match(MAY_DIVIDE, name):
             yield f"{name}: an integer division"
     print(f"{len(kernels)} kernels")
 

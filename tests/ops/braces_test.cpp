@@ -24,6 +24,9 @@ TEST_CASE("empty braces are a shape of rank 0") {
   CHECK(strew::uniform<float>(0, 1, {}).dimension() == 0);
   CHECK(strew::exponential<float>(1, {}).dimension() == 0);
   CHECK(strew::truncated_normal<float>(0, 1, -1, 1, {}).dimension() == 0);
+  CHECK(strew::gamma(alone, 1, {}).dimension() == 0);
+  CHECK(strew::poisson(alone, {}).dimension() == 0);
+  CHECK(strew::binomial(alone, 0.5, {}).dimension() == 0);
   CHECK(strew::bernoulli(0.5, {}).dimension() == 0);
   CHECK(strew::randint(0, 2, {}, strew::shard(gen, {}, {})).dimension() == 0);
   CHECK(gen.position() == 2);

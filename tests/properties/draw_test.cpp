@@ -4,9 +4,10 @@ namespace testing {
 namespace {
 
 /// A random op on any layout, backend and thread count must give each element what a scalar call of
-/// its own would draw at its position. `op(x, location, scale, gen)` is the op in place.
+/// its own would draw at its position. `op(x, location, scale, gen)` is the op in place. A scale is
+/// some thousandths of 1, and a location of `reach`.
 template <class T, class P, bool Sharded = false>
-void check_draws(trial& t, bool uses_location, bool uses_scale, const auto& op) {
+void check_draws(trial& t, bool uses_location, bool uses_scale, const auto& op, float reach = 1) {
   t.how = form::in_place;
   t.may_capture = false;
   t.uses_scratch = uses_location || uses_scale;
@@ -16,19 +17,19 @@ void check_draws(trial& t, bool uses_location, bool uses_scale, const auto& op) 
     t.stop_aliasing();
   }
   bool valid = true;
-  const auto parameter = [&](bool used) {
+  const auto parameter = [&](bool used, float most) {
     const bool spoiled = used && t.spoil();
     const auto tensor = t.tensor_of<P>(used ? t.broadcastable(shape) : ints{}, [&](P& item) {
-      item = static_cast<P>(static_cast<float>(t.between(1, 1000)) / 1000);
+      item = static_cast<P>(static_cast<float>(t.between(1, 1000)) * most / 1000);
     });
     if (spoiled && tensor.size() > 0) {
       *tensor.data() = static_cast<P>(NAN);
     }
     return tensor;
   };
-  const auto location = parameter(uses_location);
+  const auto location = parameter(uses_location, reach);
   t.stop_aliasing();
-  const auto scale = parameter(uses_scale);
+  const auto scale = parameter(uses_scale, 1);
   const naive::tensor<P> locations = read(location);
   const naive::tensor<P> scales = read(scale);
   for (const auto* tensor : {&locations, &scales}) {
@@ -140,6 +141,77 @@ TEST_CASE(
   });
 }
 
+TEST_CASE("each count and gamma sample depends on its position and parameters alone") {
+  const auto poisson = [](const auto& x, const auto& rate, const auto& /*scale*/, auto&& gen) {
+    strew::poisson_(x, rate, gen);
+  };
+  const auto binomial = [](const auto& x, const auto& count, const auto& p, auto&& gen) {
+    strew::binomial_(x, count, p, gen);
+  };
+  const auto gamma = [](const auto& x, const auto& concentration, const auto& scale, auto&& gen) {
+    strew::gamma_(x, concentration, scale, gen);
+  };
+  for_all(
+      [&](trial& t) {
+        switch (t.between(0, 3)) {
+        case 0: return check_draws<std::uint8_t, float>(t, true, false, poisson, 80);
+        case 1: return check_draws<float, float, true>(t, true, true, binomial, 1000);
+        case 2: return check_draws<float, float>(t, true, true, gamma, 3);
+        default: return check_draws<double, float, true>(t, true, true, gamma, 3);
+        }
+      },
+      2);
+}
+
+/// `widest` is the most bits of a distance between the bounds.
+template <class T, class Low, class High>
+void check_bounds(trial& t, std::int64_t least, std::int64_t widest) {
+  t.how = form::in_place;
+  t.may_capture = false;
+  t.uses_scratch = true;
+  const ints shape = t.shape();
+  const auto x = t.x<T>(shape);
+  t.stop_aliasing();
+  const auto low = t.tensor_of<Low>(
+      t.broadcastable(shape), [&](Low& item) { item = static_cast<Low>(t.between(least, 0)); });
+  const std::int64_t narrowest = t.one_in(2) ? 0 : widest - 1;
+  const auto high = t.tensor_of<High>(t.broadcastable(shape), [&](High& item) {
+    item = static_cast<High>(t.between(1, std::int64_t{1} << t.between(narrowest, widest)));
+  });
+  const bool spoiled = low.size() > 0 && high.size() > 0 && x.size() > 0 && t.spoil();
+  if (spoiled) {
+    *low.data() = 0;
+    *high.data() = 0;
+  }
+  const strew::generator start{t.between(0, 99)};
+  strew::generator after = start;
+  const auto reference = [&] {
+    const naive::tensor<Low> lows = read(low);
+    const naive::tensor<High> highs = read(high);
+    naive::require(!spoiled && naive::common_shape(lows.shape, shape) == shape &&
+                   naive::common_shape(highs.shape, shape) == shape);
+    naive::tensor<T> result{shape};
+    naive::for_each_index(shape, [&](const ints& index) {
+      strew::randint_(strew::borrow(&result[index], {}), lows[index], highs[index], after);
+    });
+    return result;
+  };
+  strew::generator gen = start;
+  t.check<T>(x, reference,
+             {[&](const auto& first) { strew::randint_(first, placed(low), placed(high), gen); }});
+  REQUIRE((t.succeeded ? gen == after : gen == start || t.deferred));
+}
+
+TEST_CASE("integer bounds in tensors give what their scalars would") {
+  for_all(
+      [](trial& t) {
+        t.one_in(3) ? check_bounds<std::int8_t, std::int32_t, std::uint8_t>(t, -128, 7)
+                    : check_bounds<std::int64_t, std::int8_t, std::uint64_t>(t, -100,
+                                                                             t.one_in(2) ? 33 : 62);
+      },
+      2);
+}
+
 TEST_CASE("a row of multinomial depends on its weights and its first position alone") {
   for_all([](trial& t) {
     using T = std::int64_t;
@@ -236,6 +308,9 @@ TEST_CASE("a bad parameter is found and named, however late it comes") {
         "exponential_: rate must be finite and above 0, but holds -7");
   CHECK(message_of<std::invalid_argument>([&] { strew::uniform_(x, 0, parameter); }) ==
         "uniform_: low and high must be finite and in order, but are 0 and -7");
+  given[4900] = 1.5;
+  CHECK(message_of<std::invalid_argument>([&] { strew::binomial_(x, parameter, 0.5); }) ==
+        "binomial_: count must be a whole number, but is 1.5");
 }
 
 TEST_CASE("a bad parameter is reported with its row") {

@@ -49,7 +49,7 @@ void check_rows(trial& t, const auto& op) {
 TEST_CASE("with per_row, each row gets what it would draw alone") {
   for_all(
       [](trial& t) {
-        switch (t.between(0, 3)) {
+        switch (t.between(0, 4)) {
         case 0:
           return check_rows<std::uint8_t>(
               t, [](const auto& x, const auto& p, auto&& gen) { strew::bernoulli_(x, p, gen); });
@@ -60,6 +60,10 @@ TEST_CASE("with per_row, each row gets what it would draw alone") {
         case 2:
           return check_rows<double>(
               t, [](const auto& x, const auto& p, auto&& gen) { strew::dropout_(x, p, gen); });
+        case 3:
+          return check_rows<float>(t, [](const auto& x, const auto& p, auto&& gen) {
+            strew::binomial_(x, 100, p, gen);
+          });
         default:
           return check_rows<float>(t, [](const auto& x, const auto& low, auto&& gen) {
             strew::uniform_(x, low, 2, gen);

@@ -80,5 +80,24 @@ TEST_CASE("the stream's integers, exponentials, truncated normals and categories
 #endif
 }
 
+TEST_CASE("the stream's gamma samples and counts have their golden hashes") {
+  const auto gamma = [](double concentration) {
+    return [=](auto& x, auto& gen) { strew::gamma_(x, concentration, 1.7, gen); };
+  };
+  CHECK(hashes{hash_of<float>(gamma(0.3)), hash_of<float>(gamma(2.5)), hash_of<double>(gamma(0.3)),
+               hash_of<double>(gamma(2.5))} ==
+        hashes{0x1A20561277E0B902, 0x4CF0BCE83C54476C, 0xA902BC93958BD912, 0x8AC1E57B4DA30593});
+  const auto poisson = [](double rate) {
+    return hash_of<std::int64_t>([=](auto& x, auto& gen) { strew::poisson_(x, rate, gen); });
+  };
+  CHECK(hashes{poisson(31.9), poisson(32.1), poisson(1e15)} ==
+        hashes{0x2BAD78987BB16B01, 0xF39127289CFFB2AC, 0xAD0EB47D023CEEA7});
+  const auto binomial = [](double count, double p) {
+    return hash_of<std::int64_t>([=](auto& x, auto& gen) { strew::binomial_(x, count, p, gen); });
+  };
+  CHECK(hashes{binomial(100, 0.7), binomial(100, 0.4), binomial(1e15, 0.9)} ==
+        hashes{0x9C1D90AB9398FF7C, 0x9A0B9AEF9AE3AFC4, 0x4A8D5490AE94896F});
+}
+
 } // namespace
 } // namespace testing

@@ -64,6 +64,50 @@ TEST_CASE_TEMPLATE("exponentials and truncated normals fit, also far out", T, fl
   }
 }
 
+TEST_CASE_TEMPLATE("gamma samples fit where the distribution has a closed form", T, float, double) {
+  strew::generator gen{2026};
+  const auto drawn = [&](double concentration) {
+    return values(strew::gamma<T>(concentration, 4, {sample_size}, gen));
+  };
+  check_fit(drawn(0.5), 0, [](double x) { return std::erf(std::sqrt(x / 4)); });
+  check_fit(drawn(1), 0, [](double x) { return -std::expm1(-x / 4); });
+  check_fit(drawn(2), 0, [](double x) { return 1 - (1 + x / 4) * std::exp(-x / 4); });
+}
+
+/// `log_chance(k)` is the logarithm of the probability of k.
+void check_counts(const xt::xarray<std::int64_t>& drawn, const auto& log_chance) {
+  reals found(static_cast<std::size_t>(std::ranges::max(drawn)) + 1);
+  for (const std::int64_t count : drawn) {
+    ++found.at(static_cast<std::size_t>(count));
+  }
+  for (std::size_t k = 0; k < found.size(); ++k) {
+    CHECK(plausible_count(found[k], sample_size, std::exp(log_chance(static_cast<double>(k)))));
+  }
+}
+
+TEST_CASE("each count has its probability, by either method") {
+  strew::generator gen{2027};
+  for (const double rate : {0.1, 31.9, 32.0, 500.5}) {
+    check_counts(strew::poisson(rate, {sample_size}, gen),
+                 [&](double k) { return k * std::log(rate) - rate - std::lgamma(k + 1); });
+  }
+  for (const auto& trials : {std::array{1.0, 0.2}, {63, 0.5}, {64, 0.5}, {50, 0.9}, {1000, 0.7}}) {
+    check_counts(strew::binomial(trials[0], trials[1], {sample_size}, gen), [&](double k) {
+      const auto [n, p] = trials;
+      return std::lgamma(n + 1) - std::lgamma(k + 1) - std::lgamma(n - k + 1) + k * std::log(p) +
+             (n - k) * std::log1p(-p);
+    });
+  }
+}
+
+TEST_CASE("counts near 2^50 keep their shape") {
+  strew::generator gen{2028};
+  check_fit(values(strew::poisson(0x1p50, {sample_size}, gen)), 0,
+            [](double x) { return normal_cdf((x - 0x1p50) / 0x1p25); });
+  check_fit(values(strew::binomial(0x1p50, 0.5, {sample_size}, gen)), 0,
+            [](double x) { return normal_cdf((x - 0x1p49) / 0x1p24); });
+}
+
 TEST_CASE("integers have no modulo bias") {
   const auto drawn = strew::randint(0, 200000000, {sample_size}, strew::generator{3});
   const auto low = std::ranges::count_if(drawn, [](std::int64_t x) { return x < 94967296; });

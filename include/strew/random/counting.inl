@@ -37,11 +37,12 @@ struct counting {
   STREW_INLINE STREW_ANYWHERE static attempt<Real> draw(V u, V v, const shape& law) {
     const auto searches = is_searched(law.mean);
     V count{};
-    if (any(searches)) {
-      count = search(searches ? u : splat(-1.0), searches ? law.level : V{}, law);
-    }
     if (any(!searches)) {
-      count = searches ? count : propose(u, v, law);
+      count = propose(u, v, law);
+    }
+    if (any(searches)) {
+      count =
+          searches ? search(searches ? u : splat(-1.0), searches ? law.level : V{}, law) : count;
     }
     return {count < 0 ? V{} : count, count < 0 ? splat<bits_of<Real>>(1) : words{}};
   }
@@ -56,7 +57,8 @@ private:
     V rest = add(u, -term);
     V count{};
     V k{};
-    for (int done = 0; done < most_steps && any(rest >= 0); done += 4) {
+    // The first steps cost less than a wrong guess whether they are needed.
+    for (int done = 0; done == 0 || (done < most_steps && any(rest >= 0)); done += 4) {
       STREW_UNROLL(4)
       for (int step = 0; step < 4; ++step) {
         count += rest >= 0 ? one : V{};

@@ -61,7 +61,7 @@ STREW_INLINE void draw_windows(const sample_batch& batch, std::index_sequence<Nu
   using window = word_window<per_group<Real>>;
   const Source source(batch.start.seed, batch.start.stream);
   alignas(64) Real values[(has_second_standard<Law> ? 2 : 1) * standards_apart<Real>];
-  alignas(64) std::uint8_t flags[rejects<Law> ? most_retried + mask_word : 1];
+  alignas(64) std::uint8_t flags[rejects<Law> ? most_retried<Law> + mask_word : 1];
 
   for (isize done = 0, settled = 0; done < batch.count;) {
     const window part(Scattered ? 0 : batch.start.position + static_cast<std::uint64_t>(done),
@@ -90,7 +90,7 @@ STREW_INLINE void draw_windows(const sample_batch& batch, std::index_sequence<Nu
     }
     done += part.count;
     if constexpr (rejects<Law>) {
-      if (done == batch.count || done - settled + window::capacity > most_retried) {
+      if (done == batch.count || done - settled + window::capacity > most_retried<Law>) {
         std::memset(flags + (done - settled), 0, mask_word);
         if (done - settled > mask_word || nonzero_bits(flags) != 0) {
           retry_rejected<Law, T, Real>(batch, settled, done - settled, flags,

@@ -2,7 +2,7 @@
 
 template <distribution Law, class T, class Real, bool Scattered>
 void draw_counts(const sample_batch& batch) {
-  constexpr isize most = 1024;
+  constexpr isize most = most_retried<Law>;
   alignas(64) Real counts[most];
   for (isize done = 0; done < batch.count; done += most) {
     parameter_span spans[prepared_count<Law>];

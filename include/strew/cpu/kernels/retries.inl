@@ -30,7 +30,7 @@ template <distribution Law, class T, class Real>
 STREW_NOINLINE void retry_rejected(const sample_batch& batch, isize first, isize size,
                                    const std::uint8_t* flags,
                                    std::same_as<parameter_span> auto... parameters) {
-  std::uint16_t waiting[most_retried + group_counters];
+  std::uint16_t waiting[most_retried<Law> + group_counters];
   isize count = 0;
   for (isize at = 0; at < size; at += mask_word) {
     for (std::uint64_t bits = nonzero_bits(flags + at); bits != 0; bits &= bits - 1) {

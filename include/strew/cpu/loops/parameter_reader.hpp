@@ -18,7 +18,7 @@ struct prepared_table {
 class parameter_reader {
 public:
   /// The parameters have buffers of their own on the same stack.
-  using sample_buffer = staging;
+  using sample_buffer = stack_buffer<4096>;
 
   /// Without a table, a law that prepares its parameters does so for each batch.
   parameter_reader(const host_draws& draws, const layout& shape, const prepared_table* table)
