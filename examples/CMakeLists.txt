@@ -1,5 +1,5 @@
-foreach(name covariance_jitter decode_loop diffusion_noise graph_messages merge_image_tokens mlm_collator
-             option_price own_thread_pool route_to_experts train_step)
+foreach(name covariance_jitter decode_loop diffusion_noise epidemic graph_messages merge_image_tokens
+             mlm_collator option_price own_thread_pool route_to_experts train_step)
   strew_program(${name} ${name}.cpp)
   target_compile_options(${name} PRIVATE -O0) # they run for less time than they take to compile
   if(name STREQUAL covariance_jitter)
