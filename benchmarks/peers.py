@@ -21,6 +21,9 @@ OTHER_RANDOM_OPS = (
     "randint_",
     "exponential_",
     "truncated_normal_",
+    "poisson_",
+    "binomial_",
+    "gamma_",
     "dropout",
     "multinomial",
     "randperm_",
@@ -235,16 +238,25 @@ _MKL_METHODS = {
     "bernoulli_": (0,),
     "exponential_": (0,),
     "randint_": (0,),
+    "poisson_": (0,),  # its other method is a normal approximation
+    "binomial_": (0,),
+    "gamma_": (0,),
 }
+_MKL_INTEGERS = ("bernoulli_", "randint_", "poisson_", "binomial_")
+
+
+def _scalars(w: Workload) -> dict[str, float]:
+    return {name: array.item() for name, array in w.tensors.items() if array.size == 1}
 
 
 def mkl_ways(w: Workload) -> Ways:
     """MKL fills flat float arrays from scalar parameters. Its Bernoulli and its integers are int32."""
-    x = w.tensors["x"]
-    if w.op not in _MKL_METHODS or len(w.tensors) > 1 or x.dtype.itemsize < 4 or not x.flags.c_contiguous:
+    x, scalars = w.tensors["x"], _scalars(w)
+    has_tensors = len(w.tensors) > 1 + len(scalars)
+    if w.op not in _MKL_METHODS or has_tensors or x.dtype.itemsize < 4 or not x.flags.c_contiguous:
         return {}
     prefix, real = ("vd", ctypes.c_double) if x.dtype == np.float64 else ("vs", ctypes.c_float)
-    out = np.zeros(x.shape, np.int32) if w.op in ("bernoulli_", "randint_") else x
+    out = np.zeros(x.shape, np.int32) if w.op in _MKL_INTEGERS else x
     calls: dict[str, tuple[str, list[Any]]] = {
         "bernoulli_": ("viRngBernoulli", [ctypes.c_double(CHANCE)]),
         "log_normal_": (f"{prefix}RngLognormal", [real(MEAN), real(STD), real(0), real(1)]),
@@ -252,6 +264,9 @@ def mkl_ways(w: Workload) -> Ways:
         "uniform_": (f"{prefix}RngUniform", [real(0), real(1)]),
         "exponential_": (f"{prefix}RngExponential", [real(0), real(1)]),
         "randint_": ("viRngUniform", [0, VOCABULARY]),
+        "poisson_": ("viRngPoisson", [ctypes.c_double(scalars.get("rate", 0))]),
+        "binomial_": ("viRngBinomial", [int(scalars.get("count", 0)), ctypes.c_double(scalars.get("p", 0))]),
+        "gamma_": (f"{prefix}RngGamma", [real(scalars.get("concentration", 0)), real(0), real(1)]),
     }
     name, parameters = calls[w.op]
 
@@ -318,6 +333,11 @@ def other_random_ways(w: Workload) -> Ways:
     a, x = w.tensors["x"], _as_torch(w.tensors["x"])
     rng = np.random.Generator(np.random.SFC64(1))
     edge = math.erf(2 / math.sqrt(2))
+    # PyTorch takes these parameters only as tensors, and NumPy is faster with scalars.
+    numbers: dict[str, Any] = w.tensors | _scalars(w)
+    spread = {
+        name: _as_torch(array).expand(a.size) for name, array in w.tensors.items() if name != "x" and array.ndim == 1
+    }
 
     def redraw_outliers() -> Array:
         outside = np.flatnonzero(abs(rng.standard_normal(dtype=np.float32, out=a)) > 2)
@@ -344,6 +364,23 @@ def other_random_ways(w: Workload) -> Ways:
                 "PyTorch": lambda: torch.nn.init.trunc_normal_(x),
                 "PyTorch: erfinv_": lambda: x.uniform_(-edge, edge).erfinv_().mul_(math.sqrt(2)),
                 "NumPy": redraw_outliers,
+            }
+        case "poisson_":
+            return {
+                "PyTorch": lambda: torch.poisson(spread["rate"]),
+                "NumPy": lambda: rng.poisson(numbers["rate"], a.size),
+            }
+        case "binomial_":
+            count = np.asarray(numbers["count"], np.int64)
+            return {
+                "PyTorch": lambda: torch.binomial(spread["count"], spread["p"]),
+                "NumPy": lambda: rng.binomial(count, numbers["p"], a.size),
+            }
+        case "gamma_":
+            shapes = spread["concentration"].float()
+            return {
+                "PyTorch": lambda: torch._standard_gamma(shapes),
+                "NumPy": lambda: rng.standard_gamma(numbers["concentration"], dtype=np.float32, out=a),
             }
         case "dropout":
             given = w.tensors["value"]

@@ -1,4 +1,4 @@
-// Integers, categories, dropout, shards and the other generators.
+// Integers, counts, categories, dropout, shards and the other generators.
 
 #include "jobs.hpp"
 
@@ -29,6 +29,41 @@ void truncated_normal(workload& w) {
   const auto x = destination<float>(w, "truncated_normal_");
   w.ways["strew"] = [x, &w] { strew::truncated_normal_(x, 0, 1, -2, 2, w.gen); };
   draw_by_hand(w, x);
+}
+
+/// The same number for each element, which the other ways read as a scalar.
+view<double> constant(workload& w, double value) {
+  const auto stored = w.random<double>({1});
+  *stored.data() = value;
+  return stored;
+}
+
+void poisson(workload& w, const view<double>& rate) {
+  const auto x = destination<std::int64_t>(w, "poisson_");
+  w.tensors["rate"] = share(rate);
+  w.ways["strew"] = [=, &w] { strew::poisson_(x, rate, w.gen); };
+  draw_by_hand(w, x, rate);
+}
+
+void binomial(workload& w, const view<double>& count, const view<double>& p) {
+  const auto x = destination<std::int64_t>(w, "binomial_");
+  w.tensors["count"] = share(count);
+  w.tensors["p"] = share(p);
+  w.ways["strew"] = [=, &w] { strew::binomial_(x, count, p, w.gen); };
+  draw_by_hand(w, x, count, p);
+}
+
+void binomial_for_each(workload& w) {
+  const auto count = w.random<double>({million}, 1, 1000);
+  std::for_each_n(count.data(), million, [](double& item) { item = std::floor(item); });
+  binomial(w, count, w.random<double>({million}, 0, 1));
+}
+
+void gamma(workload& w, const view<double>& concentration) {
+  const auto x = destination<float>(w, "gamma_");
+  w.tensors["concentration"] = share(concentration);
+  w.ways["strew"] = [=, &w] { strew::gamma_(x, *concentration.data(), w.gen); };
+  draw_by_hand(w, x, concentration);
 }
 
 /// Into another tensor, as repeated calls in place would leave only zeros.
@@ -75,15 +110,27 @@ void torch_normal(workload& w) {
 } // namespace
 
 std::vector<catalogue_entry> random_workloads() {
-  return {{"random/randint_", randint},
-          {"random/exponential_", exponential},
-          {"random/truncated_normal_", truncated_normal},
-          {"random/dropout", dropout},
-          {"random/multinomial", multinomial},
-          {"random/randperm_", randperm},
-          {"random/column shard", column_shard},
-          {"random/bit_generator", plain_words},
-          {"random/torch_generator, normal_", torch_normal}};
+  return {
+      {"random/randint_", randint},
+      {"random/exponential_", exponential},
+      {"random/truncated_normal_", truncated_normal},
+      {"random/poisson_, 0.1", [](workload& w) { poisson(w, constant(w, 0.1)); }},
+      {"random/poisson_, 4", [](workload& w) { poisson(w, constant(w, 4)); }},
+      {"random/poisson_, 100", [](workload& w) { poisson(w, constant(w, 100)); }},
+      {"random/each rate, poisson_",
+       [](workload& w) { poisson(w, w.random<double>({million}, 0, 100)); }},
+      {"random/binomial_, 20", [](workload& w) { binomial(w, constant(w, 20), constant(w, 0.3)); }},
+      {"random/binomial_, 1000",
+       [](workload& w) { binomial(w, constant(w, 1000), constant(w, 0.3)); }},
+      {"random/each count, binomial_", binomial_for_each},
+      {"random/gamma_, 0.3", [](workload& w) { gamma(w, constant(w, 0.3)); }},
+      {"random/gamma_, 2.5", [](workload& w) { gamma(w, constant(w, 2.5)); }},
+      {"random/dropout", dropout},
+      {"random/multinomial", multinomial},
+      {"random/randperm_", randperm},
+      {"random/column shard", column_shard},
+      {"random/bit_generator", plain_words},
+      {"random/torch_generator, normal_", torch_normal}};
 }
 
 } // namespace bench

@@ -46,10 +46,7 @@ struct target {
     const view<T> given = call->numbers<T>("value", extents, call->how == form::in_place);
     for_plain = given;
     if (call->is_aliased) {
-      for_plain = strew::borrow(
-          reinterpret_cast<T*>(
-              call->memory.emplace_back(static_cast<std::size_t>(given.size()) * sizeof(T)).data()),
-          extents);
+      for_plain = call->dense<T>(extents);
       set_aside = [=, copy = copier(for_plain, given)] { copy(for_plain.data(), given.data()); };
     }
     return given;
@@ -404,10 +401,7 @@ void tensor_parameters(random_call& call) {
       "high", extents, [&] { return static_cast<float>(1 << call.between(0, 9)); });
   const view<float> low = call.numbers<float>("low", extents);
   strew::slice_scatter_(low, -strew::as_xtensor(high), strew::slice_spec{});
-  const view<float> drawn =
-      strew::borrow(reinterpret_cast<float*>(
-                        call.memory.emplace_back(static_cast<std::size_t>(x.size()) * 4).data()),
-                    shape);
+  const view<float> drawn = call.dense<float>(shape);
   call.elements = x.size();
   call.with_strew = [=] {
     is_normal ? strew::normal_(x, 0, high, strew::generator{})
@@ -424,6 +418,79 @@ void tensor_parameters(random_call& call) {
   };
 }
 
+/// The plain way draws a dense result from dense parameters, and copies on both sides.
+void counts(random_call& call) {
+  const std::int64_t law = call.between(0, 2);
+  call.text << std::array{"poisson_:", "binomial_:", "gamma_:"}.at(static_cast<std::size_t>(law));
+  const ints shape = call.shape();
+  const view<float> x = call.numbers<float>("x", shape);
+  const view<float> given = call.tensor<float>(
+      "parameter", call.thinned(shape), [&] { return static_cast<float>(call.between(1, 100)); });
+  const view<float> drawn = call.dense<float>(shape);
+  const view<float> spread = call.dense<float>(shape);
+  const auto draw = [law](const view<float>& out, const view<float>& parameter) {
+    if (law == 0) {
+      strew::poisson_(out, parameter, strew::generator{});
+    } else if (law == 1) {
+      strew::binomial_(out, parameter, 0.4, strew::generator{});
+    } else {
+      strew::gamma_(out, parameter, strew::generator{});
+    }
+  };
+  call.elements = x.size();
+  call.with_strew = [=] { draw(x, given); };
+  call.plain = [=, before = copier(spread, given), after = copier(x, drawn)] {
+    before(spread.data(), given.data());
+    draw(drawn, spread);
+    after(x.data(), drawn.data());
+  };
+}
+
+/// The plain way keeps a heap for each row.
+void argtopk(random_call& call) {
+  const ints shape = call.shape();
+  const std::size_t axis = call.axis_of(shape);
+  const std::int64_t length = shape[axis];
+  const std::int64_t k = call.between(1, std::min(length, std::int64_t{1} << call.between(0, 10)));
+  const std::int64_t order = call.between(0, 3);
+  call.text << "argtopk " << k << " axis " << axis << ", "
+            << std::array{"rising", "few values", "random", "random"}.at(
+                   static_cast<std::size_t>(order))
+            << ':';
+  std::int64_t next = 0;
+  const view<float> x = call.tensor<float>("x", shape, [&] {
+    const std::int64_t most = order == 1 ? 3 : 1 << 24;
+    return static_cast<float>(order == 0 ? ++next : call.between(0, most));
+  });
+  ints rows = shape;
+  rows[axis] = k;
+  const view<std::int64_t> out = call.indices(rows, 1);
+  rows[axis] = 1;
+  call.elements = x.size();
+  call.with_strew = [=] { strew::argtopk(strew::into(out), x, k, axis); };
+  call.plain = [=, step = x.strides()[axis], out_step = out.strides()[axis],
+                loops = nest<2>(rows, {list_of(out.strides()), list_of(x.strides())},
+                                list_of(x.strides()))] {
+    std::vector<std::pair<float, std::int64_t>> best(static_cast<std::size_t>(k));
+    run(loops, [&](auto d, auto s) {
+      const auto entry = [&](std::int64_t i) { return std::pair(-x.data()[s + i * step], i); };
+      std::ranges::generate(best, [&, i = std::int64_t{0}]() mutable { return entry(i++); });
+      std::ranges::make_heap(best);
+      for (std::int64_t i = k; i < length; ++i) {
+        if (entry(i).first < best.front().first) {
+          std::ranges::pop_heap(best);
+          best.back() = entry(i);
+          std::ranges::push_heap(best);
+        }
+      }
+      std::ranges::sort_heap(best);
+      for (const auto& found : best) {
+        out.data()[std::exchange(d, d + out_step)] = found.second;
+      }
+    });
+  };
+}
+
 template <class T>
 void any_move(random_call& call) {
   const std::array ops{slice_scatter<T>,  slice_scatter<T>,  masked_fill<T>, masked_move<T>,
@@ -433,8 +500,13 @@ void any_move(random_call& call) {
 }
 
 void any_other(random_call& call) {
-  const std::array ops{scatter<float, strew::reduction::add>, scatter<float, strew::reduction::max>,
-                       nonzero, expression, tensor_parameters};
+  const std::array ops{scatter<float, strew::reduction::add>,
+                       scatter<float, strew::reduction::max>,
+                       nonzero,
+                       expression,
+                       tensor_parameters,
+                       counts,
+                       argtopk};
   ops.at(static_cast<std::size_t>(call.between(0, std::ssize(ops) - 1)))(call);
 }
 

@@ -113,6 +113,13 @@ public:
         may_alias);
   }
 
+  /// Room for the plain way's own use.
+  template <class T>
+  view<T> dense(const ints& shape) {
+    const std::size_t bytes = static_cast<std::size_t>(product(shape)) * sizeof(T);
+    return strew::borrow(reinterpret_cast<T*>(memory.emplace_back(bytes).data()), shape);
+  }
+
   view<bool> mask(const ints& shape) {
     const std::int64_t percent =
         ints{0, 1, 10, 50, 90, 99, 100}.at(static_cast<std::size_t>(between(0, 6)));

@@ -5,6 +5,7 @@ checks the results, on small tensors.
 """
 
 import ctypes
+import functools
 import sys
 import time
 from collections.abc import Callable, Iterator
@@ -41,6 +42,7 @@ class Workload:
     targets: dict[str, float]  # the least time of another way over strew's
     others: dict[str, Way] = field(default_factory=dict)
     is_random: bool = False
+    is_fresh: bool = False  # PyTorch's way returns a new tensor
     spread: float = 0.03  # by which the moments of a random one may differ
     defers: bool = False
 
@@ -110,6 +112,26 @@ def samples() -> Iterator[Workload]:
         is_random=True,
         spread=15000,
     )
+
+
+def counts() -> Iterator[Workload]:
+    x, sizes, p = (torch.full((SIDE, SIDE // 4), value) for value in (0.0, 100.0, 0.4))
+    for op, given, draw in (
+        ("gamma_", [sizes], torch._standard_gamma),
+        ("poisson_", [sizes], torch.poisson),
+        ("binomial_", [sizes, p], torch.binomial),
+    ):
+        yield Workload(
+            op, op, [x, *given], functools.partial(draw, *given), {}, is_random=True, is_fresh=True, spread=0.6
+        )
+
+
+def selections() -> Iterator[Workload]:
+    """The scores differ, as PyTorch orders equal ones in any way."""
+    for rows, length, k in ((8, 151936, 50), (4096, 64, 8)):
+        scores, found = torch.rand(rows, length).argsort().float(), torch.empty(rows, k, dtype=torch.int64)
+        pytorch = functools.partial(torch.topk, scores, k, out=(torch.empty(rows, k), found))
+        yield Workload(f"argtopk, {k} of {length}", "argtopk", [found, scores], pytorch, {})
 
 
 def elements() -> Iterator[Workload]:
@@ -188,8 +210,8 @@ def run_strew(library: ctypes.CDLL, work: Workload, calls: int) -> None:
 def check(library: ctypes.CDLL, work: Workload) -> bool:
     written = work.tensors[0]
     before = written.clone()
-    work.pytorch()
-    expected = written.clone()
+    made = work.pytorch()
+    expected = made if work.is_fresh and isinstance(made, torch.Tensor) else written.clone()
     written.copy_(before)
     run_strew(library, work, 1)
     if not work.is_random:
@@ -238,7 +260,7 @@ def main() -> bool:
     print(torch.cuda.get_device_name() if ON_CARD else "On the host: the times mean nothing.", torch.__version__)
     print("\n| Workload | Microseconds | Times as fast as |\n|---|---|---|")
     missed = False
-    for family in (copies, masks, samples, elements, lists, cache_steps):
+    for family in (copies, masks, samples, counts, selections, elements, lists, cache_steps):
         for work in family():
             if not check(library, work):
                 print(f"| {work.name} | | **strew and PyTorch differ** |")

@@ -41,6 +41,14 @@ void run_once(std::string_view op, const shared_tensor* given, strew::generator&
     strew::log_normal_(view<float>(x), 0, 0.5, gen);
   } else if (op == "uniform_") {
     strew::uniform_(view<float>(x), 0, 1, gen);
+  } else if (op == "gamma_") {
+    strew::gamma_(view<float>(x), view<float>(given[1]), gen);
+  } else if (op == "poisson_") {
+    strew::poisson_(view<float>(x), view<float>(given[1]), gen);
+  } else if (op == "binomial_") {
+    strew::binomial_(view<float>(x), view<float>(given[1]), view<float>(given[2]), gen);
+  } else if (op == "argtopk") {
+    strew::argtopk(strew::into(view<std::int64_t>(x)), view<float>(given[1]), x.shape[1]);
   } else if (op == "dropout_") {
     strew::dropout_(view<bfloat16>(x), 0.1, gen);
   } else if (op == "multinomial") {

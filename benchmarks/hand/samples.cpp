@@ -34,10 +34,10 @@ struct matrix {
   steps strides;
 };
 
-template <class T>
+template <class T, class Parameter = float>
 std::function<void()> filler(const tensor& x, auto draw, const auto&... parameters) {
   return [draw, engine = std::mt19937_64(1), to = matrix<T>(x),
-          ... from = matrix<float>(parameters)]() mutable {
+          ... from = matrix<Parameter>(parameters)]() mutable {
     if (to.rows > 1 && (to.columns == 1 || to.strides.row < to.strides.column)) {
       (to.transpose(), ..., from.transpose());
     }
@@ -59,8 +59,34 @@ std::function<void()> any_filler(const tensor& x, auto draw) {
   return x.dtype == "float64" ? filler<double>(x, draw) : filler<float>(x, draw);
 }
 
+/// Sets a distribution up once, unless its parameters differ between elements.
+template <class Distribution>
+std::function<void()> filler_from(const tensor& x, auto make, const auto&... parameters) {
+  using T = typename Distribution::result_type;
+  if (((parameters.strides[0] == 0) && ...)) {
+    return filler<T>(x, make(matrix<double>(parameters)(0, 0)...));
+  }
+  return filler<T, double>(
+      x, [make](auto& engine, auto... given) { return make(given...)(engine); }, parameters...);
+}
+
 std::function<void()> with_parameters(const std::string& op, const tensor& x,
                                       const std::vector<tensor>& given) {
+  if (op == "poisson_") {
+    using law = std::poisson_distribution<std::int64_t>;
+    return filler_from<law>(x, [](double rate) { return law(rate); }, given[0]);
+  }
+  if (op == "binomial_") {
+    using law = std::binomial_distribution<std::int64_t>;
+    return filler_from<law>(
+        x, [](double count, double p) { return law(static_cast<std::int64_t>(count), p); },
+        given[0], given[1]);
+  }
+  if (op == "gamma_") {
+    using law = std::gamma_distribution<float>;
+    return filler_from<law>(
+        x, [](double shape) { return law(static_cast<float>(shape)); }, given[0]);
+  }
   if (op == "bernoulli_") {
     return filler<float>(
         x, [](auto& engine, float p) { return std::bernoulli_distribution(p)(engine); }, given[0]);
