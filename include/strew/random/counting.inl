@@ -126,10 +126,6 @@ struct counting_law {
 
   template <class T, class V, class... Parameters>
   STREW_INLINE STREW_ANYWHERE static void store(void* out, V count, Parameters... /*unused*/) {
-    if constexpr (std::integral<T>) {
-      store_converted<T>(out, math<double>::low_bits(count) << 13 >> 13);
-    } else {
-      store_converted<T>(out, count);
-    }
+    store_converted<T>(out, math<double>::low_bits(count) << 13 >> 13);
   }
 };

@@ -18,7 +18,7 @@
 ///     prepare    makes, from parameters in `exact_type`, the `prepared` numbers that `sample` gets
 ///                in their place, and returns where they go together; `refuse` says what was wrong;
 ///     retry      another try from two random words, if `sample` returns an `attempt`;
-///     store      how a sample becomes an element, if that is more than rounding.
+///     store      how a sample becomes an integer.
 ///
 /// The others flip Bernoulli's coin. See dropout.inl.
 template <distribution>
@@ -57,7 +57,7 @@ STREW_INLINE STREW_ANYWHERE auto first_try(const Real* standards, [[maybe_unused
 template <distribution Law, class T, class V, class... Parameters>
 STREW_INLINE STREW_ANYWHERE void store_drawn(void* out, V samples,
                                              [[maybe_unused]] Parameters... parameters) {
-  if constexpr (requires { law<Law>::template store<T>(out, samples, parameters...); }) {
+  if constexpr (std::integral<T>) { // nvcc 13.0 may misjudge a `requires` with a pack in it
     law<Law>::template store<T>(out, samples, parameters...);
   } else {
     store_samples<T>(out, samples);

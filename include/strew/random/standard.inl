@@ -110,6 +110,6 @@ STREW_INLINE STREW_ANYWHERE void store_samples(void* out, V samples) {
     const vec<std::uint32_t> bits = as<std::uint32_t>(samples);
     store_narrowed<std::uint16_t>(out, STREW_BFLOAT16_CODE(bits));
   } else {
-    store(out, samples);
+    store_converted<T>(out, samples);
   }
 }

@@ -18,7 +18,8 @@ struct law<distribution::gamma> {
   template <class T, class Real, class V = vec<Real>>
   STREW_INLINE STREW_ANYWHERE static attempt<Real> sample(V z, V allowance, V concentration,
                                                           V scale) {
-    constexpr Real third = sizeof(Real) == 4 ? 0x1.555556p-2 : 0x1.5555555555555p-2;
+    constexpr auto third =
+        static_cast<Real>(sizeof(Real) == 4 ? 0x1.555556p-2 : 0x1.5555555555555p-2);
     const V one = splat<Real>(1);
     const auto is_low = concentration < 1;
     const V d = add(concentration, is_low ? splat<Real>(2 * third) : splat<Real>(-third));
