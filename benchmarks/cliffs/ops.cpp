@@ -466,6 +466,7 @@ void argtopk(random_call& call) {
   rows[axis] = k;
   const view<std::int64_t> out = call.indices(rows, 1);
   rows[axis] = 1;
+  call.how = form::into;
   call.elements = x.size();
   call.with_strew = [=] { strew::argtopk(strew::into(out), x, k, axis); };
   call.plain = [=, step = x.strides()[axis], out_step = out.strides()[axis],

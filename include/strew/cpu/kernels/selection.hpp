@@ -17,10 +17,12 @@ struct ranked_element {
   isize index;
 };
 
-/// A contiguous line, the places for its first `k` indices, and the kernel's scratch memory.
+/// A line, the places for its first `k` indices, and the kernel's scratch memory.
 struct selection_line {
   /// The most vectors in a block.
   static constexpr isize block_vectors = 32;
+  /// A line that is longer than this must be contiguous.
+  static constexpr isize most_short = 9;
 
   /// When there are more candidates than this, only the first `k` are kept.
   STREW_INLINE isize most_candidates() const {
@@ -32,6 +34,7 @@ struct selection_line {
   STREW_INLINE isize maxima_size() const { return length / block_vectors + 3 * candidates_size(); }
 
   const std::byte* first;
+  isize step;
   isize length;
   isize k;
   ranking rule;

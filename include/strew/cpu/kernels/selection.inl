@@ -89,6 +89,27 @@ public:
       : line_(line), infinity_(narrowed(line.rule.infinity)), flip_(narrowed(line.rule.flip)),
         vectors_(line.length / width), maxima_(reinterpret_cast<Key*>(line.maxima)) {}
 
+  /// Vectors and bounds would cost more than comparing all pairs.
+  STREW_INLINE void run_short() const {
+    Key keys[selection_line::most_short];
+    isize ranks[selection_line::most_short] = {};
+    for (isize i = 0; i < line_.length; ++i) {
+      keys[i] = key_at(i);
+      for (isize earlier = 0; earlier < i; ++earlier) {
+        const isize wins = keys[i] > keys[earlier] ? 1 : 0;
+        ranks[earlier] += wins;
+        ranks[i] += 1 - wins;
+      }
+    }
+    isize indices[selection_line::most_short] = {};
+    for (isize i = 0; i < line_.length; ++i) {
+      indices[ranks[i]] = i;
+    }
+    for (isize rank = 0; rank < line_.k; ++rank) {
+      store_index(line_.out + rank * line_.out_step, indices[rank], line_.out_size);
+    }
+  }
+
   void run() {
     const isize groups = (2 * line_.k + width - 1) / width; // in vectors
     if (groups >= vectors_) {
@@ -110,8 +131,7 @@ public:
       }
     }
     for (isize i = vectors_ * width; i < line_.length; ++i) {
-      const Key key = scalar::rank_key<Key, IsFloat>(
-          load_element<Key>(line_.first + i * size_of<Key>), infinity_, flip_);
+      const Key key = key_at(i);
       line_.candidates[count_] = {key, i};
       count_ += key >= least_ ? 1 : 0;
     }
@@ -128,6 +148,11 @@ private:
 
   static Key narrowed(std::int64_t bits) {
     return static_cast<Key>(bits >> (64 - 8 * sizeof(Key)));
+  }
+
+  STREW_INLINE Key key_at(isize i) const {
+    return scalar::rank_key<Key, IsFloat>(load_element<Key>(line_.first + i * line_.step),
+                                          infinity_, flip_);
   }
 
   STREW_INLINE vec<Key> keys_at(isize vector) const {
@@ -202,5 +227,6 @@ private:
 
 template <std::size_t Size, bool IsFloat>
 void select_line(const selection_line& line) {
-  line_selector<std::make_signed_t<unsigned_of_size<Size>>, IsFloat>(line).run();
+  using selector = line_selector<std::make_signed_t<unsigned_of_size<Size>>, IsFloat>;
+  line.length <= selection_line::most_short ? selector(line).run_short() : selector(line).run();
 }
