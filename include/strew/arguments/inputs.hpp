@@ -183,8 +183,6 @@ input_on<device_of<X>> as_destination(const char* op, std::remove_reference_t<X>
     static_assert(outlives_call<X>,
                   "strew: the destination is a temporary that owns its data, so the write "
                   "would be lost; store it in a variable first");
-  }
-  if constexpr (has_memory<X>) {
     return detail::memory_input<Device>(op, x, copy_kernel<Device, element_of<X>>());
   } else if constexpr (lacks_xtensor_header<X> || unknown_tensor<X>) {
     return detail::to_input<Device>(op, x, {});

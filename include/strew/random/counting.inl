@@ -109,8 +109,8 @@ private:
 };
 
 /// The parts of a law that draws counts, in double, from two uniform values.
-template <domain First, domain Second>
-struct counting_law {
+template <class Law, domain First, domain Second>
+struct counting_law { // NOLINT(bugprone-crtp-constructor-accessibility): no law is ever constructed
   static constexpr bool counts = true;
   static constexpr bool may_reject = true;
 
@@ -123,6 +123,12 @@ struct counting_law {
   using standard = standard_from_word<counting_law, Real, First, First>;
   template <class Real>
   using second_standard = standard_from_word<counting_law, Real, Second, Second>;
+
+  template <class T, class Real, class... Parameters>
+  STREW_INLINE STREW_ANYWHERE static attempt<Real>
+  retry(vec<bits_of<Real>> first, vec<bits_of<Real>> second, Parameters... made) {
+    return Law::template sample<T, Real>(of<Real>(first), of<Real>(second), made...);
+  }
 
   template <class T, class V, class... Parameters>
   STREW_INLINE STREW_ANYWHERE static void store(void* out, V count, Parameters... /*unused*/) {

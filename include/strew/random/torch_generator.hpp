@@ -5,8 +5,8 @@
 namespace strew::inline STREW_RELEASE {
 namespace detail {
 
-/// The state of MT19937 (Matsumoto and Nishimura, 1998), and what PyTorch keeps beside it. It is
-/// not a std::mt19937, because <random> would take half of base.hpp's compile time.
+/// The state of MT19937 (Matsumoto and Nishimura, 1998), and what PyTorch keeps beside it. Unlike
+/// a std::mt19937, it shows its words to vectors, and spares strew::compiled all of <random>.
 struct torch_state {
   static constexpr int size = 624;
 

@@ -8,6 +8,7 @@
 // shorter, a hash table gives one to each position that occurs. So scratch memory follows the
 // lesser side. Long slices go through in strips.
 
+#include "strew/core/scrambling.hpp"
 #include "strew/cpu/loops/indexed_loop.hpp"
 
 #include <bit>
@@ -171,9 +172,7 @@ private:
         *next++ = -1;
         return;
       }
-      std::uint64_t mixed = static_cast<std::uint64_t>(offset) * 0x9E3779B97F4A7C15;
-      mixed = (mixed ^ mixed >> 32) * 0x9E3779B97F4A7C15;
-      auto place = static_cast<isize>(mixed >> shift);
+      auto place = static_cast<isize>(scrambled(static_cast<std::uint64_t>(offset)) >> shift);
       while (table[place] >= 0 && offsets()[table[place]] != offset) {
         place = (place + 1) & (table_size_ - 1);
       }

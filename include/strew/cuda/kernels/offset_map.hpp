@@ -11,13 +11,17 @@
 
 namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD::gpu {
 
+/// How many bits the numbers up to `greatest` take.
+inline int bits_for(isize greatest) {
+  return static_cast<int>(std::bit_width(static_cast<std::uint64_t>(greatest)));
+}
+
 /// After Granlund and Montgomery, "Division by invariant integers using multiplication".
 class divider {
 public:
   divider() = default;
 
-  explicit divider(isize by)
-      : by_(static_cast<std::uint64_t>(by)), shift_(static_cast<int>(std::bit_width(by_ - 1))) {
+  explicit divider(isize by) : by_(static_cast<std::uint64_t>(by)), shift_(bits_for(by - 1)) {
     STREW_ASSERT(by > 0);
     fraction_ = static_cast<std::uint64_t>((((uint128{1} << shift_) - by_) << 64) / by_);
   }

@@ -128,10 +128,6 @@ public:
   };
 
 private:
-  static int bits_for(isize greatest) {
-    return static_cast<int>(std::bit_width(static_cast<std::uint64_t>(greatest)));
-  }
-
   template <class Word, class Self>
   bool sort(const char* op, isize count, int bits) {
     Word* keys = keys_.as<Word>();

@@ -39,7 +39,7 @@ struct indexed_launch {
     for (int a = listed.list_end - 1; a >= listed.axis; --a) {
       codes.strides[a] = std::exchange(lists.length, lists.length * codes.shape[a]);
     }
-    lists.shift = static_cast<int>(std::bit_width(static_cast<std::uint64_t>(lists.length - 1)));
+    lists.shift = bits_for(lists.length - 1);
     for (int a = codes.rank - 1; a >= 0; --a) {
       if (!listed.is_list_axis(a)) {
         codes.strides[a] = std::exchange(lists.count, lists.count * codes.shape[a]) << lists.shift;

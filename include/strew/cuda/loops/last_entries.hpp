@@ -4,6 +4,7 @@
 // claims its place with its number, and the greatest stays. Every place has a slot for that; or if
 // places far outnumber the entries, a hash table has one for each that is named.
 
+#include "strew/core/scrambling.hpp"
 #include "strew/cuda/loops/entries.hpp"
 
 namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD::gpu {
@@ -59,11 +60,9 @@ private:
     if (tags_ == nullptr) {
       return place;
     }
-    constexpr std::uint64_t golden = 0x9E3779B97F4A7C15;
     const auto tag = static_cast<std::uint64_t>(place) + 1;
-    const std::uint64_t mixed = tag * golden;
-    auto slot = static_cast<isize>(
-        uint128{(mixed ^ mixed >> 32) * golden} * static_cast<std::uint64_t>(slots_) >> 64);
+    auto slot =
+        static_cast<isize>(uint128{scrambled(tag)} * static_cast<std::uint64_t>(slots_) >> 64);
     STREW_KEEP_LOOP
     for (;; slot = slot + 1 < slots_ ? slot + 1 : 0) {
       std::uint64_t seen = Inserts ? peek(tags_ + slot) : tags_[slot];

@@ -57,7 +57,7 @@ struct gpu_loops {
   static auto loop_for(blend_job<gpu_kernels>& work) {
     return plain_loop<blend_job<gpu_kernels>>{work};
   }
-  static plain_loop<sum_job<gpu_kernels>> loop_for(sum_job<gpu_kernels>& work) {
+  static auto loop_for(sum_job<gpu_kernels>& work) {
     return plain_loop<sum_job<gpu_kernels>>{work};
   }
   static auto loop_for(std::same_as<masked_job<gpu_kernels>> auto& work) {

@@ -100,12 +100,9 @@ private:
   template <class Number>
   void sort(const candidates& list, Number* memory) const {
     const isize count = lines_ * list.count;
-    const auto width = [](isize greatest) {
-      return static_cast<int>(std::bit_width(static_cast<std::uint64_t>(greatest)));
-    };
     // A line that is ranked whole is in the order of its indices already.
-    const int bits[] = {top_ == 0 ? 0 : width(work_.length()),
-                        8 * static_cast<int>(work_.x.item_size), width(lines_ - 1), 0};
+    const int bits[] = {top_ == 0 ? 0 : bits_for(work_.length()),
+                        8 * static_cast<int>(work_.x.item_size), bits_for(lines_ - 1), 0};
     Number* keys = memory;
     Number* sorted = keys + count;
     for (int stage = 0; stage < 4; ++stage) {

@@ -1,6 +1,7 @@
 /// Where p is above a half, the failures are drawn.
 template <>
-struct law<distribution::binomial> : counting_law<domain::binomial, domain::binomial_test> {
+struct law<distribution::binomial>
+    : counting_law<law<distribution::binomial>, domain::binomial, domain::binomial_test> {
   /// The op adds the last: how far the element type holds every whole number.
   static constexpr parameter_rule parameters[] = {{"count", allowed::count, parameter_role::whole},
                                                   {"p", allowed::probability},
@@ -12,12 +13,6 @@ struct law<distribution::binomial> : counting_law<domain::binomial, domain::bino
     const attempt<Real> drawn =
         counting<Real, true>::draw(u, v, {multiply(trials, p), trials, p, odds, level, width});
     return {is_flipped != 0 ? trials - drawn.value : drawn.value, drawn.rejected};
-  }
-
-  template <class T, class Real, class... Parameters>
-  STREW_INLINE STREW_ANYWHERE static attempt<Real>
-  retry(vec<bits_of<Real>> first, vec<bits_of<Real>> second, Parameters... made) {
-    return sample<T, Real>(of<Real>(first), of<Real>(second), made...);
   }
 
   static constexpr std::size_t prepared = 6;

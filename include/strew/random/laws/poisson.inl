@@ -1,5 +1,6 @@
 template <>
-struct law<distribution::poisson> : counting_law<domain::poisson, domain::poisson_test> {
+struct law<distribution::poisson>
+    : counting_law<law<distribution::poisson>, domain::poisson, domain::poisson_test> {
   /// The op adds the second: how far the element type holds every whole number.
   static constexpr parameter_rule parameters[] = {{"rate", allowed::count},
                                                   {"limit", allowed::anything}};
@@ -10,12 +11,6 @@ struct law<distribution::poisson> : counting_law<domain::poisson, domain::poisso
     const attempt<Real> drawn =
         counting<Real, false>::draw(u, v, {rate, V{}, V{}, rate, level, width});
     return {drawn.value < greatest ? drawn.value : greatest, drawn.rejected};
-  }
-
-  template <class T, class Real, class... Parameters>
-  STREW_INLINE STREW_ANYWHERE static attempt<Real>
-  retry(vec<bits_of<Real>> first, vec<bits_of<Real>> second, Parameters... made) {
-    return sample<T, Real>(of<Real>(first), of<Real>(second), made...);
   }
 
   static constexpr std::size_t prepared = 4;
