@@ -7,6 +7,8 @@ SAME_OP = "PyTorch's own op"
 NARROW = "PyTorch and NumPy, with strew on AVX2"
 PLAIN_CALL = "plain call"  # strew's own, on the easiest form of the same job
 HAND = "hand loop"
+STANDARD = "<random>"
+SEARCH = "binary search"
 
 # How many times as fast as another way strew aims to be, by the start of the workload's name. A peer's name stands
 # for its fastest way.
@@ -21,7 +23,7 @@ GOALS: dict[str, dict[str, float]] = {
     "job/count_nonzero": {PLAIN_CALL: 1 / 1.2},
     "job/uniform_ by row": {PLAIN_CALL: 1 / 1.5},
     "job/uniform_ by column": {PLAIN_CALL: 1 / 3},
-    "job/negative sampling": {HAND: 3},
+    "job/negative sampling": {SEARCH: 3},
     "job/normal_ per row": {PLAIN_CALL: 0.83},
     "top/50": {NARROW: 8, HAND: 2.5},
     "top/1 ": {"NumPy": 0.8},
@@ -69,7 +71,7 @@ GOALS: dict[str, dict[str, float]] = {
     "random/multinomial": {NARROW: 2},
     "random/randperm_": {NARROW: 2},
     "random/column shard": {PLAIN_CALL: 1 / 6},
-    "random/bit_generator": {HAND: 1},
+    "random/bit_generator": {STANDARD: 1},
     "random/torch_generator": {SAME_OP: 0.9},
     "family/masked_select": {SAME_OP: 8},
     "family/masked_fill_": {SAME_OP: 8},
@@ -104,7 +106,7 @@ PUBLISHED = [
             "job/count_nonzero, transposed": "`count_nonzero` of a transposed (2048, 2048); plain: not transposed",
             "job/uniform_ by row": "`uniform_` with bounds for each row of (1024, 1024); plain: scalars",
             "job/uniform_ by column": "the same for each of 32 columns",
-            "job/negative sampling": "`multinomial`: 10^6 draws from 10^6 weights, against binary search",
+            "job/negative sampling": "`multinomial`: 10^6 draws from 10^6 weights, against an alias table",
             "job/normal_ per row": "`normal_` on (64, 4096) with `per_row`; plain: one generator",
         },
     ),
@@ -151,7 +153,7 @@ PUBLISHED = [
     ),
     Table(
         "Sampling",
-        ["PyTorch", SAME_OP, "NumPy", "MKL", HAND, PLAIN_CALL],
+        ["PyTorch", SAME_OP, "NumPy", "MKL", STANDARD, HAND, PLAIN_CALL],
         {
             "11 bernoulli_": "`bernoulli_`",
             "13 log_normal_ float": "`log_normal_`",

@@ -48,6 +48,7 @@ view<T> masked_scatter(workload& w, const view<T>& x, const view<bool>& mask,
   } else if (x.strides().back() == 1 && mask.strides().back() == 1 && value_step == 1) {
     w.ways["hand loop"] = [=] { by_hand<T>::scatter_branchless(to, on, from, cells); };
     w.ways["hand loop: branching"] = [=] { by_hand<T>::scatter_branching(to, on, from, cells); };
+    w.ways["hand loop: runs"] = [=] { by_hand<T>::scatter_runs(to, on, from, cells); };
   } else {
     for (const bool branches : {false, true}) {
       w.ways[branches ? "hand loop: branching" : "hand loop"] = [=] {
@@ -192,8 +193,11 @@ inline void index_select(workload& w, const view<float>& x, int axis, std::int64
 template <class T, class... P>
 void draw_by_hand(workload& w, const view<T>& x, const view<P>&... parameters) {
   w.tensors["x"] = share(x);
-  w.ways["hand loop"] =
-      hand::sampler(w.op, share(x), {share(strew::broadcast_to(parameters, x.shape()))...});
+  const std::vector<hand::tensor> given{share(strew::broadcast_to(parameters, x.shape()))...};
+  w.ways["<random>"] = hand::sampler(w.op, share(x), given);
+  if (auto tuned = hand::tuned_sampler(w.op, share(x), given)) {
+    w.ways["hand loop"] = std::move(tuned);
+  }
 }
 
 template <class T>

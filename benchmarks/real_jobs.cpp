@@ -143,7 +143,8 @@ void negatives(workload& w) {
   w.op = "negatives";
   w.tensors["x"] = share(x);
   w.ways["strew"] = [=, &w] { strew::multinomial(strew::into(x), weights, count, true, w.gen); };
-  w.ways["hand loop"] = [=, sums = w.random<double>({count})] {
+  w.ways["hand loop"] = [=] { hand::draw_by_alias(x.data(), count, weights.data(), count); };
+  w.ways["binary search"] = [=, sums = w.random<double>({count})] {
     hand::search_sums(x.data(), count, weights.data(), sums.data(), count);
   };
 }
@@ -154,6 +155,11 @@ void top_k(workload& w, std::int64_t rows, std::int64_t length, std::int64_t k) 
   w.op = "argtopk";
   w.tensors = {{"x", share(x)}, {"value", share(scores)}};
   w.ways["strew"] = [=] { strew::argtopk(strew::into(x), scores, k); };
+  if (length <= 64) {
+    w.ways["hand loop: across rows"] = [=] {
+      hand::top_k_across_rows(x.data(), scores.data(), rows, length, k);
+    };
+  }
   w.ways["hand loop"] = [=] { hand::top_k(x.data(), scores.data(), rows, length, k); };
 }
 

@@ -4,12 +4,12 @@ import re
 from pathlib import Path
 
 import matplotlib.pyplot as plt
-from goals import AVX2, GOALS, NARROW, PLAIN_CALL, PUBLISHED, SAME_OP, Table
+from goals import AVX2, GOALS, NARROW, PLAIN_CALL, PUBLISHED, SAME_OP, SEARCH, STANDARD, Table
 
 Times = dict[str, dict[str, float]]  # seconds, by workload and way
 
-PEERS = ("PyTorch", "Paddle", "NumPy", "MKL", "xtensor", "hand loop", PLAIN_CALL, "memcpy", AVX2)
-HEADINGS = {SAME_OP: "Its own op", "hand loop": "Hand loop", PLAIN_CALL: "Plain call"}
+PEERS = ("PyTorch", "Paddle", "NumPy", "MKL", "xtensor", STANDARD, SEARCH, "hand loop", PLAIN_CALL, "memcpy", AVX2)
+HEADINGS = {SAME_OP: "Its own op", "hand loop": "Hand loop", PLAIN_CALL: "Plain call", STANDARD: f"`{STANDARD}`"}
 NOISE = 0.9
 CLEARLY_BELOW = 0.6  # of a published ratio
 
@@ -116,10 +116,13 @@ def draw_chart(times: Times, path: Path) -> None:
     plt.rcParams.update({"svg.hashsalt": "strew", "svg.fonttype": "none", "font.size": 9})
     plt.rcParams["figure.constrained_layout.w_pad"] = 0.2  # room for a viewer with a wider font
     figure, axes = plt.subplots(figsize=(8, 6), layout="constrained")
-    for shift, peer, colour in ((-0.2, "PyTorch", "#1f6fb2"), (0.2, "hand loop", "#e69f00")):
+    for shift, peer, words, colour in (
+        (-0.2, "PyTorch", "PyTorch's fastest way", "#1f6fb2"),
+        (0.2, "hand loop", "a tuned hand loop", "#e69f00"),
+    ):
         ratios = [speedups[peer] for speedups in rows.values()]
         places = [row + shift for row in range(len(rows))]
-        bars = axes.barh(places, [r - 1 for r in ratios], 0.38, left=1, color=colour, label=f"against {peer}")
+        bars = axes.barh(places, [r - 1 for r in ratios], 0.38, left=1, color=colour, label=f"against {words}")
         axes.bar_label(bars, [f"{r:.0f}x" if r >= 10 else f"{r:.1f}x" for r in ratios], padding=3, fontsize=8)
     axes.set_xscale("log")
     axes.set_xticks(ticks := [0.5, 1, 2, 5, 10, 20, 50], [f"{tick:g}x" for tick in ticks])

@@ -30,6 +30,7 @@ struct moves {
   /// Without a branch, a loop reads one value beyond the last that it uses.
   static void scatter_branchless(Word* x, flags mask, const Word* value, size count);
   static void scatter_branching(Word* x, flags mask, const Word* value, size count);
+  static void scatter_runs(Word* x, flags mask, const Word* value, size count);
   static void scatter_strided(Word* x, steps x_steps, flags mask, steps mask_steps,
                               const Word* value, size value_step, size rows, size columns,
                               bool branches);
@@ -115,10 +116,21 @@ struct tensor {
 std::function<void()> sampler(const std::string& op, const tensor& x,
                               const std::vector<tensor>& parameters = {});
 
+/// tuned_samples.cpp: the same at a tuned loop's speed. It is empty unless there is one for this
+/// op, type and layout.
+std::function<void()> tuned_sampler(const std::string& op, const tensor& x,
+                                    const std::vector<tensor>& parameters);
+
+/// Draws `count` categories from an alias table, which it builds.
+void draw_by_alias(std::int64_t* out, size count, const float* weights, size length);
+
 /// Draws `count` categories by binary search in the cumulative sums of the weights.
 void search_sums(std::int64_t* out, size count, const float* weights, double* sums, size length);
 
 /// Keeps a heap of the `k` greatest of each row.
 void top_k(std::int64_t* out, const float* scores, size rows, size length, size k);
+
+/// The same for 2 or 8 of each short row, with 8 rows in the lanes of a vector.
+void top_k_across_rows(std::int64_t* out, const float* scores, size rows, size length, size k);
 
 } // namespace hand

@@ -27,6 +27,20 @@ void moves<Word>::scatter_branchless(Word* __restrict x, flags __restrict mask,
 }
 
 template <class Word>
+void moves<Word>::scatter_runs(Word* x, flags mask, const Word* value, size count) {
+  const auto find = [=](size from, int wanted) {
+    const void* found = std::memchr(mask + from, wanted, static_cast<std::size_t>(count - from));
+    return found != nullptr ? static_cast<flags>(found) - mask : count;
+  };
+  for (size first = find(0, 1); first < count;) {
+    const size end = find(first, 0);
+    std::memcpy(x + first, value, static_cast<std::size_t>(end - first) * sizeof(Word));
+    value += end - first;
+    first = find(end, 1);
+  }
+}
+
+template <class Word>
 void moves<Word>::scatter_branching(Word* __restrict x, flags __restrict mask,
                                     const Word* __restrict value, size count) {
   for (size i = 0; i < count; ++i) {

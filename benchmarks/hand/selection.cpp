@@ -1,11 +1,52 @@
 // The top k of each row, as a sampler or a router would find them.
 
 #include <algorithm>
+#include <cmath>
 #include <vector>
 
 #include "loops.hpp"
 
 namespace hand {
+namespace {
+
+/// Each score sinks through the sorted best so far.
+template <int K>
+void insert_across_rows(std::int64_t* __restrict out, const float* __restrict scores, size rows,
+                        size length) {
+  using reals [[gnu::vector_size(32)]] = float;
+  using numbers [[gnu::vector_size(32)]] = std::int32_t;
+  for (size r = 0; r < rows; r += 8, scores += 8 * length) {
+    reals best[K];
+    numbers places[K] = {};
+    std::fill_n(best, K, reals{} - INFINITY);
+    for (std::int32_t i = 0; i < length; ++i) {
+      reals next;
+      for (int lane = 0; lane < 8; ++lane) {
+        next[lane] = scores[lane * length + i];
+      }
+      numbers place = numbers{} + i;
+      for (int rank = 0; rank < K; ++rank) {
+        const numbers swapped = (place ^ places[rank]) & (next > best[rank]);
+        const reals lesser = next < best[rank] ? next : best[rank];
+        best[rank] = next > best[rank] ? next : best[rank];
+        next = lesser;
+        places[rank] ^= swapped;
+        place ^= swapped;
+      }
+    }
+    for (int lane = 0; lane < 8; ++lane) {
+      for (const numbers& found : places) {
+        *out++ = found[lane];
+      }
+    }
+  }
+}
+
+} // namespace
+
+void top_k_across_rows(std::int64_t* out, const float* scores, size rows, size length, size k) {
+  (k == 2 ? insert_across_rows<2> : insert_across_rows<8>)(out, scores, rows, length);
+}
 
 void top_k(std::int64_t* __restrict out, const float* __restrict scores, size rows, size length,
            size k) {
