@@ -1,4 +1,4 @@
-"""Checks the extension against PyTorch's own ops. usage: use.py LIBRARY"""
+"""Checks the extension against PyTorch's own ops. usage: use_ops.py LIBRARY"""
 
 import sys
 from collections.abc import Callable
