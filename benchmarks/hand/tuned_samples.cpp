@@ -130,13 +130,16 @@ std::function<void()> gammas(const tensor& x, size count, float shape) {
           const float z = values[i];
           const float root = std::max(1 + z / std::sqrt(9 * d), 1e-9F);
           const float v = root * root * root;
-          stands[i] = std::log(units.data()[i]) < z * z / 2 + d * (1 - v + std::log(v)) ? 1 : 0;
+          stands[i] =
+              std::log(units[static_cast<std::size_t>(i)]) < z * z / 2 + d * (1 - v + std::log(v))
+                  ? 1
+                  : 0;
           values[i] = d * v;
         }
         if (shape < 1) {
           source.fill_units(units.data());
           for (size i = 0; i < block; ++i) {
-            values[i] *= std::exp(std::log(units.data()[i]) / shape);
+            values[i] *= std::exp(std::log(units[static_cast<std::size_t>(i)]) / shape);
           }
         }
       });
