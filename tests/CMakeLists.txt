@@ -42,6 +42,10 @@ foreach(group "large_tests;properties" "large_tests;random;kernels;guarantees;pa
   endforeach()
 endforeach()
 
+# These need the same kernels as the second group, which are then compiled only once.
+set_source_files_properties(properties/conversion_test.cpp properties/draw_test.cpp properties/per_row_test.cpp
+  PROPERTIES UNITY_GROUP random)
+
 # Where AVX-512 is the best backend, the samplers still have AVX2's to test.
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
   add_test(NAME samplers.avx2 COMMAND strew_tests --source-file=*/random/*,*/kernels/*,*/draw_test.cpp ${same_bits})
@@ -60,4 +64,3 @@ endif()
 add_subdirectory(conformance)
 add_subdirectory(docs)
 add_subdirectory(interop)
-add_subdirectory(stream)

@@ -1,10 +1,9 @@
-# One program for whichever libraries are installed. tests/package/run covers mdspan_test.cpp and
-# misuse.cpp, which need other compilers and headers.
+# One program for whichever libraries are installed, which tests/builds/run builds and runs.
+# tests/package/run covers mdspan_test.cpp and misuse.cpp, which need other compilers and headers.
 
-strew_program(interop_tests main.cpp expression_test.cpp own_types_test.cpp xtensor_test.cpp)
+strew_program(interop_tests EXCLUDE_FROM_ALL main.cpp expression_test.cpp own_types_test.cpp xtensor_test.cpp)
 target_link_libraries(interop_tests PRIVATE doctest::doctest)
 target_compile_options(interop_tests PRIVATE -O0)
-add_test(NAME interop COMMAND interop_tests)
 
 find_package(dlpack QUIET)
 if(dlpack_FOUND)

@@ -1,5 +1,6 @@
 """Checks that strew draws what reference.py does, bit for bit. Usage: compare.py PRINT_SAMPLES"""
 
+import os
 import subprocess
 import sys
 
@@ -63,8 +64,8 @@ def check_rare_paths_are_hit():
     assert not missed, missed
 
 
-def first_difference(case, line):
-    for n, (text, expected) in enumerate(zip(line.split(), case.expected(), strict=True)):
+def first_difference(line, results):
+    for n, (text, expected) in enumerate(zip(line.split(), results, strict=True)):
         if isinstance(expected, float):  # As text, so that -0 differs from +0, and NaN equals NaN.
             text, expected = float.fromhex(text).hex(), expected.hex()
         if text != str(expected):
@@ -72,17 +73,24 @@ def first_difference(case, line):
     return None
 
 
+def count_failures(backend, environment, requests, answers):
+    lines = subprocess.check_output(sys.argv[1:], input="\n".join(requests) + "\n", text=True, env=environment)
+    failed = 0
+    for request, line, results in zip(requests, lines.splitlines(), answers, strict=True):
+        if difference := first_difference(line, results):
+            print(f"{request:.200}: {difference}")
+            failed += 1
+    print(f"{backend}, {sum(map(len, answers))} samples: {len(requests) - failed} cases passed, {failed} failed")
+    return failed
+
+
 def main():
     cases = all_cases()
     paths.clear()  # Some cases are found by drawing, and those draws are not compared.
     requests = [case.request() for case in cases]
-    lines = subprocess.check_output(sys.argv[1:], input="\n".join(requests) + "\n", text=True).splitlines()
-    failed = 0
-    for case, request, line in zip(cases, requests, lines, strict=True):
-        if difference := first_difference(case, line):
-            print(f"{request:.200}: {difference}")
-            failed += 1
-    print(f"{sum(case.length for case in cases)} samples: {len(cases) - failed} cases passed, {failed} failed")
+    answers = [list(case.expected()) for case in cases]
+    failed = count_failures("best backend", os.environ, requests, answers)
+    failed += count_failures("scalar backend", os.environ | {"STREW_BACKEND": "scalar"}, requests, answers)
     check_rare_paths_are_hit()
     return failed != 0
 
