@@ -34,7 +34,7 @@ void draw_between_scalars(op_call<typename Device::kernels>& call, L low, H high
   };
   const auto sign = [](bool is_negative) { return is_negative ? UINT64_MAX : 0; };
   if (!has_64_bits(low) || !has_64_bits(high > 0 ? static_cast<H>(high - 1) : high) ||
-      !interval_law::is_interval<std::uint64_t>(first, sign(low <= 0 && low != 0),
+      !interval_law::is_interval<std::uint64_t>(first, sign(low <= 0 && first != 0),
                                                 first + count - 1, sign(high <= 0),
                                                 counts_up_to<T>(), sign(std::is_signed_v<T>))) {
     interval_law::refuse_interval(call.op, low, high, counts_up_to<T>(), std::is_signed_v<T>);
