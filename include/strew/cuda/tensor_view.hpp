@@ -1,5 +1,6 @@
 #pragma once
 
+#include "strew/core/float16.hpp"
 #include "strew/core/tensor_traits.hpp"
 #include "strew/cuda/queue.hpp"
 #include "strew/plan/overlap.hpp"
