@@ -6,7 +6,7 @@ namespace testing {
 namespace {
 
 enum plain { first_row, second_row, two_rows };
-enum wide : std::int64_t { last_row = -1 };
+enum wide_index : std::int64_t { last_row = -1 };
 
 TEST_CASE("a plain enum is an integer") {
   std::array<float, 4> memory{};
