@@ -18,7 +18,8 @@ STREW_ANYWHERE double nearest_value(double value) {
   if constexpr (float16_type<T>) {
     return widened(rounded_to<T>(value));
   } else {
-    return ieee::convert<T>(value);
+    // When GCC 12 vectorises a narrowing and a widening, it may drop both.
+    return ieee::unfused(ieee::convert<T>(value));
   }
 }
 

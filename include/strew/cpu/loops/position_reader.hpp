@@ -53,12 +53,16 @@ struct position_reader {
 
   /// The most steps that a box of `nest` can have, for its entries to fit a buffer.
   isize box_size(const plan<3>& nest) const {
+    const bool stages_parts =
+        map != nullptr && !std::all_of(lists, lists + count,
+                                       [](const index_list& list) { return list.are_positions; });
+    const isize most = stages_parts ? part_chunk : index_list::chunk;
     isize entries = 1;
     isize steps = 1;
     for (int a = 0; !is_in_place() && a < nest.rank; steps *= nest.axes[a++].extent) {
       if (has_entries(nest.axes[a])) {
-        if (entries * nest.axes[a].extent > index_list::chunk) {
-          return steps * (index_list::chunk / entries);
+        if (entries * nest.axes[a].extent > most) {
+          return steps * (most / entries);
         }
         entries *= nest.axes[a].extent;
       }
@@ -102,6 +106,9 @@ struct position_reader {
 private:
   using word = std::uint64_t; // as a skipped index may be any number
 
+  /// For each of the two indices that `join` stages, so that an op stays within 64 KiB of stack.
+  static constexpr isize part_chunk = index_list::chunk / 2;
+
   /// Makes `member` of `nest` address index `k`, for entries with these codes.
   void follow_index(int k, const plan<2>& codes, plan<3>& nest, int member) const {
     nest.origins[member] = map->offset(k, codes.origins[1]);
@@ -118,7 +125,7 @@ private:
 
   /// Adds up the indices, two at a time. `codes` pairs the places in `out` with the entries' codes.
   STREW_NOINLINE void join(const plan<2>& codes, isize* out) const {
-    isize buffers[2][index_list::chunk];
+    isize buffers[2][part_chunk];
     plan<3> nest;
     nest.restart_at({0, 0, 0});
     for (int a = 0; a < codes.rank; ++a) {
