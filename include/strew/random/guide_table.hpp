@@ -8,10 +8,9 @@
 // The tree's rounding moves an end by far less than 1 in 2^32. So a word that is 2 or more from
 // both ends has the tree's answer, and any other is left to the tree.
 
-#include <algorithm>
-
 #include "strew/random/weight_tree.hpp"
 
+#include <algorithm>
 #include <bit>
 
 namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
