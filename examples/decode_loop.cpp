@@ -76,7 +76,7 @@ struct batch {
 
   void step() {
     auto [keys, logits] = run_model(tokens);
-    strew::tensor_scatter_(cache, keys, positions, -2, {.exact = true, .negative = skip});
+    strew::tensor_scatter_(cache, keys, positions, -2, {.negative = skip});
 
     // A repetition penalty: the scores are negative, so a token that was seen gets 9 times its own.
     const auto seen = strew::take_along_axis(logits, history, 1, {skip});

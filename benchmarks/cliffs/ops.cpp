@@ -404,14 +404,14 @@ void tensor_parameters(random_call& call) {
   const view<float> drawn = call.dense<float>(shape);
   call.elements = x.size();
   call.with_strew = [=] {
-    is_normal ? strew::normal_(x, 0, high, strew::generator{})
-              : strew::uniform_(x, low, high, strew::generator{});
+    is_normal ? strew::normal_(x, 0, high, strew::generator{0})
+              : strew::uniform_(x, low, high, strew::generator{0});
   };
   const ints own = list_of(x.strides());
   call.plain = [=, loops = nest<3>(shape, {own, list_of(drawn.strides()), strides_in(high, shape)},
                                    own)] {
-    is_normal ? strew::normal_(drawn, strew::generator{})
-              : strew::uniform_(drawn, -1, 1, strew::generator{});
+    is_normal ? strew::normal_(drawn, strew::generator{0})
+              : strew::uniform_(drawn, -1, 1, strew::generator{0});
     run(loops, [to = x.data(), from = drawn.data(), scale = high.data()](auto d, auto s, auto p) {
       to[d] = from[s] * scale[p] + 0.0F;
     });
@@ -430,11 +430,11 @@ void counts(random_call& call) {
   const view<float> spread = call.dense<float>(shape);
   const auto draw = [law](const view<float>& out, const view<float>& parameter) {
     if (law == 0) {
-      strew::poisson_(out, parameter, strew::generator{});
+      strew::poisson_(out, parameter, strew::generator{0});
     } else if (law == 1) {
-      strew::binomial_(out, parameter, 0.4, strew::generator{});
+      strew::binomial_(out, parameter, 0.4, strew::generator{0});
     } else {
-      strew::gamma_(out, parameter, strew::generator{});
+      strew::gamma_(out, parameter, strew::generator{0});
     }
   };
   call.elements = x.size();

@@ -22,7 +22,7 @@ std::string store(const ggml_tensor* cache, const ggml_tensor* keys, int positio
   if (!to || !from) {
     return "the cache must be F16, and the keys F32";
   }
-  strew::tensor_scatter_(*to, *from, {position}, -2, {.exact = true});
+  strew::tensor_scatter_(*to, *from, {position});
   return std::string(errors.message());
 }
 

@@ -6,6 +6,7 @@
 
 #include "strew/base.hpp"
 #include "strew/interop/xtensor_expression.hpp"
+#include "strew/interop/xtensor_operators.hpp"
 #include "strew/interop/xtensor_results.hpp"
 
 #include "strew/platform/restore_macros.inl"

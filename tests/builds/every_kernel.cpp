@@ -25,8 +25,8 @@ void move_and_reduce(const strew::tensor_view<T>& x) {
   strew::masked_select(strew::into(x), x, mask);
   strew::index_select(strew::into(x), x, {0});
   strew::index_reduce_(x, {0}, 0, x, {});
-  strew::diagonal_scatter_grad(x, {0});
-  strew::nonzero(x);
+  std::ignore = strew::diagonal_scatter_grad(x, {0});
+  std::ignore = strew::nonzero(x);
   for_each_number([&]<class From>(const strew::tensor_view<From>& value) {
     if constexpr (strew::detail::converts_to<From, T>) {
       strew::slice_scatter_(x, value, {});
@@ -51,6 +51,8 @@ void draw(const strew::tensor_view<T>& x, auto&& gen) {
     strew::randint_(x, 0, 1, gen);
     if constexpr (!is_torch && strew::detail::count_type<T>) {
       strew::randint_(x, 0, x, gen);
+      strew::normal_(strew::tensor_view<float>(), x, 1, gen);
+      strew::normal_(strew::tensor_view<double>(), x, 1, gen);
     }
   } else {
     strew::normal_(x, x, 1, gen);
@@ -66,8 +68,8 @@ void draw(const strew::tensor_view<T>& x, auto&& gen) {
   }
   if constexpr (is_torch || std::same_as<decltype(gen), strew::generator&>) {
     strew::randperm_(x, gen);
-    if constexpr (!std::integral<T>) {
-      strew::multinomial(x, 0, true, gen);
+    if constexpr (!std::same_as<T, bool>) {
+      std::ignore = strew::multinomial(x, 0, true, gen);
     }
   }
 }
@@ -79,14 +81,14 @@ int main() {
   every_kernel::for_each_number([&]<class T>(const strew::tensor_view<T>& x) {
     every_kernel::move_and_reduce(x);
     if constexpr (strew::detail::real_type<T>) {
-      strew::argtopk(x, 0);
+      std::ignore = strew::argtopk(x, 0);
       every_kernel::draw(x, gen);
       every_kernel::draw(x, strew::per_row(std::span(&gen, 1)));
       every_kernel::draw(x, strew::shard(gen, {0}, {0}));
       every_kernel::draw(x, strew::torch_generator{1});
     }
   });
-  strew::normal<float>(0, 1, {1}, strew::torch_cuda_generator{1});
-  strew::uniform<float>(0, 1, {1}, strew::torch_cuda_generator{1});
+  std::ignore = strew::normal<float>(0, 1, {1}, strew::torch_cuda_generator{1});
+  std::ignore = strew::uniform<float>(0, 1, {1}, strew::torch_cuda_generator{1});
   strew::bit_generator{gen}();
 }

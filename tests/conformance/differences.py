@@ -117,7 +117,7 @@ def is_invalid_and_empty(c):
 
 
 def has_bad_index_on_empty(c):
-    return c.expected.error == "index out of range" and c["x"].size == 0
+    return c.expected.error in ("index out of range", "negative index") and c["x"].size == 0
 
 
 def lacks_one_value(c):
@@ -170,12 +170,8 @@ UNCHECKED = {ACCEPTS, CRASHES}
 RULES = [
     torch_rule("negative-step", SLICES, {REFUSES}, lambda c: min(c["strides"], default=1) < 0),
     torch_rule("int32-index", "index_fill index_copy index_fill_grad", {REFUSES}, lambda c: c["index"].itemsize == 4),
-    torch_rule(
-        "negative-index",
-        "index_select index_copy index_add index_fill_grad put_along_axis index_reduce",
-        {REFUSES},
-        has_negative_index,
-    ),
+    torch_rule("negative-index", "index_fill_grad", {REFUSES}, has_negative_index),
+    torch_rule("negative-index", "take_along_axis", {ACCEPTS}, refused_for("negative index")),
     torch_rule("element-types", "index_reduce", {REFUSES}, says("not implemented for")),
     torch_rule("index-rank", "index_select", {REFUSES}, lambda c: c["index"].ndim > 1),
     torch_rule("bad-index", "take_along_axis", {ACCEPTS}, refused_for("index out of range")),
@@ -198,6 +194,7 @@ RULES = [
         has_bad_index_on_empty,
     ),
     torch_rule("scalar-range", SCALARS, {ACCEPTS}, scalar_wraps_or_overflows),
+    torch_rule("inexact-scalar", SCALARS, {ACCEPTS}, refused_for("scalar is inexact")),
     torch_rule("bad-parameter", "normal log_normal", {ACCEPTS}, gaussian_is_unchecked),
     paddle_rule(
         "element-types",
@@ -234,6 +231,8 @@ RULES = [
     paddle_rule("empty-valid", "diagonal_scatter", {CRASHES}, has_empty("x")),
     paddle_rule("far-offset", "diagonal_scatter", {REFUSES}, offset_is_past_edge),
     paddle_rule("scalar-range", SCALARS, {ACCEPTS}, refused_for("scalar out of range")),
+    paddle_rule("inexact-scalar", SCALARS, {ACCEPTS}, refused_for("scalar is inexact")),
+    paddle_rule("negative-index", f"index_select index_add {ELEMENTWISE}", {ACCEPTS}, refused_for("negative index")),
     paddle_rule("nan-bits", SCALARS, {DIFFERS}, only_scalar_nan_differs),
     paddle_rule("bad-parameter", RANDOM, {ACCEPTS}, refused_for("parameter value")),
     paddle_rule("equal-bounds", "uniform", {REFUSES}, lambda c: c["low"] == c["high"]),

@@ -19,6 +19,8 @@ bool run_indexed_op(const call& c) {
     IN_EITHER_FORM(put_along_axis, x, index(1), c[2].view<const T>(), c[3].integer(), options(4));
   } else if (c.op == "index_get") {
     c.give(strew::index_get(x, strew::at(index(1), index(2))));
+  } else if (c.op == "gather_nd") {
+    c.give(strew::index_get(x, strew::coordinates(index(1))));
   } else if (c.op == "index_put") {
     IN_EITHER_FORM(index_put, x, strew::at(index(1), index(2)), c[3].view<const T>(), options(4));
   } else if (c.op == "index_reduce") {

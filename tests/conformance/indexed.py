@@ -24,7 +24,9 @@ def along_region(shape, index, axis, reads=False):
     require(index.ndim == len(shape), "index rank")
     pairs = [(n, m) for a, (n, m) in enumerate(zip(shape, index.shape, strict=True)) if a != axis]
     require(all(m in (1, n) or (reads and n == 1) for n, m in pairs), "index shape")
-    return np.take_along_axis(model.positions(shape), checked(index, shape[axis]), axis)
+    listed = checked(index, shape[axis])
+    require((index >= 0).all(), "negative index")
+    return np.take_along_axis(model.positions(shape), listed, axis)
 
 
 def pair_region(shape, rows, columns):
@@ -199,6 +201,26 @@ class IndexGet(Op, name="index_get"):
 
     def onnx(self, x, rows, columns):
         return run_onnx("GatherND", [x, coordinates(rows, columns)])
+
+
+class GatherND(Op, name="gather_nd"):
+    """`index_get` with `coordinates`."""
+
+    has_in_place_form = False
+    peers = ("ONNX",)
+
+    def generate(self, g):
+        x = g.tensor(g.shape())
+        lengths = x.shape[: g.between(1, max(x.ndim, 1))] or (1,)
+        entries = g.pick([(g.between(1, 8),), (2, 3)])
+        return dict(x=x, where=np.stack([random_index(g, entries, length) for length in lengths], -1))
+
+    def model(self, in_place, x, where):
+        require(where.shape[-1] <= x.ndim, "index rank")
+        return [x[tuple(checked(column, n) for column, n in zip(np.moveaxis(where, -1, 0), x.shape, strict=False))]]
+
+    def onnx(self, x, where):
+        return run_onnx("GatherND", [x, where])
 
 
 class IndexPut(Reducing, Op, name="index_put"):

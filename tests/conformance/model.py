@@ -26,9 +26,12 @@ def as_tensor(value, like):
     name = dtype_name(like)
     if name in FLOATS + COMPLEX:
         require(np.isfinite(widen(convert(value, name))) or not math.isfinite(value), "scalar out of range")
-    elif name != "bool":
+    elif name == "bool":
+        require(value in (0, 1), "scalar is inexact")
+    else:
         fits = math.isfinite(value) and np.iinfo(name).min <= int(value) <= np.iinfo(name).max
         require(fits, "scalar out of range")
+        require(value == int(value), "scalar is inexact")
     return convert(value, name)
 
 
@@ -88,8 +91,8 @@ def slice_region(shape, axes, starts, ends, strides):
 def misses_axis(length, start, end, step):
     if {start, end} & {-(2**63), 2**63 - 1} or range(length)[start:end:step]:
         return False
-    start, end = (bound + length if bound < 0 else bound for bound in (start, end))
-    return bool(range(start, end, step))
+    wrapped = (bound + length if bound < 0 else bound for bound in (start, end))
+    return bool(range(start, end, step) or range(*wrapped, step))
 
 
 def slice_scatter(x, value, axes, starts, ends, strides):
@@ -118,17 +121,18 @@ def diagonal_scatter(x, y, offset, axis1, axis2):
     return write(x, diagonal_region(x.shape, offset, axis1, axis2), y)
 
 
-def index_region(shape, index, axis, reads=False):
+def index_region(shape, index, axis, reads=False, wraps=False):
     shape = shape or (1,)
     axis = wrap(axis, len(shape), "axis")
     require(reads or index.ndim <= 1, "index rank")
     listed = np.array([wrap(i, shape[axis], "index") for i in index.flatten().tolist()], int)
+    require(wraps or (index >= 0).all(), "negative index")
     return positions(shape).take(listed.reshape(index.shape or -1), axis)
 
 
 def index_fill(x, index, axis, value):
     require(np.ndim(value) == 0, "value rank")
-    return write(x, index_region(x.shape, index, axis), value)
+    return write(x, index_region(x.shape, index, axis, wraps=True), value)
 
 
 def index_select(x, index, axis):

@@ -56,23 +56,28 @@ TEST_CASE("every way to fail is kept with the message that it would throw") {
   strew::generator gen{1};
   const std::vector<std::pair<error_kind, std::function<void()>>> mistakes{
       {error_kind::invalid_argument, [&] { strew::slice_scatter_(x, 1e300, {.axis = 0}); }},
-      {error_kind::invalid_argument, [&] { strew::index_fill(make<int>({1}), {0}, 0, NAN); }},
+      {error_kind::invalid_argument,
+       [&] { std::ignore = strew::index_fill(make<int>({1}), {0}, 0, NAN); }},
       {error_kind::invalid_argument, [&] { strew::normal_(strew::slice(x, {.step = 0}), gen); }},
       {error_kind::invalid_argument, [&] { strew::normal_(strew::permute(x, {1, 1}), gen); }},
       {error_kind::invalid_argument, [&] { strew::uniform_(x, 1, 0, gen); }},
-      {error_kind::invalid_argument, [&] { strew::normal(x, make({3}), gen); }},
-      {error_kind::invalid_argument, [&] { strew::borrow(static_cast<int*>(nullptr), {1}); }},
-      {error_kind::invalid_argument, [&] { strew::masked_scatter_grad(x, {2}, bytes{1}, {1}); }},
+      {error_kind::invalid_argument, [&] { std::ignore = strew::normal(x, make({3}), gen); }},
+      {error_kind::invalid_argument,
+       [&] { std::ignore = strew::borrow(static_cast<int*>(nullptr), {1}); }},
+      {error_kind::invalid_argument,
+       [&] { std::ignore = strew::masked_scatter_grad(x, {2}, bytes{1}, {1}); }},
       {error_kind::invalid_argument, [&] { gen.discard(-1); }},
       {error_kind::out_of_range, [&] { strew::normal_(strew::select(x, 0, 2), gen); }},
       {error_kind::out_of_range, [&] { strew::normal_(xt::view(x, 2), gen); }},
-      {error_kind::out_of_range, [&] { strew::unsqueeze(x, 3); }},
-      {error_kind::out_of_range, [&] { strew::index_fill_grad(x, {0}, 2); }},
+      {error_kind::out_of_range, [&] { std::ignore = strew::unsqueeze(x, 3); }},
+      {error_kind::out_of_range, [&] { std::ignore = strew::index_fill_grad(x, {0}, 2); }},
       {error_kind::length_error, [&] { strew::normal_(deep, gen); }},
-      {error_kind::length_error, [&] { strew::index_fill(deep + 1, {0}, 0, 1); }},
-      {error_kind::length_error, [&] { strew::bernoulli(0.5, ints(17, 1), gen); }},
-      {error_kind::length_error, [&] { strew::borrow(x.data(), {2, 2}, {INT64_MAX, 1}); }},
-      {error_kind::length_error, [&] { strew::diagonal_scatter_grad(x, {INT64_MAX, 2}); }},
+      {error_kind::length_error, [&] { std::ignore = strew::index_fill(deep + 1, {0}, 0, 1); }},
+      {error_kind::length_error, [&] { std::ignore = strew::bernoulli(0.5, ints(17, 1), gen); }},
+      {error_kind::length_error,
+       [&] { std::ignore = strew::borrow(x.data(), {2, 2}, {INT64_MAX, 1}); }},
+      {error_kind::length_error,
+       [&] { std::ignore = strew::diagonal_scatter_grad(x, {INT64_MAX, 2}); }},
       {error_kind::length_error, [&] { static_cast<void>(strew::generator(0, 1LL << 32)); }}};
   for (const auto& [kind, mistake] : mistakes) {
     const std::string thrown = message_of<std::logic_error>(mistake);
@@ -90,11 +95,11 @@ TEST_CASE("an inner scope starts clean and passes nothing outward, and other thr
   const strew::error_scope outer;
   {
     const strew::error_scope inner;
-    strew::select(x, 0, 1);
+    std::ignore = strew::select(x, 0, 1);
     CHECK(inner.failed());
   }
   CHECK(!outer.failed());
-  strew::select(x, 0, 2);
+  std::ignore = strew::select(x, 0, 2);
   {
     const strew::error_scope inner;
     CHECK(values(strew::index_fill_(x, {0}, 0, 3)) == reals{3});

@@ -18,6 +18,10 @@ TEST_CASE("a message gives a real number as it was passed") {
                     Contains("[1.00000000001, 1.00000000002)"));
   CHECK_THROWS_WITH(strew::index_fill(make<int>({1}), {0}, 0, 2147483648.5),
                     Contains("value 2.1474836485e+09"));
+  CHECK_THROWS_WITH(strew::bernoulli_(x, 120000.0), Contains("is 120000"));
+  CHECK_THROWS_WITH(strew::bernoulli_(x, -0.00012F), Contains("is -0.00012"));
+  CHECK_THROWS_WITH(strew::bernoulli_(x, -1e-45F), Contains("is -1e-45"));
+  CHECK_THROWS_WITH(strew::bernoulli_(x, -INFINITY), Contains("is -inf"));
 #if __LDBL_MAX_10_EXP__ > 400 && defined(__GLIBCXX__)
   CHECK_THROWS_WITH(strew::index_fill_(x, {0}, 0, 1e400L), Contains("value 1e+400"));
 #endif

@@ -17,7 +17,9 @@ void check_floating_type() {
   strew::index_fill_(x, {0}, 0, 1.5);
   strew::index_fill_(x, {1}, 0, -INFINITY);
   CHECK(values(x) == reals{1.5, -INFINITY});
-  CHECK(values(strew::index_fill(make<int>({1}), {0}, 0, x[0])) == reals{1});
+  CHECK(values(strew::index_fill(make<int>({1}), {0}, 0, static_cast<T>(3.0F))) == reals{3});
+  CHECK_THROWS_WITH(strew::index_fill(make<int>({1}), {0}, 0, x[0]),
+                    doctest::Contains("1.5 is not a whole number"));
   CHECK(values(strew::index_fill(make<bfloat16>({1}), {0}, 0, x[1])) == reals{-INFINITY});
   CHECK_THROWS_WITH(strew::bernoulli_(x, x[0]), "bernoulli_: p must be in [0, 1], but is 1.5");
   CHECK_THROWS_WITH(strew::normal_(std::span<float>(), 0, x[1]),

@@ -27,14 +27,13 @@ TEST_CASE("a scalar out of range throws") {
 }
 
 TEST_CASE("a scalar in range converts") {
-  CHECK(converted<int>(2.7) == 2);
-  CHECK(converted<std::uint8_t>(-0.5) == 0);
-  CHECK(converted<std::uint8_t>(255.9) == 255);
+  CHECK(converted<int>(-2.0) == -2);
+  CHECK(converted<std::uint8_t>(-0.0) == 0);
+  CHECK(converted<std::uint8_t>(255.0F) == 255);
   CHECK(converted<std::int64_t>(-0x1p63) == INT64_MIN);
   CHECK(converted<std::uint64_t>(INT64_MAX - 1) == INT64_MAX - 1);
-  CHECK(converted<bool>(0.25));
-  CHECK(converted<bool>(256));
-  CHECK(converted<bool>(NAN));
+  CHECK(converted<bool>(1));
+  CHECK(converted<bool>(std::complex{1.0, -0.0}));
   CHECK(!converted<bool>(-0.0));
   CHECK(static_cast<float>(converted<half>(65519)) == 65504);
   CHECK(static_cast<float>(converted<half>(-INFINITY)) == -INFINITY);

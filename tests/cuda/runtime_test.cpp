@@ -98,6 +98,23 @@ TEST_CASE("a tensor that ends during a capture is freed, and the capture is unha
   CHECK(x[0] == 2);
 }
 
+TEST_CASE("a tensor and a generator may end while another stream has yet to use them") {
+  shared_vector<float> x(1000);
+  const test_stream stream;
+  {
+    strew::cuda::generator gen{strew::generator{42}};
+    strew::cuda::tensor<float> noise({1000});
+    const strew::cuda::stream_scope scope{stream.handle()};
+    strew::normal_(noise, gen);
+    strew::copy_(placed(strew::borrow(x)), strew::slice(noise, {.step = -1}));
+  }
+  REQUIRE(cudaStreamSynchronize(nullptr) == cudaSuccess);
+  REQUIRE(cudaStreamSynchronize(stream.handle()) == cudaSuccess);
+  std::vector<float> expected(1000);
+  strew::normal_(expected, strew::generator{42});
+  CHECK(std::equal(expected.rbegin(), expected.rend(), x.begin()));
+}
+
 TEST_CASE("a checked call on one stream leaves the capture of another alone") {
   shared_vector<float> x(3);
   shared_vector<int> index(100, 1);
@@ -122,9 +139,11 @@ TEST_CASE("another GPU's tensor is refused, and is freed there") {
   const users_pool users;
   std::optional<strew::cuda::tensor<float>> made(strew::cuda::tensor<float>({1000}));
   REQUIRE(cudaSetDevice(1) == cudaSuccess);
-  CHECK(message_of<std::invalid_argument>([&] { strew::index_fill_(*made, {0}, 0, 1); })
-            .starts_with(
-                "index_fill_: a tensor is on GPU 0, which the current one, GPU 1, cannot reach"));
+  const auto message =
+      message_of<std::invalid_argument>([&] { strew::index_fill_(*made, {0}, 0, 1); });
+  CHECK(message.starts_with(
+      "index_fill_: a tensor is on GPU 0, which the current one, GPU 1, cannot reach"));
+  CHECK(message.find("cudaMemPoolSetAccess") != std::string::npos);
   made.reset();
   int current = 0;
   CHECK((cudaGetDevice(&current) == cudaSuccess && current == 1));

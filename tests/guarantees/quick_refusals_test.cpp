@@ -25,7 +25,7 @@ TEST_CASE("an expression is evaluated once, and only for a call whose shapes fit
   CHECK_THROWS_AS(strew::index_fill(counted, {0}, 1, 0), std::out_of_range);
   CHECK_THROWS_AS(strew::normal_(other, counted, 1), std::invalid_argument);
   CHECK(evaluated == 0);
-  strew::masked_scatter_grad(counted, {4}, bytes{1, 0, 0, 1}, {2});
+  std::ignore = strew::masked_scatter_grad(counted, {4}, bytes{1, 0, 0, 1}, {2});
   CHECK(evaluated == 4);
 }
 

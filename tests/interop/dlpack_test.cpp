@@ -47,7 +47,7 @@ void check_only_type(int code, int bits) {
       if (tried_code == code && tried_bits == bits) {
         CHECK(strew::borrow<T>(source.tensor).size() == 2);
       } else {
-        CHECK_THROWS_AS(strew::borrow<T>(source.tensor), std::invalid_argument);
+        CHECK_THROWS_AS(std::ignore = strew::borrow<T>(source.tensor), std::invalid_argument);
       }
     }
   }
@@ -158,6 +158,15 @@ TEST_CASE_FIXTURE(exported, "dlpack: a versioned tensor") {
     managed.flags = ~std::uint64_t{1};
     strew::borrow<float>(managed)(1, 2) = -1;
     CHECK(memory[5] == -1);
+  }
+  SUBCASE("is no destination if it is a copy, which its producer would never see") {
+    managed.flags = 2;
+    const auto copy = strew::borrow<float>(managed);
+    CHECK_THROWS_WITH_AS(strew::fill_(strew::select(copy, 0, 0), 9),
+                         doctest::Contains("export with copy=False"), std::invalid_argument);
+    CHECK(elements(copy) == std::vector<float>{0, 1, 2, 3, 4, 5});
+    strew::fill_(strew::borrow<float>(managed.dl_tensor), 9);
+    CHECK(memory[0] == 9);
   }
   SUBCASE("gives only a const view if it is read-only") {
     managed.flags = DLPACK_FLAG_BITMASK_READ_ONLY;

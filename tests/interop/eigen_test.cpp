@@ -260,3 +260,40 @@ TEST_CASE_TEMPLATE("eigen: 16-bit floats are sampled and summed", T, Eigen::half
   strew::index_add_(total, std::vector<int>(4096, 0), 0, std::vector<T>(4096, T(1.0F)));
   CHECK(static_cast<float>(total[0]) == 4096);
 }
+
+TEST_CASE("Eigen: a column vector is not repeated across rows") {
+  Eigen::Matrix2f m = Eigen::Matrix2f::Zero();
+  const Eigen::Vector2f v(1, 2);
+  const Eigen::Array<bool, 2, 1> first(true, false);
+  const doctest::Contains advice("pass its .transpose() for that, or strew::unsqueeze");
+  CHECK_THROWS_WITH_AS(strew::masked_fill_(m, first, 1), advice, std::invalid_argument);
+  CHECK_THROWS_WITH(strew::masked_select(m, v.array() > 1), advice);
+  CHECK_THROWS_WITH(strew::masked_select(v, m.array() > 1), advice);
+  CHECK_THROWS_WITH(strew::masked_fill_(m, m.array() < 1, v), advice);
+  CHECK_THROWS_WITH(strew::masked_scatter_grad(m, {2, 2}, first, {2}), advice);
+  CHECK_THROWS_WITH(strew::copy_(m, m.col(0) + v), advice);
+  CHECK_THROWS_WITH(strew::index_add_(m, {0, 1}, 1, v), advice);
+  CHECK_THROWS_WITH(strew::index_get(m, strew::at(Eigen::Vector2i(0, 1), Eigen::Matrix2i::Zero())),
+                    advice);
+  CHECK_THROWS_WITH(strew::normal_(m, v, 1), advice);
+  CHECK_THROWS_WITH(strew::normal(v, m), advice);
+  CHECK(m.isZero());
+  CHECK(contents(strew::copy_(m, v.transpose())).elements == std::vector<float>{1, 2, 1, 2});
+  CHECK(contents(strew::copy_(m, strew::unsqueeze(v, -1))).elements ==
+        std::vector<float>{1, 1, 2, 2});
+}
+
+TEST_CASE("Eigen: a column vector fills one column, or one row") {
+  const Eigen::Matrix2f m = Eigen::Matrix2f::Zero();
+  const Eigen::Vector2f v(1, 2);
+  const auto items = [](const xt::xarray<float>& x) { return contents(strew::borrow(x)).elements; };
+  CHECK(items(strew::slice_scatter(m, v, {.axis = 1, .start = 1})) ==
+        std::vector<float>{0, 1, 0, 2});
+  CHECK(items(strew::slice_scatter(m, v, {.start = 1})) == std::vector<float>{0, 0, 1, 2});
+  CHECK(items(strew::index_copy(m, {0}, 1, v * 2)) == std::vector<float>{2, 0, 4, 0});
+  CHECK(items(strew::index_copy(m, {0}, 0, v)) == std::vector<float>{1, 2, 0, 0});
+  const Eigen::MatrixXf tall = v;
+  CHECK(items(strew::masked_fill(tall, v.array() > 1, 9)) == std::vector<float>{1, 9});
+  CHECK(items(strew::masked_select(v, tall.array() > 1)) == std::vector<float>{2});
+  CHECK(items(strew::normal(v, tall * 0)) == std::vector<float>{1, 2});
+}

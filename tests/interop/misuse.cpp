@@ -31,14 +31,14 @@ void misuse(Eigen::MatrixXf& m, Eigen::VectorXf& v, Eigen::Tensor<float, 2>& t, 
     strew::slice_scatter_(std::forward<decltype(x)>(x), value, {.axis = 0});
   };
   const std::vector<int> rows{2, 0, 1};
-  assign(v.reverse(), 1);                  // error: destination has no strided memory
-  assign(m(rows, Eigen::seq(0, 4, 2)), 1); // error: destination has no strided memory
-  assign(m(rows, rows).diagonal(), 1);     // error: destination has no strided memory
-  assign(t.chip(0, 0), 1);                 // error: destination has no strided memory
-  assign(Eigen::MatrixXf(2, 2), 1);        // error: temporary that owns its data
-  assign(std::as_const(m).row(0), 1);      // error: destination is const
-  assign(v, scaled);                       // error: accessor is not a plain pointer
-  assign(v, irregular);                    // error: layout is not strided
-  strew::borrow<long double>(dl);          // error: DLPack has no code
+  assign(v.reverse(), 1);                       // error: destination has no strided memory
+  assign(m(rows, Eigen::seq(0, 4, 2)), 1);      // error: destination has no strided memory
+  assign(m(rows, rows).diagonal(), 1);          // error: destination has no strided memory
+  assign(t.chip(0, 0), 1);                      // error: destination has no strided memory
+  assign(Eigen::MatrixXf(2, 2), 1);             // error: temporary that owns its data
+  assign(std::as_const(m).row(0), 1);           // error: destination is const
+  assign(v, scaled);                            // error: accessor is not a plain pointer
+  assign(v, irregular);                         // error: layout is not strided
+  std::ignore = strew::borrow<long double>(dl); // error: DLPack has no code
 }
 #endif

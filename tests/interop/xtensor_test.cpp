@@ -62,9 +62,11 @@ auto like_numpy(T* first, const std::vector<std::size_t>& shape,
 
 struct python_object {
   std::ptrdiff_t byte_stride;
+  int flags;
 };
 
 const std::ptrdiff_t* PyArray_STRIDES(const python_object* array) { return &array->byte_stride; }
+int PyArray_FLAGS(const python_object* array) { return array->flags; }
 
 class python_vector;
 
@@ -81,8 +83,8 @@ namespace {
 /// Has the members of xtensor-python's containers, which keep NumPy's own strides to themselves.
 class python_vector : public xt::xcontainer<python_vector>, public xt::xexpression<python_vector> {
 public:
-  explicit python_vector(std::ptrdiff_t byte_stride)
-      : object_{byte_stride}, strides_{byte_stride / 4} {}
+  explicit python_vector(std::ptrdiff_t byte_stride, bool is_writeable = true)
+      : object_{byte_stride, is_writeable ? 0x0501 : 0x0101}, strides_{byte_stride / 4} {}
 
   const void* ptr() const { return &object_; }
   const auto& shape_impl() const { return shape_; }
@@ -321,7 +323,7 @@ TEST_CASE("xtensor: parts that do not broadcast are an error like any other") {
   xt::xarray<float> b{1, 2};
   const auto is_refused = [](const auto& mask) {
     const strew::error_scope errors;
-    strew::count_nonzero(mask);
+    std::ignore = strew::count_nonzero(mask);
     CHECK(errors.kind() == strew::error_kind::invalid_argument);
   };
   is_refused(a > b);
@@ -410,4 +412,18 @@ TEST_CASE("xtensor-python: a byte stride must be a multiple of the element size"
   CHECK(holds(python_vector(8)) == listing{{2}, {0, 2}});
   CHECK_THROWS_WITH_AS(holds(python_vector(5)), doctest::Contains("axis 0 steps by 5 bytes"),
                        std::invalid_argument);
+}
+
+TEST_CASE("xtensor-python: a read-only array is an input, and no destination") {
+  python_vector frozen(4, false);
+  python_vector open(4);
+  const doctest::Contains cause("writeable flag is false");
+  CHECK_THROWS_WITH_AS(strew::fill_(frozen, 9), cause, std::invalid_argument);
+  CHECK_THROWS_WITH(strew::normal_(xt::view(frozen, range(0, 1))), cause);
+  CHECK_THROWS_WITH(strew::fill_(strew::unsqueeze(frozen, 0), 9), cause);
+  CHECK_THROWS_WITH(strew::index_select(strew::into(frozen), open, {1, 1}), cause);
+  CHECK_THROWS_WITH(strew::index_select(strew::into(strew::borrow(frozen)), open, {1, 1}), cause);
+  strew::copy_(open, strew::slice(frozen, {.step = -1}));
+  CHECK(holds(open) == listing{{2}, {1, 0}});
+  CHECK(holds(frozen) == listing{{2}, {0, 1}});
 }

@@ -132,7 +132,7 @@ TEST_CASE("a shard must lie within its tensor") {
   CHECK_THROWS_AS(strew::shard(gen, {4, 4}, {0}), std::invalid_argument);
   CHECK_THROWS_AS(strew::shard(gen, {1LL << 32, 1LL << 32}, {0, 0}), std::length_error);
   CHECK((values(x) == reals(6, 0) && gen == strew::generator{1}));
-  strew::normal(0, 1, {0, 3}, strew::shard(gen, {4, 4}, {4, 0}));
+  std::ignore = strew::normal(0, 1, {0, 3}, strew::shard(gen, {4, 4}, {4, 0}));
   CHECK(gen.position() == 16);
 }
 

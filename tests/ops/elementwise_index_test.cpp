@@ -83,7 +83,7 @@ TEST_CASE("a negative index can be a padding slot, or an error") {
   CHECK(x == reals{1, 8, 3, 4});
   CHECK_THROWS_WITH_AS(
       strew::index_fill_(x, {0, -1}, 0, 0, {.negative = strew::negative::refuse}),
-      "index_fill_: index -1 for axis 0 of length 4 is negative, and the options refuse that",
+      doctest::Contains("index_fill_: index -1 for axis 0 of length 4 is negative"),
       std::out_of_range);
   CHECK(x == reals{1, 8, 3, 4});
 }

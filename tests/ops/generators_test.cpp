@@ -15,7 +15,7 @@ TEST_CASE("a generator's text is the same under any locale and flags") {
   gen.discard(1234567);
   std::stringstream text;
   text.imbue(std::locale(text.getloc(), new grouping));
-  text << std::hex << std::setw(80) << gen << '\n' << strew::generator{};
+  text << std::hex << std::setw(80) << gen << '\n' << strew::generator{0};
   CHECK(text.str() == "philox1:18446744073709551615:4000000000:1234567\nphilox1:0:0:0");
   strew::generator first;
   strew::generator second{5};
@@ -43,7 +43,7 @@ TEST_CASE("derive depends on the seed, the stream and the key alone") {
 
 TEST_CASE("the default generator's state can be saved and restored") {
   strew::seed(strew::generator{5, 6});
-  strew::normal(0, 1, {7});
+  std::ignore = strew::normal(0, 1, {7});
   strew::generator saved = strew::default_state();
   CHECK((saved.stream() == 6 && saved.position() == 7));
   const auto first = strew::normal(0, 1, {9});
@@ -61,7 +61,7 @@ TEST_CASE("bit_generator follows its generator") {
   CHECK(gen.position() == 300);
   gen = strew::generator{1};
   CHECK(bits() == words[0]);
-  strew::bernoulli(0.5, {200}, gen);
+  std::ignore = strew::bernoulli(0.5, {200}, gen);
   CHECK(bits() == words[201]);
   gen = strew::generator{2};
   gen.discard(202);

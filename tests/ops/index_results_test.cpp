@@ -30,21 +30,23 @@ TEST_CASE("argtopk takes the earlier of equals, and a NaN as the greatest") {
   CHECK(values(strew::argtopk(std::array{false, true, true}, 2)) == reals{1, 2});
   CHECK(values(strew::argtopk(std::vector<std::uint64_t>{1, UINT64_MAX}, 1)) == reals{1});
   CHECK(values(strew::argtopk(-make<int>({2, 2}, {4, 1, 3, 2}), 1, 0)) == reals{1, 0});
-  CHECK(message_of<std::invalid_argument>([&] { strew::argtopk(x, -1); }) ==
+  CHECK(message_of<std::invalid_argument>([&] { std::ignore = strew::argtopk(x, -1); }) ==
         "argtopk: k is -1, but axis -1 has length 5");
 }
 
 TEST_CASE("per_row names a wrong count or rank") {
   std::vector<strew::generator> gens(2);
+  const std::vector before = gens;
   const auto rows = strew::per_row(gens);
-  CHECK(message_of<std::invalid_argument>([&] { strew::normal(0, 1, {3, 2}, rows); }) ==
-        "normal: per_row has 2 generators, but the shape (3, 2) has 3 rows");
   CHECK(message_of<std::invalid_argument>([&] {
-          strew::multinomial(std::vector{1.0, 1.0}, 2, true, rows);
+          std::ignore = strew::normal(0, 1, {3, 2}, rows);
+        }) == "normal: per_row has 2 generators, but the shape (3, 2) has 3 rows");
+  CHECK(message_of<std::invalid_argument>([&] {
+          std::ignore = strew::multinomial(std::vector{1.0, 1.0}, 2, true, rows);
         }) == "multinomial: per_row needs weights of rank 2 or more, but the shape is (2)");
   CHECK_THROWS_AS(strew::randint(0, 9, {}, rows), std::invalid_argument);
   CHECK_THROWS_AS(strew::multinomial(make({2, 1}, {1, 0}), 1, true, rows), std::invalid_argument);
-  CHECK((gens == std::vector<strew::generator>(2)));
+  CHECK((gens == before));
 }
 
 } // namespace

@@ -16,7 +16,7 @@ TEST_CASE("a plain enum is an integer") {
   strew::index_put_(x, strew::at(first_row, std::vector{first_row}), last_row);
   CHECK(values(x) == reals{-1, 1, 2, 1});
   CHECK(x(second_row, first_row) == 2);
-  CHECK(values(strew::index_select(x, last_row)) == reals{2, 1});
+  CHECK(values(strew::index_select(x, second_row)) == reals{2, 1});
   CHECK(values(strew::randint(second_row, two_rows, std::array{two_rows})) == reals{1, 1});
   CHECK(values(strew::normal(two_rows, first_row, {second_row})) == reals{2});
   CHECK(strew::randperm(two_rows, strew::generator{second_row, two_rows}.derive(last_row)).size() ==
@@ -45,7 +45,7 @@ TEST_CASE("a bound or an index may be at the limit of its own type") {
 
 TEST_CASE("an empty shard may lie beyond the end") {
   strew::generator gen;
-  strew::normal(0, 1, {0, 2}, strew::shard(gen, {5, 2}, {6, 0}));
+  std::ignore = strew::normal(0, 1, {0, 2}, strew::shard(gen, {5, 2}, {6, 0}));
   CHECK(gen.position() == 10);
   CHECK_THROWS_AS(strew::normal(0, 1, {0, 2}, strew::shard(gen, {5, 2}, {6, 1})),
                   std::invalid_argument);
@@ -80,13 +80,17 @@ TEST_CASE("ranks, axes and lists that an op cannot take are refused") {
     call();
     return errors.kind();
   };
-  CHECK(kind_of([&] { strew::index_select(x, make<int>(ints(16, 1))); }) == length_error);
+  CHECK(kind_of([&] { std::ignore = strew::index_select(x, make<int>(ints(16, 1))); }) ==
+        length_error);
   CHECK(kind_of([&] { strew::tensor_scatter_(x, 1, {0}, 2); }) == out_of_range);
   CHECK(kind_of([&] { strew::slice_scatter_(x, 1, {0}, {0}, {0}, too_long); }) == length_error);
   CHECK(kind_of([&] { strew::slice_scatter_(x, 1, {0}, {0}, {0}, {1, 1}); }) == invalid_argument);
-  CHECK(kind_of([&] { strew::masked_scatter_grad(x, {2, 2}, bytes(3), {1}); }) == invalid_argument);
-  CHECK(kind_of([&] { strew::multinomial(make({}, {1}), 1, true); }) == invalid_argument);
-  CHECK(kind_of([&] { strew::multinomial(make({1}, {1}), -1, true); }) == invalid_argument);
+  CHECK(kind_of([&] { std::ignore = strew::masked_scatter_grad(x, {2, 2}, bytes(3), {1}); }) ==
+        invalid_argument);
+  CHECK(kind_of([&] { std::ignore = strew::multinomial(make({}, {1}), 1, true); }) ==
+        invalid_argument);
+  CHECK(kind_of([&] { std::ignore = strew::multinomial(make({1}, {1}), -1, true); }) ==
+        invalid_argument);
 }
 
 TEST_CASE("an expression that there is no memory for is an error like any other") {

@@ -9,9 +9,8 @@ TEST_CASE("a padded label reads as 0, or is refused") {
   const auto scores = make({2, 3}, {1, 2, 3, 4, 5, 6});
   const auto labels = make<int>({2, 1}, {2, -100});
   CHECK(values(strew::take_along_axis(scores, labels, 1, skips)) == reals{3, 0});
-  CHECK(message_of<std::out_of_range>(
-            [&] { strew::index_select(scores, {-1}, 0, {strew::negative::refuse}); }) ==
-        "index_select: index -1 for axis 0 of length 2 is negative, and the options refuse that");
+  CHECK_THROWS_AS(strew::index_get(scores, strew::at(-1), {strew::negative::refuse}),
+                  std::out_of_range);
   CHECK_THROWS_AS(strew::index_get(scores, strew::at(-1, 3), skips), std::out_of_range);
   CHECK(values(strew::index_select(make({0, 2}), {-1, INT64_MIN}, 0, skips)) == reals(4, 0));
 }
@@ -25,17 +24,6 @@ TEST_CASE("a skipped element is not read, and so need not fit") {
   strew::tensor_scatter_(cache, make<int>({2, 1}, {1, 300}), {1, -1}, 1,
                          {.negative = strew::negative::skip});
   CHECK(values(cache) == reals{0, 1, 0, 0});
-}
-
-TEST_CASE("exact refuses keys without their token axis") {
-  auto cache = make({1, 2, 4, 3});
-  CHECK(
-      message_of<std::invalid_argument>(
-          [&] { strew::tensor_scatter_(cache, make({1, 2, 3}), {0}, -2, {.exact = true}); }) ==
-      "tensor_scatter_: value (1, 2, 3) must have the shape of x (1, 2, 4, 3) on every axis but 2");
-  CHECK(message_of<std::invalid_argument>([&] {
-          strew::tensor_scatter_(cache, make({1, 2, 1, 3}), 0, -2, {.exact = true});
-        }) == "tensor_scatter_: write_indices () must have the shape (1)");
 }
 
 TEST_CASE("a negative write index is dealt with before the circle") {

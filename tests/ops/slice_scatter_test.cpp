@@ -44,7 +44,7 @@ TEST_CASE("slice_scatter does not drop a write past the end of a cache") {
           strew::slice_scatter_(cache, token, {.start = 4096, .stop = 4097});
         }) == "slice_scatter_: range 4096:4097 lies outside axis 0 of length 4096, so value would "
               "be dropped");
-  strew::slice_scatter_(cache, token, {.start = 4096});
+  strew::slice_scatter_(cache, token, {.start = 4096, .stop = INT64_MAX});
   strew::slice_scatter_(cache, 1, {.start = 4096, .stop = 4097});
   CHECK(values(cache) == reals(8192, 0));
 }

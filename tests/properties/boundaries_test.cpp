@@ -78,6 +78,7 @@ TEST_CASE("four indices match the reference") {
         t.how = reads ? form::fresh : t.how;
         t.stop_aliasing();
         const auto x = t.x<T>(shape);
+        t.negative = t.negative_by_op = strew::negative::wrap;
         const strew::scatter_options options = reads ? strew::scatter_options() : t.options(true);
         const ints list{t.between(1, 3), t.between(1, t.one_in(10) ? 1500 : 6)};
         const auto i = t.indices<std::int64_t>(t.broadcastable(list), shape[0]);

@@ -89,6 +89,29 @@ TEST_CASE("each Bernoulli element depends on its position and p alone") {
   });
 }
 
+TEST_CASE("a parameter of integers acts as one of doubles") {
+  // The last is just above a tie between two floats, and on it once it is a double.
+  shared_vector<std::int64_t> whole{0, 1, 7, (std::int64_t{1} << 60) + (std::int64_t{1} << 36) + 1};
+  shared_vector<double> real(whole.size());
+  std::ranges::transform(whole, real.begin(),
+                         [](std::int64_t n) { return static_cast<double>(n); });
+  const auto agree = [&](std::int64_t count, const auto& draw) {
+    const auto from = [&](auto& given) {
+      return read_result(draw(placed(strew::borrow(given.data(), {count})), strew::generator{3}))
+          .items;
+    };
+    return from(whole) == from(real);
+  };
+  CHECK(agree(4, [](const auto& mean, auto gen) { return strew::normal<float>(mean, 1, gen); }));
+  CHECK(agree(3, [](const auto& rate, auto gen) { return strew::poisson(rate, {50, 3}, gen); }));
+  CHECK(agree(
+      3, [](const auto& weights, auto gen) { return strew::multinomial(weights, 99, true, gen); }));
+  whole[1] = -1;
+  CHECK(message_of<std::invalid_argument>([&] {
+          return strew::multinomial(placed(strew::borrow(whole)), 1, true);
+        }) == "multinomial: weights must be finite and at least 0, but holds -1");
+}
+
 TEST_CASE("each continuous element depends on its position and parameters alone") {
   const auto normal = [](const auto& x, const auto& mean, const auto& std, auto&& gen) {
     strew::normal_(x, mean, std, gen);
@@ -285,14 +308,14 @@ TEST_CASE("bounds for each row or column give what their scalars would") {
         const naive::tensor<float> lows = read(low);
         const auto reference = [&] {
           naive::tensor<float> result{shape};
-          strew::generator gen;
+          strew::generator gen{0};
           naive::for_each_index(shape, [&](const ints& index) {
             strew::uniform_(strew::borrow(&result[index], {}), lows[index], 20, gen);
           });
           return result;
         };
         t.check<float>(x, reference, {[&](const auto& first) {
-                         strew::uniform_(first, placed(low), 20, strew::generator{});
+                         strew::uniform_(first, placed(low), 20, strew::generator{0});
                        }});
       },
       25);
@@ -318,7 +341,7 @@ TEST_CASE("a bad parameter is reported with its row") {
   const auto message = [&](const ints& shape, const ints& strides) {
     const auto weights = placed(strew::borrow(memory.data(), shape, strides));
     return message_of<std::invalid_argument>(
-        [&] { strew::multinomial(weights, 1, true, strew::generator{}); });
+        [&] { return strew::multinomial(weights, 1, true, strew::generator{0}); });
   };
   CHECK(message({3, 2}, {2, 1}) ==
         "multinomial: weights must be finite and at least 0, but holds -2 in row 2");

@@ -107,6 +107,7 @@ TEST_CASE("index_fill_grad matches the reference") {
     t.stop_aliasing();
     const ints shape = t.shape();
     const random_listing list(t, shape);
+    t.negative = strew::negative::wrap;
     t.with_indices(list.extents, list.length, [&](const auto& index) {
       check_gradients(
           t, shape, {},

@@ -18,6 +18,7 @@ TEST_CASE("index_fill matches the reference") {
     const auto x = t.x<T>(shape);
     const random_listing list(t, shape);
     const auto value = t.tensor<T>({});
+    t.negative_by_op = strew::negative::wrap;
     const strew::index_options options{t.options(false).negative};
     t.with_indices(list.extents, list.length, [&](const auto& index) {
       t.check<T>(
@@ -135,6 +136,7 @@ TEST_CASE("index_get matches the reference") {
       return naive::indexed(at_least_one(at_least_one(shape, 0), 1), 0,
                             {{pair.first}, {pair.second}});
     });
+    t.negative_by_op = strew::negative::wrap;
     const strew::index_options options{t.options(false).negative};
     const auto rows = t.indices<std::int64_t>(pair.first, shape[0]);
     t.stop_aliasing();
@@ -150,6 +152,46 @@ TEST_CASE("index_get matches the reference") {
   });
 }
 
+TEST_CASE("coordinates give what their columns would") {
+  for_all(
+      [](trial& t) {
+        using T = std::uint32_t;
+        const bool gathers = t.one_in(2);
+        t.how = gathers ? form::fresh : form::in_place;
+        t.negative_by_op = strew::negative::wrap;
+        const ints shape = t.shape(1);
+        const auto x = t.x<T>(shape);
+        const std::int64_t axes = t.between(1, std::ssize(shape));
+        ints list(static_cast<std::size_t>(t.between(0, 2)));
+        std::ranges::generate(list, [&] { return t.between(0, 5); });
+        ints extents = list;
+        extents.push_back(axes);
+        const strew::index_options options{t.options(false).negative};
+        const auto value = t.tensor<T>({});
+        const auto all = t.indices<std::int32_t>(
+            extents, *std::min_element(shape.begin(), shape.begin() + axes));
+        const auto reference = [&] {
+          const naive::indices given = read_indices(all);
+          std::vector<naive::indices> columns;
+          for (std::int64_t axis = 0; axis < axes; ++axis) {
+            columns.push_back(naive::gather(given, naive::one_slice(extents, -1, axis)));
+          }
+          const naive::region where = naive::indexed(shape, 0, columns, t.negative);
+          return gathers ? naive::gather(read(x), where)
+                         : naive::scatter(read(x), where, read(value));
+        };
+        t.check<T>(x, reference,
+                   {[&](const auto& self) {
+                      strew::index_put_(self, strew::coordinates(placed(all)), placed(value),
+                                        {.negative = options.negative});
+                    },
+                    [&](const auto& self) {
+                      return strew::index_get(self, strew::coordinates(placed(all)), options);
+                    }});
+      },
+      2);
+}
+
 TEST_CASE("tensor_scatter matches the reference") {
   for_all_sizes([]<class T>(trial& t, T) {
     const ints shape = t.shape(2);
@@ -162,7 +204,7 @@ TEST_CASE("tensor_scatter matches the reference") {
     const bool circular = t.one_in(2);
     const strew::cache_options options{circular, t.one_in(3), t.options(false).negative};
     const bool broadcasts = !options.exact || t.one_in(4);
-    if (options.exact || options.negative == strew::negative::wrap) {
+    if (options.exact || t.negative == strew::negative::wrap) {
       t.stop_spoiling(); // either may be the call's one error
     }
     const auto value = t.tensor<T>(broadcasts ? t.broadcastable(window, true) : window);

@@ -3,6 +3,18 @@
 namespace testing {
 namespace {
 
+/// The elements of the last axes of `shape` along which the mask repeats.
+std::int64_t row_picked_by(const strew::tensor_view<std::uint8_t>& mask, ints shape) {
+  std::int64_t row = 1;
+  for (std::size_t a = mask.rank(); !shape.empty(); shape.pop_back()) {
+    if (a > 0 && mask.shape()[--a] != 1 && mask.strides()[a] != 0) {
+      break;
+    }
+    row *= shape.back();
+  }
+  return row;
+}
+
 TEST_CASE("masked_scatter matches the reference") {
   const gate_watch watch;
   for_all_sizes([]<class T>(trial& t, T) {
@@ -22,7 +34,14 @@ TEST_CASE("masked_scatter matches the reference") {
         t.tensor<T>(needed % columns == 0 ? ints{needed / columns, columns} : ints{needed});
     const auto rule = exact ? strew::exact : decltype(strew::exact){};
     t.check<T>(
-        x, [&] { return naive::masked_scatter(read(x), read(mask), read(value), exact); },
+        x,
+        [&] {
+          const std::int64_t row =
+              row_picked_by(mask, naive::common_shape(shape_of(x), shape_of(mask)));
+          naive::require(!exact || value.rank() < 2 || needed == 0 || row < 2 || row == columns ||
+                         row == needed);
+          return naive::masked_scatter(read(x), read(mask), read(value), exact);
+        },
         STREW_TEST_FORMS(masked_scatter, mask, value, rule));
   });
 }

@@ -97,6 +97,7 @@ TEST_CASE("index_put matches the reference") {
     const random_pair pair(t, shape);
     const auto value = terms_of<T>(
         t, value_shape(t, [&] { return naive::indexed(shape, 0, {{pair.first}, {pair.second}}); }));
+    t.negative_by_op = strew::negative::wrap;
     const strew::scatter_options options = t.options(true);
     const auto rows = t.indices<std::int64_t>(pair.first, shape[0]);
     t.stop_aliasing();
@@ -114,6 +115,55 @@ TEST_CASE("index_put matches the reference") {
   for_all_numbers(property);
   // Doubles need no wider tally, so more of these pass the gate.
   for_all([&](trial& t) { property(t, double{}, double{}); });
+}
+
+/// Bytes that another library takes for bools.
+device_view<bool> as_bools(shared_vector<std::uint8_t>& memory) {
+  return placed(strew::borrow(reinterpret_cast<bool*>(memory.data()), {memory.size()}));
+}
+
+TEST_CASE("any byte but 0 is a true bool, and a reduction writes 0 or 1") {
+  using enum strew::reduction;
+  for (const std::size_t size : {4U, 400U}) {
+    for (const strew::reduction how : {add, mul, min, max}) {
+      for (const bool include_self : {true, false}) {
+        shared_vector<std::uint8_t> x(size);
+        shared_vector<std::uint8_t> terms(size);
+        reals expected(size);
+        for (std::size_t i = 0; i < size; ++i) {
+          x[i] = std::array<std::uint8_t, 4>{1, 128, 0, 255}[i % 4];
+          terms[i] = std::array<std::uint8_t, 4>{2, 128, 6, 0}[i % 4];
+          const int ones = (x[i] != 0 ? 1 : 0) + (terms[i] != 0 ? 1 : 0);
+          const bool both = ones >= (how == add || how == max ? 1 : 2);
+          expected[i] = (include_self ? both : terms[i] != 0) ? 1 : 0;
+        }
+        strew::index_reduce_(strew::unsqueeze(as_bools(x), 0), {0}, 0, as_bools(terms),
+                             {how, include_self});
+        settle();
+        CHECK(values(x) == expected);
+      }
+    }
+    shared_vector<std::uint8_t> x(size);
+    std::ranges::copy(std::array<std::uint8_t, 4>{0, 1, 128, 255}, x.end() - 4);
+    const auto last = std::ssize(x) - 1;
+    CHECK(read_result(strew::argtopk(as_bools(x), 4)).items == ints{last - 2, last - 1, last, 0});
+    CHECK(read_result(strew::argtopk(as_bools(x), size, 0, strew::smallest)).items.back() == last);
+  }
+}
+
+TEST_CASE("a mean of 64-bit integers does not overflow") {
+  const auto mean_of = []<class T>(std::initializer_list<T> given) {
+    shared_vector<T> terms(given);
+    shared_vector<T> x(1);
+    strew::index_reduce_(placed(strew::borrow(x)), std::vector<int>(terms.size()), 0,
+                         placed(strew::borrow(terms)), {strew::reduction::mean, false});
+    settle();
+    return x[0];
+  };
+  CHECK(mean_of({INT64_MAX, INT64_MAX, INT64_MAX - 4}) == INT64_MAX - 2);
+  CHECK(mean_of({INT64_MIN, INT64_MIN + 1, INT64_MIN + 4}) == INT64_MIN + 1);
+  CHECK(mean_of({INT64_MIN, INT64_MAX}) == -1);
+  CHECK(mean_of({UINT64_MAX, UINT64_MAX, UINT64_MAX, std::uint64_t{3}}) == std::uint64_t{3} << 62);
 }
 
 } // namespace

@@ -54,15 +54,39 @@ reals draws_of_forked_child() {
   return drawn;
 }
 
-TEST_CASE("forked children draw numbers of their own, unless the process was seeded") {
-  strew::detail::process_stream.seeded_by =
-      strew::detail::shared_stream::origin::none; // as at start-up
+TEST_CASE("forked children draw numbers of their own, which repeat after a seed") {
+  const auto run = [] {
+    return std::vector{draws_of_forked_child(), draws_of_forked_child(), default_draws(64)};
+  };
+  const auto are_distinct = [](const std::vector<reals>& all) {
+    return all[0] != all[1] && all[0] != all[2] && all[1] != all[2];
+  };
+  strew::detail::process_stream = {}; // as at start-up
+  CHECK(are_distinct(run()));
+  CHECK(are_distinct(run()));
+  strew::seed(5);
+  const std::vector<reals> seeded = run();
+  CHECK(are_distinct(seeded));
+  CHECK(seeded[2] == values(strew::uniform<double>(0, 1, {64}, strew::generator{5})));
+  strew::seed(5);
+  CHECK(run() == seeded);
+  strew::seed(strew::default_state());
+  CHECK(run()[0] != seeded[0]);
+}
+
+TEST_CASE("each generator without a seed is a new one, and they repeat after a seed") {
+  strew::seed(5);
+  std::vector<strew::generator> gens(3);
+  const std::vector first = gens;
+  const auto rows = strew::uniform<double>(0, 1, {3, 1}, strew::per_row(gens));
+  CHECK((rows(0, 0) != rows(1, 0) && rows(0, 0) != rows(2, 0) && rows(1, 0) != rows(2, 0)));
+  CHECK(strew::default_state() == strew::generator{5});
+  CHECK(first[0] != strew::generator{5}.derive(0));
+  strew::seed(5);
   default_draws(1);
-  const reals first = draws_of_forked_child();
-  CHECK(first != draws_of_forked_child());
-  CHECK(first != default_draws(64));
-  strew::seed(1);
-  CHECK(draws_of_forked_child() == values(strew::uniform<double>(0, 1, {64}, strew::generator{1})));
+  CHECK((std::vector<strew::generator>(3) == first));
+  strew::seed(strew::default_state()); // as when a run goes on from a checkpoint
+  CHECK(strew::generator() != first[0]);
 }
 
 } // namespace

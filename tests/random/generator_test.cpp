@@ -8,7 +8,7 @@ TEST_CASE("a generator is its seed, stream and position") {
   CHECK(gen.seed() == UINT64_MAX);
   CHECK(gen.stream() == 7);
   strew::generator copy = gen;
-  strew::bernoulli(0.5, {3, 5}, gen);
+  std::ignore = strew::bernoulli(0.5, {3, 5}, gen);
   CHECK(gen.position() == 15);
   CHECK(gen != copy);
   copy.discard(15);

@@ -88,6 +88,48 @@ TEST_CASE("torch_generator turns a uniform value that rounds to high into low") 
   check_close(x, {64, 64, 65, 64, 65, 65, 64.5, 65.5, 64, 64.5, 64, 65}, 1e-6);
 }
 
+TEST_CASE_TEMPLATE("per_row gives each of PyTorch's generators its own row", G,
+                   strew::torch_generator, strew::torch_cuda_generator) {
+  for (const int length : {3, 19, 5000}) {
+    std::vector gens{G{42}, G{7}};
+    std::vector alone = gens;
+    std::vector<float> memory(2 * static_cast<std::size_t>(length + 1));
+    const auto rows = strew::borrow(memory.data(), {2, length}, {length + 1, 1});
+    for (int call = 0; call < 2; ++call) {
+      strew::normal_(rows, strew::per_row(gens));
+      for (const std::size_t row : {0U, 1U}) {
+        CHECK(strew::as_xtensor(strew::select(rows, 0, row)) ==
+              strew::normal(0, 1, {length}, alone[row]));
+      }
+    }
+    CHECK((gens == alone));
+  }
+}
+
+TEST_CASE("per_row replays multinomial too") {
+  std::vector gens{strew::torch_generator{1}, strew::torch_generator{2}};
+  const auto weights = strew::uniform(0, 1, {2, 50}, strew::generator{0});
+  const auto drawn = strew::multinomial(weights, 9, false, strew::per_row(gens));
+  CHECK(xt::view(drawn, 1) ==
+        strew::multinomial(xt::view(weights, 1), 9, false, strew::torch_generator{2}));
+}
+
+TEST_CASE("a replay that could not match is refused") {
+  xt::xarray<float> x = xt::ones<float>({4, 6});
+  strew::torch_generator gen{42};
+  const doctest::Contains advice("use a dense tensor and strew::copy_");
+  CHECK_THROWS_WITH_AS(strew::normal_(xt::transpose(x), gen), advice, std::invalid_argument);
+  CHECK_THROWS_WITH(strew::bernoulli_(strew::slice(x, {.axis = 1, .stop = 3}),
+                                      x(0, 0) * xt::ones<float>({3}), gen),
+                    advice);
+  CHECK_THROWS_WITH(strew::uniform_(strew::select(x, 1, 0), 0, 1, strew::torch_cuda_generator{1}),
+                    advice);
+  CHECK_THROWS_WITH(strew::multinomial(xt::transpose(x), 1, true, gen), advice);
+  CHECK((gen == strew::torch_generator{42} && xt::all(xt::equal(x, 1))));
+  strew::normal_(strew::slice(x, {.start = 1, .stop = 2, .step = 3}), gen);
+  CHECK(x(1, 0) == strew::normal(0, 1, {6}, strew::torch_generator{42})(0));
+}
+
 TEST_CASE("32 bits of a torch_generator's seed count") {
   CHECK(strew::torch_generator{42} == strew::torch_generator{42 + (std::int64_t{1} << 32)});
   CHECK(strew::torch_generator{42} != strew::torch_generator{42 + (std::int64_t{1} << 31)});

@@ -64,6 +64,8 @@ class Case(NamedTuple):
                 return [j for pair in pairs for j in source.multinomial(*pair, replacement)]
             case "derive" | "derive_signed", (key,):
                 return source.derive(key)
+            case "unseeded" | "forked", (number,):
+                return source.offspring(self.position, 28 if self.op == "unseeded" else 29, number)
             case "text", ():
                 return [source.text(self.position)]
             case _, parameters:
@@ -400,6 +402,8 @@ def generator_cases():
         yield Case("text", "generator", source, position, 1)
         for key in (0, 1, 2**32 - 1, 2**32, 2**63, 2**64 - 1):
             yield Case("derive", "generator", source, position, 3, (key,))
+        for op, number in itertools.product(("unseeded", "forked"), (0, 2)):
+            yield Case(op, "generator", source, position, 3, (number,))
         for key in (7, -1, -(2**31)):
             yield Case("derive_signed", "generator", source, position, 3, (key,))
 

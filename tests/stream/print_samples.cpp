@@ -8,7 +8,9 @@
 #include <map>
 #include <stdexcept>
 #include <string>
+#include <sys/wait.h>
 #include <type_traits>
+#include <unistd.h>
 #include <vector>
 
 #include <strew/strew.hpp>
@@ -153,6 +155,21 @@ void print_state(const strew::generator& gen) {
   std::cout << gen.seed() << ' ' << gen.stream() << ' ' << gen.position();
 }
 
+/// Forks children until the one with this number, which prints its default generator.
+void print_from_child(int number) {
+  std::cout.flush();
+  for (int child = 0; child <= number; ++child) {
+    if (fork() == 0) {
+      if (child == number) {
+        print_state(strew::default_state());
+        std::cout.flush();
+      }
+      _exit(0);
+    }
+    wait(nullptr);
+  }
+}
+
 void print_from_generator(const std::string& op, std::size_t count, strew::generator& gen) {
   if (op == "bit_generator") {
     strew::bit_generator bits{gen};
@@ -163,6 +180,12 @@ void print_from_generator(const std::string& op, std::size_t count, strew::gener
     print_state(gen.derive(take<std::uint64_t>()));
   } else if (op == "derive_signed") {
     print_state(gen.derive(take<int>()));
+  } else if (op == "unseeded") {
+    strew::seed(gen);
+    print_state(std::vector<strew::generator>(take<std::size_t>() + 1).back());
+  } else if (op == "forked") {
+    strew::seed(gen);
+    print_from_child(take<int>());
   } else if (op == "text") {
     std::cout << gen;
   } else {

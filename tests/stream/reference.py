@@ -289,5 +289,10 @@ class Stream:
         w = self.philox(key % 2**64, 18)
         return w[0] + (w[1] << 32), w[2], 0
 
+    def offspring(self, position, domain, number):
+        """The state of a generator without a seed, or of a forked child's default one."""
+        w = self.philox(position, domain)
+        return type(self)(w[0] + (w[1] << 32), w[2]).derive(number)
+
     def text(self, position):
         return f"philox1:{self.seed}:{self.stream}:{position}"

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <doctest/doctest.h>
+#include <tuple>
 
 #include <array>
 #include <cmath>
@@ -22,6 +23,8 @@ using naive::ints;
 using half = xtl::half_float;
 #elif defined(__CUDACC__)
 using half = __half;
+#elif defined(__wasm__)
+using half = strew::detail::binary16;
 #else
 using half = _Float16;
 #endif

@@ -134,8 +134,8 @@ inline ints positions(const range& r, std::int64_t length, bool writes_data) {
   const auto ordinary = [](auto bound) {
     return bound && *bound != INT64_MAX && *bound != INT64_MIN;
   };
-  if (writes_data && result.empty() && before(start, stop) && ordinary(r.start) &&
-      ordinary(r.stop)) {
+  if (writes_data && result.empty() && ordinary(r.start) && ordinary(r.stop) &&
+      (before(start, stop) || before(r.start.value_or(0), r.stop.value_or(0)))) {
     refuse(true);
   }
   return result;
@@ -151,6 +151,11 @@ inline region slices(const ints& shape, const std::vector<range>& ranges, const 
     picked.emplace_back(
         axis, positions(r, shape[axis], !value.empty() && count(value) > 0 && count(shape) > 0));
     result[axis] = std::ssize(picked.back().second);
+    const std::size_t from_end = shape.size() - axis;
+    if (r.start && !r.stop && !value.empty() &&
+        (from_end <= value.size() ? value[value.size() - from_end] : 1) != result[axis]) {
+      refuse(result[axis] == 0);
+    }
   }
   return {result, [=](ints index) {
             for (const auto& [axis, list] : picked) {

@@ -184,7 +184,9 @@ std::int64_t trial::around(std::int64_t length) {
 strew::scatter_options trial::options(bool reduces) {
   negative = static_cast<strew::negative>(one_in(2) ? 0 : between(1, 2));
   uses_scratch = reduces;
-  return {static_cast<strew::reduction>(reduces ? between(0, 5) : 0), one_in(2), negative};
+  has_options_ = true;
+  return {static_cast<strew::reduction>(reduces ? between(0, 5) : 0), one_in(2),
+          negative == negative_by_op && one_in(2) ? strew::negative::by_op : negative};
 }
 
 strew::tensor_view<std::uint8_t> trial::mask(const ints& extents) {

@@ -102,7 +102,8 @@ public:
   strew::tensor_view<I> indices(const ints& extents, std::int64_t length) {
     const std::int64_t count = naive::count(extents);
     const std::int64_t wrong = count > 0 && spoil() ? between(0, count - 1) : -1;
-    const std::int64_t wrong_index = negative == strew::negative::refuse && one_in(2) ? -1 : length;
+    const std::int64_t wrong_index =
+        has_options_ && negative == strew::negative::refuse && one_in(2) ? -1 : length;
     std::int64_t least = negative == strew::negative::skip ? -length - 3 : -length;
     least = negative == strew::negative::refuse || one_in(2)
                 ? 0
@@ -167,7 +168,10 @@ public:
   }
 
   form how;
-  strew::negative negative = strew::negative::wrap;
+  /// What later indices respect. `options` chooses another.
+  strew::negative negative = strew::negative::refuse;
+  /// What the op does if its options do not say.
+  strew::negative negative_by_op = strew::negative::refuse;
 
   /// Set for an op that may allocate although nothing aliases.
   bool uses_scratch = false;
@@ -213,6 +217,7 @@ private:
   std::optional<ints> shape_if_refused_;
   bool aliasing_;
   bool aliased_ = false;
+  bool has_options_ = false;
   bool at_end_;
   bool may_spoil_;
   std::vector<std::int64_t> used_; // bytes of each zone

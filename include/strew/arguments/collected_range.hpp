@@ -1,9 +1,10 @@
 #pragma once
 
+#include <algorithm>
+#include <span>
+
 #include "strew/core/host_buffer.hpp"
 #include "strew/engine/input.hpp"
-
-#include "strew/platform/range_concepts.hpp"
 
 namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 

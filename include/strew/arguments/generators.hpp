@@ -22,8 +22,10 @@ struct sharded {
 };
 
 /// What `strew::per_row` returns.
+template <class G>
 struct row_generators {
-  std::span<generator> all;
+  G* first;
+  generator_rows rows;
 };
 
 } // namespace no_adl
@@ -42,16 +44,23 @@ inline constexpr bool is_shard<sharded<G>> = true;
 template <class G>
 struct home_device<sharded<G>> : home_device<std::remove_cvref_t<G>> {};
 
+template <class G>
+inline constexpr bool is_per_row = false;
+template <class G>
+inline constexpr bool is_per_row<row_generators<G>> = true;
+
+template <class G>
+concept replaying_generator =
+    std::same_as<G, torch_generator> || std::same_as<G, torch_cuda_generator>;
+
 /// One that can go straight to any position.
 template <class G>
 concept counting_generator =
     std::same_as<std::remove_cvref_t<G>, generator> || is_device_generator<std::remove_cvref_t<G>>;
 
 template <class G, class Plain = std::remove_cvref_t<G>>
-concept any_generator =
-    counting_generator<G> || is_shard<Plain> || std::same_as<Plain, row_generators> ||
-    std::same_as<Plain, torch_generator> || std::same_as<Plain, torch_cuda_generator> ||
-    std::same_as<Plain, default_generator>;
+concept any_generator = counting_generator<G> || is_shard<Plain> || is_per_row<Plain> ||
+                        replaying_generator<Plain> || std::same_as<Plain, default_generator>;
 
 /// The global tensor is in no memory, so only its number of elements has a limit.
 STREW_NOINLINE inline shard_box box_of(const axis_list& shape, const axis_list& offsets) {
@@ -109,6 +118,28 @@ struct row_key<samples<Law, T, Real>> : std::type_identity<samples_by_row<Law, T
 template <class Weight>
 struct row_key<draws_categories<Weight>> : std::type_identity<draws_categories<Weight>> {};
 
+/// The same as `draw_with` for `count` of PyTorch's generators.
+template <class Device, class Key, replaying_generator G>
+void replay_with(G* gens, isize count, draw_spec<typename Device::kernels>& draws,
+                 const auto& start) {
+  draws.own_state = count > 0 ? &generator_access::state(*gens) : nullptr;
+  if constexpr (std::same_as<G, torch_generator>) {
+    if constexpr (torch_has<Key>) {
+      start(Device::kernel(replays<Key>()));
+    } else {
+      static_assert(never<G>,
+                    "strew: torch_generator does not replay this op; use a strew::generator");
+    }
+  } else if constexpr (requires { typename torch_cuda_key<Key>::type; }) {
+    const bool has_drawn = start(Device::kernel(typename torch_cuda_key<Key>::type()));
+    for (isize row = 0; has_drawn && row < count; ++row) {
+      ++generator_access::state(gens[row]).calls;
+    }
+  } else {
+    static_assert(never<G>, "strew: torch_cuda_generator replays only normal and uniform floats");
+  }
+}
+
 /// Gives `draws` the generator, and calls `start` with the kernel that does the work of `Key` with
 /// it. That returns whether it drew anything.
 template <class Device, class Key, class G>
@@ -120,33 +151,21 @@ void draw_with(G& gen, draw_spec<typename Device::kernels>& draws, const auto& s
     } else {
       static_assert(never<G>, "strew: only an element-wise op can draw a shard");
     }
-  } else if constexpr (std::same_as<const G, const row_generators>) {
-    if constexpr (requires { typename row_key<Key>::type; }) {
-      draws.rows = &gen.all;
+  } else if constexpr (is_per_row<std::remove_const_t<G>>) {
+    draws.rows = &gen.rows;
+    if constexpr (!requires { typename row_key<Key>::type; }) {
+      static_assert(never<G>, "strew: only an element-wise op and multinomial can draw per_row");
+    } else if constexpr (std::same_as<decltype(gen.first), generator*>) {
+      draws.gen = gen.first;
       start(Device::kernel(typename row_key<Key>::type()));
     } else {
-      static_assert(never<G>, "strew: only an element-wise op and multinomial can draw per_row");
+      detail::replay_with<Device, Key>(gen.first, gen.rows.count, draws, start);
     }
   } else if constexpr (std::is_const_v<G> && !std::same_as<G, const default_generator>) {
     static_assert(never<G>,
                   "strew: drawing advances the generator, so it cannot be const; pass a copy");
-  } else if constexpr (std::same_as<G, torch_generator>) {
-    if constexpr (torch_has<Key>) {
-      torch_call progress{generator_access::state(gen)};
-      draws.own_state = &progress;
-      start(Device::kernel(replays<Key>()));
-    } else {
-      static_assert(never<G>,
-                    "strew: torch_generator does not replay this op; use a strew::generator");
-    }
-  } else if constexpr (std::same_as<G, torch_cuda_generator>) {
-    if constexpr (requires { typename torch_cuda_key<Key>::type; }) {
-      draws.own_state = &generator_access::state(gen);
-      generator_access::state(gen).calls +=
-          start(Device::kernel(typename torch_cuda_key<Key>::type())) ? 1U : 0U;
-    } else {
-      static_assert(never<G>, "strew: torch_cuda_generator replays only normal and uniform floats");
-    }
+  } else if constexpr (replaying_generator<G>) {
+    detail::replay_with<Device, Key>(&gen, 1, draws, start);
   } else {
     if constexpr (std::same_as<G, generator>) {
       draws.gen = &gen;

@@ -4,6 +4,7 @@
 
 #include "strew/arguments/forms.hpp"
 #include "strew/arguments/index_pack.hpp"
+#include "strew/arguments/indexed.hpp"
 
 namespace strew::inline STREW_RELEASE {
 
@@ -54,9 +55,10 @@ public:
   }
 
   template <class I>
-  auto of_index(I& given_index, integer axis) {
+  auto of_index(I& given_index, integer axis, index_options options) {
     auto index = detail::one_index<Device>(op_, given_index);
-    const indexing<K> where = index.as(index_form::slices, axis, {});
+    const indexing<K> where = index.as(index_form::slices, axis,
+                                       mode_of(op_, index_form::filled_slices, options.negative));
     index_gradient_kernels<K> kernels{
         Device::kernel(moves_indexed<sizeof(T), indexed_move::scatter>()),
         copy_kernel<Device, bool>(),

@@ -11,11 +11,14 @@ namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 /// The options of a call that has no choice of reduction, which then compiles no other.
 template <reduction Reduce = reduction::assign>
 struct fixed_options {
-  strew::negative negative = strew::negative::wrap;
+  strew::negative negative = strew::negative::by_op;
 };
 
-inline index_mode mode_of(const char* op, negative rule) {
-  if (rule < negative::wrap || rule > negative::refuse) {
+STREW_INLINE index_mode mode_of(const char* op, index_form form, negative rule) {
+  if (rule == negative::by_op) {
+    const bool wraps = form == index_form::filled_slices || form == index_form::leading;
+    rule = wraps ? negative::wrap : negative::refuse;
+  } else if (rule < negative::wrap || rule > negative::refuse) {
     fail(error_kind::invalid_argument, op, "{} is not a strew::negative", {static_cast<int>(rule)});
     return {};
   }
@@ -118,14 +121,14 @@ template <class Form, class I, class V, class Options>
 auto scatter_by(index_form form, Form&& call, I& index, integer axis, const V& value,
                 const Options& options) {
   auto held = detail::one_index<device_in<Form>>(call.op, index);
-  return detail::scatter(call, held.as(form, axis, mode_of(call.op, options.negative)), value,
+  return detail::scatter(call, held.as(form, axis, mode_of(call.op, form, options.negative)), value,
                          options);
 }
 
 template <class Form, class I>
 auto gather_by(index_form form, Form&& call, I& index, integer axis, index_options options) {
   auto held = detail::one_index<device_in<Form>>(call.op, index);
-  return detail::gather(call, held.as(form, axis, mode_of(call.op, options.negative)));
+  return detail::gather(call, held.as(form, axis, mode_of(call.op, form, options.negative)));
 }
 
 } // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD

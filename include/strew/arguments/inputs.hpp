@@ -31,14 +31,14 @@ struct tensor_info {
 };
 
 template <class X>
-  requires(xtensor_like<X> && !has_memory<X>)
+  requires lacks_xtensor_header<X>
 struct tensor_info<X> {
   using element = typename std::remove_cvref_t<X>::value_type;
   using device = cpu;
 };
 
 template <class X>
-  requires(!xtensor_like<X> && !has_memory<X> && expression_like<X>)
+  requires(!lacks_xtensor_header<X> && !has_memory<X> && expression_like<X>)
 struct tensor_info<X> {
   using element = typename traits_of<X>::element;
   using device = cpu;
@@ -71,6 +71,13 @@ using device_of = typename tensor_info<X>::device;
 
 template <class X, class T>
 concept tensor_of = tensor_like<X> && std::same_as<element_of<X>, T>;
+
+template <class X>
+concept column_like = traits_of<X>::is_column;
+
+/// Whether the outermost operator of an expression is `~` of integers.
+template <class X>
+concept flips_integer_bits = traits_of<X>::flips_integer_bits;
 
 /// One error for a call, however many of its tensors are misplaced.
 template <bool IsSame>
@@ -109,7 +116,7 @@ input_on<Device> shape_input(const layout& shape) {
 }
 
 /// An expression, which the driver evaluates. The header for its library defines it.
-template <class X, bool IsMask>
+template <class X>
 class expression_input;
 
 /// Has the static `source`, for an expression that only converts a tensor to `T`, as a write would.
@@ -132,21 +139,34 @@ struct scalar_input : input_on<Device> {
   T value;
 };
 
+template <class T>
+STREW_INLINE void check_writable(const char* op, const view_base<T>& view) {
+  if (const char* reason = view_access::why_read_only(view)) {
+    fail(error_kind::invalid_argument, op, "the destination is {}", {reason});
+  }
+}
+
 /// A tensor that has memory, with `copy` as the kernel that copies it.
-template <class Device, class X>
+template <class Device, bool Writes = false, class X>
 input_on<Device> memory_input(const char* op, X& x, copy_on<Device> copy,
                               const conversion_on<Device>* conversion = nullptr) {
   if constexpr (xtensor_like<X>) { // `borrow` would refuse it too, but not in the op's name
     static_cast<void>(check_rank(op, static_cast<isize>(x.dimension())));
   }
   const auto& view = traits_of<X>::borrow(x);
+  if constexpr (Writes) {
+    detail::check_writable(op, view);
+  }
   return {{{detail::bytes_of(view.data()), size_of<element_of<X>>, view_access::axes(view)},
            copy,
-           conversion}};
+           conversion},
+          nullptr,
+          false,
+          column_like<X>};
 }
 
 /// Any tensor.
-template <class Device, bool IsMask = false, class X>
+template <class Device, class X>
 auto to_input(const char* op, X& x, copy_on<Device> copy,
               const conversion_on<Device>* conversion = nullptr) {
   if constexpr (lacks_xtensor_header<X>) {
@@ -156,7 +176,7 @@ auto to_input(const char* op, X& x, copy_on<Device> copy,
     detail::refuse_unknown_tensor<std::remove_cv_t<X>>();
     return empty_input<Device>();
   } else if constexpr (expression_like<X> && std::same_as<Device, cpu>) {
-    return expression_input<std::remove_const_t<X>, IsMask>(op, x, copy, conversion);
+    return expression_input<std::remove_const_t<X>>(op, x, copy, conversion);
   } else if constexpr (has_memory<X>) {
     return detail::memory_input<Device>(op, x, copy, conversion);
   } else if constexpr (std::ranges::input_range<std::remove_const_t<X>>) {
@@ -166,10 +186,10 @@ auto to_input(const char* op, X& x, copy_on<Device> copy,
   }
 }
 
-template <class Device, bool IsMask = false, class X>
+template <class Device, class X>
 auto as_input(const char* op, X& x, const conversion_on<Device>* conversion = nullptr) {
   require_same_device<std::same_as<device_of<X>, Device>>();
-  return detail::to_input<Device, IsMask>(op, x, copy_kernel<Device, element_of<X>>(), conversion);
+  return detail::to_input<Device>(op, x, copy_kernel<Device, element_of<X>>(), conversion);
 }
 
 /// `X` is the argument's deduced type: a reference unless it is a temporary.
@@ -183,7 +203,7 @@ input_on<device_of<X>> as_destination(const char* op, std::remove_reference_t<X>
     static_assert(outlives_call<X>,
                   "strew: the destination is a temporary that owns its data, so the write "
                   "would be lost; store it in a variable first");
-    return detail::memory_input<Device>(op, x, copy_kernel<Device, element_of<X>>());
+    return detail::memory_input<Device, true>(op, x, copy_kernel<Device, element_of<X>>());
   } else if constexpr (lacks_xtensor_header<X> || unknown_tensor<X>) {
     return detail::to_input<Device>(op, x, {});
   } else {
@@ -198,9 +218,9 @@ template <class Device, class X>
 auto as_truth(const char* op, X& x) {
   using From = element_of<X>;
   if constexpr (sizeof(From) == 1) {
-    return detail::as_input<Device, true>(op, x);
+    return detail::as_input<Device>(op, x);
   } else {
-    return detail::as_input<Device, true>(
+    return detail::as_input<Device>(
         op, x, conversion_to<Device, bool, canonical<From>, converted_for::arithmetic>());
   }
 }
@@ -208,6 +228,9 @@ auto as_truth(const char* op, X& x) {
 template <class Device, class M>
 auto as_mask(const char* op, const M& mask) {
   if constexpr (integer_element<element_of<const M>>) {
+    static_assert(!flips_integer_bits<M>,
+                  "strew: ~ of integers flips every bit, so ~1 is true as well; for the opposite "
+                  "mask, write !mask");
     return detail::as_truth<Device>(op, mask);
   } else {
     static_assert(

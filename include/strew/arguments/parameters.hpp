@@ -40,7 +40,25 @@ template <class P>
 struct probability_type : std::type_identity<double> {};
 
 template <tensor_like P>
+  requires floating_type<element_of<const P>>
 struct probability_type<P> : std::type_identity<real_of<element_of<const P>>> {};
+
+/// What a tensor parameter may hold. Integers act as doubles.
+template <class T>
+concept parameter_element = floating_type<T> || count_type<T>;
+
+template <class P>
+concept holds_wide_floats =
+    tensor_like<const P> && floating_type<element_of<const P>> && sizeof(element_of<const P>) > 4;
+
+/// Stands for an element type that is left out.
+struct widest_parameter;
+
+/// The element type of a fresh real result.
+template <class T, class... P>
+using real_result =
+    std::conditional_t<std::same_as<T, widest_parameter>,
+                       std::conditional_t<(holds_wide_floats<P> || ...), double, float>, T>;
 
 template <class T>
 message_part number_as_given(const std::byte* element) {
@@ -69,7 +87,7 @@ struct tensor_parameter {
 };
 
 /// The result converts to a `parameter`, and refers to `given`.
-template <class Device, class Real, parameter_role Role = parameter_role::real, class P>
+template <class Device, class Real, class P>
 auto as_parameter(const char* op, const char* name, const P& given) {
   using K = typename Device::kernels;
   if constexpr (real_like<P>) {
@@ -77,8 +95,7 @@ auto as_parameter(const char* op, const char* name, const P& given) {
         nullptr, size_of<Real>, {}, {}, number_as_given<P>, detail::bytes_of(&given), kind_of<P>()};
     store_element(erased.scalar, detail::checked_scalar<Real>(op, name, given));
     return erased;
-  } else if constexpr (floating_type<element_of<const P>> ||
-                       (Role == parameter_role::whole && count_type<element_of<const P>>)) {
+  } else if constexpr (parameter_element<element_of<const P>>) {
     using From = signed_canonical<element_of<const P>>;
     parameter<K> erased{nullptr, size_of<Real>,  nullptr, {}, number_as_given<From>,
                         nullptr, kind_of<From>()};
@@ -90,9 +107,8 @@ auto as_parameter(const char* op, const char* name, const P& given) {
                                  conversion_to<Device, Real, From, converted_for::arithmetic>()),
         erased};
   } else {
-    static_assert(
-        never<P>,
-        "strew: a tensor parameter must have a floating type; convert it first, as with xt::cast");
+    static_assert(never<P>, "strew: a tensor parameter must hold floats, or integers of 8 to 64 "
+                            "bits; convert it first, as with xt::cast");
     return parameter<K>{};
   }
 }
@@ -186,8 +202,7 @@ auto sample(Form&& call, G& gen, const P&... given) {
     [&]<std::size_t... Number>(std::index_sequence<Number...> /*all*/) {
       detail::draw<Law, canonical<T>, Real, Device, (!real_like<P> || ...)>(
           call, gen, Shape,
-          {detail::as_parameter<Device, given_type<Law, Real>,
-                                scalar::law<Law>::parameters[Number].role>(
+          {detail::as_parameter<Device, given_type<Law, Real>>(
               call.op, scalar::law<Law>::parameters[Number].name, given)...});
     }(std::index_sequence_for<P...>());
   } else if constexpr (Law == distribution::bernoulli) {
@@ -207,11 +222,21 @@ auto sample_continuous(Form&& call, G& gen, const P&... given) {
   return detail::sample<Law, real_of<element_in<Form>>>(call, gen, given...);
 }
 
-/// Returns samples in the shape that the parameters broadcast to.
-template <distribution Law, class T, class Real = real_of<T>, class G, class... P>
+/// Returns a fresh tensor of such samples.
+template <distribution Law, class T, class G, class... P>
+auto sample_fresh(const char* op, const axis_list& shape, G& gen, const P&... given) {
+  return detail::sample_continuous<Law>(
+      detail::of_shape<real_result<T, P...>, device_among<G, P...>>(op, shape), gen, given...);
+}
+
+/// Returns samples in the shape that the parameters broadcast to. `Real` is void for the working
+/// type of the result.
+template <distribution Law, class T, class Real = void, class G, class... P>
 auto sample_like_parameters(const char* op, G& gen, const P&... given) {
-  return detail::sample<Law, Real, shape_from::parameters>(
-      detail::of_shape<T, device_among<G, P...>>(op, {}), gen, given...);
+  using result = real_result<T, P...>;
+  return detail::sample<Law, std::conditional_t<std::is_void_v<Real>, real_of<result>, Real>,
+                        shape_from::parameters>(
+      detail::of_shape<result, device_among<G, P...>>(op, {}), gen, given...);
 }
 
 } // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD

@@ -4,7 +4,7 @@
 
 namespace strew::inline STREW_RELEASE::detail {
 
-static_assert(floats.for_each([]<class T> { return provide<draws_categories<T>>(); }));
+static_assert((floats + words).for_each([]<class T> { return provide<draws_categories<T>>(); }));
 static_assert(reals.for_each([]<class T> { return provide<permutes<T>>(); }));
 static_assert(provide<fills_words>());
 

@@ -19,7 +19,7 @@ static_assert(floats.for_each([]<class T> {
 }));
 
 static_assert(words.for_each([]<class T> {
-  return provide<replays_law<distribution::randint, T, std::uint32_t>,
+  return provide<replays<draws_categories<T>>, replays_law<distribution::randint, T, std::uint32_t>,
                  replays_law<distribution::randint, T,
                              std::conditional_t<(sizeof(T) < 4), std::uint32_t, std::uint64_t>>>();
 }));

@@ -4,8 +4,8 @@
 
 namespace strew::inline STREW_RELEASE::detail {
 
-static_assert((words + floats).for_each([]<class T> {
-  return provide<selects<sizeof(T), floating_type<T>>>();
+static_assert(reals.for_each([]<class T> {
+  return provide<selects<sizeof(T), ranked_kind<T>>>();
 }));
 
 } // namespace strew::inline STREW_RELEASE::detail

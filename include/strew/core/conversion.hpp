@@ -3,6 +3,7 @@
 // How an element of a tensor becomes one of another type, on any device.
 
 #include "strew/core/float_bits.hpp"
+#include "strew/platform/arithmetic.hpp"
 
 #include <limits>
 
@@ -66,10 +67,11 @@ STREW_INLINE STREW_ANYWHERE To converted(const void* element) {
   if constexpr (complex_type<To> && !complex_type<From>) {
     return {detail::converted<typename To::value_type, From>(element), {}};
   } else if constexpr (std::same_as<From, bool>) {
-    return detail::rounded_to<To>(
-        static_cast<std::uint8_t>(load_element<std::uint8_t>(element) != 0));
+    return detail::rounded_to<To>(static_cast<std::uint8_t>(load_element<bool>(element)));
   } else if constexpr (std::same_as<To, bool>) {
     return detail::is_nonzero(load_element<From>(element));
+  } else if constexpr (std::integral<From> && sizeof(From) == 8 && std::same_as<To, float>) {
+    return ieee::convert<float>(ieee::convert<double>(load_element<From>(element))); // a parameter
   } else {
     return detail::rounded_to<To>(load_element<From>(element));
   }

@@ -107,9 +107,13 @@ using signed_canonical = typename std::conditional_t<integer_element<T> && std::
 STREW_ALSO_HOST_TYPES
 template <class T>
 STREW_ANYWHERE T load_element(const void* from) {
-  T value;
-  std::memcpy(static_cast<void*>(&value), from, sizeof(T));
-  return value;
+  if constexpr (std::same_as<T, bool>) { // another library's may be any byte
+    return *static_cast<const unsigned char*>(from) != 0;
+  } else {
+    T value;
+    std::memcpy(static_cast<void*>(&value), from, sizeof(T));
+    return value;
+  }
 }
 
 template <class T>

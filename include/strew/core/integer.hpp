@@ -3,6 +3,7 @@
 #include "strew/platform/config.hpp"
 
 #include <concepts>
+#include <initializer_list>
 #include <type_traits>
 
 namespace strew::inline STREW_RELEASE::detail {
@@ -55,6 +56,17 @@ struct integer {
 
   isize value;
   std::uint64_t excess; // what saturating took away, so that a message can give the number
+};
+
+/// An argument that names an axis. In braces, it is an index that was given in PyTorch's order.
+struct axis_number : integer {
+  using integer::integer;
+
+  template <class I>
+  axis_number(std::initializer_list<I> /*index*/) : integer(0) {
+    static_assert(never<I>, "strew: an axis is a number without braces, and goes after the index, "
+                            "as in index_fill_(x, index, axis, value)");
+  }
 };
 
 } // namespace no_adl

@@ -2,8 +2,9 @@
 
 #include "strew/core/integer.hpp"
 
-#include "strew/platform/range_concepts.hpp"
+#include <algorithm>
 #include <initializer_list>
+#include <span>
 
 namespace strew::inline STREW_RELEASE::detail {
 

@@ -1,8 +1,10 @@
 #pragma once
 
 #include "strew/platform/builtin_floats.hpp"
+#include "strew/platform/float_mode.hpp"
 
-#include <charconv>
+#include <cstdio>
+#include <cstdlib>
 #include <cstring>
 #include <initializer_list>
 #include <span>
@@ -33,7 +35,7 @@ STREW_COLD inline void append(message_text& message, const char* text) {
   message.characters[message.length] = '\0';
 }
 
-// std::to_chars has no 128-bit integers in every library, and costs compile time for the others.
+// std::to_chars lacks 128-bit integers in some libraries, and floats before macOS 13.3.
 template <std::integral I>
 STREW_COLD void append(message_text& message, I number) {
   const auto digit = static_cast<int>(number % 10);
@@ -47,10 +49,37 @@ STREW_COLD void append(message_text& message, I number) {
 }
 
 template <std::floating_point F>
-STREW_COLD void append(message_text& message, F number) {
-  char text[48];
-  *std::to_chars(text, text + sizeof text - 1, number, std::chars_format::general).ptr = '\0';
+STREW_COLD void append(message_text& message, F given) {
+  const traps_off quiet;
+  const F number = quiet.admit(given);
+  char text[64];
+  int decimals = 0;
+  const auto print = [&](bool is_fixed) {
+    if constexpr (std::same_as<F, long double>) {
+      std::snprintf(text, sizeof text, is_fixed ? "%.*Lf" : "%.*Le", decimals, number);
+      return std::strtold(text, nullptr);
+    } else {
+      std::snprintf(text, sizeof text, is_fixed ? "%.*f" : "%.*e", decimals, double{number});
+      return sizeof(F) == 4 ? std::strtof(text, nullptr) : std::strtod(text, nullptr);
+    }
+  };
+  while (print(false) != number && decimals < 36) {
+    ++decimals;
+  }
+  const char* exponent = std::strchr(text, 'e');
+  if (const long power = exponent != nullptr ? std::strtol(exponent + 1, nullptr, 10) : 6;
+      power >= -4 && power < 6) {
+    decimals = power < decimals ? decimals - static_cast<int>(power) : 0;
+    print(true);
+  }
+  // The locale's own point may have several bytes.
+  constexpr const char* plain = "0123456789+-einfa";
+  char* point = text + std::strspn(text, plain);
+  const char* fraction = point + std::strcspn(point, plain);
+  *point = '\0';
   append(message, text);
+  append(message, fraction != point ? "." : "");
+  append(message, fraction);
 }
 
 STREW_COLD inline void append(message_text& message, integer number) {
@@ -129,7 +158,7 @@ STREW_COLD inline message_text compose(const char* op, const char* text, message
   append(message, op);
   append(message, ": ");
   for (const message_part* part = parts.begin(); *text != '\0'; ++text) {
-    if (*text == '{') {
+    if (text[0] == '{' && text[1] == '}') {
       STREW_ASSERT(part != parts.end());
       part++->append_to(message);
       ++text;

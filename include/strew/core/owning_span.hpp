@@ -2,7 +2,7 @@
 
 #include "strew/platform/config.hpp"
 
-#include "strew/platform/range_concepts.hpp"
+#include <algorithm>
 #include <span>
 
 namespace strew::inline STREW_RELEASE::detail::no_adl {

@@ -7,8 +7,16 @@
 
 namespace strew::inline STREW_RELEASE::detail {
 
-/// Both are bits at the top of a word, and so serve keys of any width.
+enum class ranked_as { integer, real, truth };
+
+template <class T>
+inline constexpr ranked_as ranked_kind = floating_type<T>        ? ranked_as::real // NOLINT
+                                         : std::same_as<T, bool> ? ranked_as::truth
+                                                                 : ranked_as::integer;
+
+/// The numbers are bits at the top of a word, and so serve keys of any width.
 struct ranking {
+  ranked_as kind;
   /// 0 for integers.
   std::int64_t infinity;
   /// Turns unsigned numbers into signed ones, and reverses the order.
@@ -22,7 +30,7 @@ inline constexpr Key greatest_key = static_cast<Key>(INT64_MAX >> (64 - 8 * size
 
 template <class T>
 ranking ranking_of(bool least_first) {
-  ranking order{0, least_first ? -1 : 0};
+  ranking order{ranked_kind<T>, 0, least_first ? -1 : 0};
   if constexpr (floating_type<T>) {
     order.infinity = std::int64_t{bits_of_infinity<T>(false)} << (64 - 8 * sizeof(T));
   } else if constexpr (!std::is_signed_v<T>) {

@@ -48,6 +48,37 @@ struct complex_product {
   bool has_factor;
 };
 
+/// A sum of 64-bit integers, in two's complement: six timestamps in nanoseconds overflow one word.
+struct wide_sum {
+  template <std::integral T>
+  STREW_INLINE STREW_ANYWHERE static wide_sum of(T term) {
+    return {static_cast<std::uint64_t>(term), term != 0 && !(term > 0) ? UINT64_MAX : 0};
+  }
+
+  STREW_INLINE STREW_ANYWHERE wide_sum operator+(const wide_sum& other) const {
+    return {low + other.low, high + other.high + (low + other.low < low ? 1U : 0U)};
+  }
+
+  /// The low word of the quotient, rounded down. That of a mean has all of it.
+  STREW_ANYWHERE std::uint64_t over(std::uint64_t count) const {
+    const std::uint64_t sign = 0 - (high >> 63); // ~x is -x - 1, and so floor(x / n) is ~(~x / n)
+    std::uint64_t rest = high ^ sign;
+    std::uint64_t quotient = low ^ sign;
+    if (rest == 0) {
+      return quotient / count ^ sign;
+    }
+    for (int bit = 0; bit < 64; ++bit) {
+      rest = rest << 1 | quotient >> 63;
+      quotient = quotient << 1 | (rest >= count ? 1U : 0U);
+      rest -= rest >= count ? count : 0;
+    }
+    return quotient ^ sign;
+  }
+
+  std::uint64_t low;
+  std::uint64_t high;
+};
+
 /// One reduction of elements of type `T`. A `tally` is what an element is combined in: it is
 /// opened, takes its terms, and is closed.
 template <class T, reduction Reduce>
@@ -57,10 +88,13 @@ struct reducer {
   static constexpr bool is_flagged = complex_type<T> && Reduce == reduction::mul;
   static constexpr bool is_integer_mean =
       std::integral<T> && Reduce == reduction::mean && sizeof(T) <= 8;
+  using integer_sum =
+      std::conditional_t<sizeof(T) == 8, wide_sum,
+                         std::conditional_t<std::is_signed_v<T>, isize, std::uint64_t>>;
   using number =
-      std::conditional_t<is_integer_mean,
-                         std::conditional_t<std::is_signed_v<T>, isize, std::uint64_t>,
+      std::conditional_t<is_integer_mean, integer_sum,
                          std::conditional_t<compares_floats, float_bits<T>, widened_type<T>>>;
+  static constexpr bool is_wide = std::same_as<number, wide_sum>;
   using tally = std::conditional_t<is_flagged, complex_product<number>, number>;
 
   /// Whether the element itself can be the tally, if its old value counts.
@@ -72,6 +106,8 @@ struct reducer {
       return term;
     } else if constexpr (compares_floats) {
       return load_element<number>(&term);
+    } else if constexpr (is_wide) {
+      return wide_sum::of(term);
     } else {
       return rounded_to<number>(term);
     }
@@ -88,7 +124,7 @@ struct reducer {
   /// A tally that its first term replaces.
   static tally open_empty() {
     constexpr bool is_min = Reduce == reduction::min;
-    if constexpr (is_flagged) {
+    if constexpr (is_flagged || is_wide) {
       return {};
     } else if constexpr (complex_type<T>) {
       const auto zero = reducer<typename T::value_type, reduction::add>::open_empty();
@@ -112,6 +148,8 @@ struct reducer {
       return extreme<is_max>(so_far, term);
     } else if constexpr (Reduce == reduction::mul) {
       return times(so_far, as_number(term));
+    } else if constexpr (is_wide) {
+      return so_far + as_number(term);
     } else {
       return plus(so_far, as_number(term));
     }
@@ -125,6 +163,8 @@ struct reducer {
   STREW_INLINE STREW_ANYWHERE static T close(const tally& total, isize terms) {
     if constexpr (is_flagged) {
       return rounded_to<T>(total.value);
+    } else if constexpr (is_wide) {
+      return static_cast<T>(total.over(static_cast<std::uint64_t>(terms)));
     } else if constexpr (Reduce == reduction::mean) {
       return rounded_to<T>(share_of(total, terms));
     } else if constexpr (std::same_as<number, T>) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "strew/core/conversion.hpp"
 #include "strew/core/element.hpp"
 
 #include <limits>
@@ -39,16 +40,36 @@ bool fits_integer(const From& value) {
   }
 }
 
-/// Converts a real number to a real type other than its own, or fails if it is out of range.
+/// For a number that `fits_integer`.
+template <class T, class From>
+bool is_whole(const From& value) {
+  return static_cast<From>(static_cast<T>(value)) == value;
+}
+
+/// Converts a real number to a real type other than its own, or fails if that would change it by
+/// more than the rounding of a float.
 template <class T, class From>
 T checked_real(const char* op, const char* name, const From& value) {
-  if constexpr (std::same_as<T, bool>) {
-    return !detail::is_finite(value) || detail::widened(value) != 0;
-  } else if constexpr (integer_element<T>) {
-    if (!detail::fits_integer<T>(detail::widened(value))) {
-      fail(error_kind::invalid_argument, op, "{} {} is outside the element type's range, {} to {}",
-           {name, detail::widened(value), std::numeric_limits<T>::min(),
-            std::numeric_limits<T>::max()});
+  if constexpr (integer_element<T>) {
+    const auto number = detail::widened(value);
+    const char* text = nullptr;
+    if constexpr (std::same_as<T, bool>) {
+      text = detail::is_finite(number) && (number == 0 || number == 1)
+                 ? nullptr
+                 : "{} {} is neither 0 nor 1, but the elements are bool; pass true or false";
+    } else if constexpr (std::same_as<T, std::uint16_t> && floating_type<From>) {
+      text = detail::is_finite(number) && number == 0
+                 ? nullptr
+                 : "{} {} is a float, but the elements are uint16_t; pass an integer, or if they "
+                   "are halves, declare their type with strew::element_traits";
+    } else if (!detail::fits_integer<T>(number)) {
+      text = "{} {} is outside the element type's range, {} to {}";
+    } else if (!detail::is_whole<T>(number)) {
+      text = "{} {} is not a whole number, but the elements are integers; round it first";
+    }
+    if (text != nullptr) {
+      fail(error_kind::invalid_argument, op, text,
+           {name, number, std::numeric_limits<T>::min(), std::numeric_limits<T>::max()});
       return 0;
     }
     return detail::rounded_to<T>(value);
@@ -77,8 +98,11 @@ T checked_scalar(const char* op, const char* name, const From& value) {
   } else if constexpr (complex_type<T>) {
     return {detail::checked_scalar<typename T::value_type>(op, name, value)};
   } else if constexpr (complex_type<From>) {
-    return detail::checked_scalar<bool>(op, name, value.real()) ||
-           detail::checked_scalar<bool>(op, name, value.imag());
+    if (detail::is_nonzero(value.imag())) {
+      fail(error_kind::invalid_argument, op,
+           "{} has an imaginary part, but the elements are bool; pass true or false", {name});
+    }
+    return detail::checked_scalar<bool>(op, name, value.real());
   } else if constexpr (integer_element<From>) {
     return detail::checked_real<T>(op, name, value);
   } else {

@@ -20,10 +20,16 @@ struct slice_axis : integer {
 struct bound {
   STREW_INLINE constexpr bound() = default;
   template <integer_like I>
-  STREW_INLINE constexpr bound(I from) : value(integer(from)), open(false) {}
+  STREW_INLINE constexpr bound(I from) : value(integer(from)), open(false) {
+    if constexpr (std::is_unsigned_v<I> && sizeof(I) >= 4) {
+      is_below_zero = from >> (8 * sizeof(I) - 1) != 0;
+    }
+  }
 
   isize value = 0;
   bool open = true;
+  /// For an unsigned number: whether it is what a subtraction leaves that went below 0.
+  bool is_below_zero = false;
 };
 
 } // namespace detail::no_adl
@@ -93,6 +99,38 @@ inline isize wrapped(bound end, bool towards_max, isize length) {
   axes.shape[axis] = count;
   origin += axes.size() == 0 ? 0 : start * stride;
   return true;
+}
+
+/// Calls `narrow_by(range)` for the range on each axis, while that returns true.
+[[nodiscard]] STREW_INLINE bool for_each_range(const char* op, const slice_lists& lists, int rank,
+                                               const auto& narrow_by) {
+  const auto& [axes, starts, ends, strides] = lists;
+  if (!check_length(op, "axes", axes) || !check_length(op, "starts", starts) ||
+      !check_length(op, "ends", ends) || !check_length(op, "strides", strides)) {
+    return false;
+  }
+  const int count = axes.size();
+  if (starts.size() != count || ends.size() != count || strides.size() != count) {
+    return fail(
+        error_kind::invalid_argument, op,
+        "axes, starts, ends and strides must be of one length, but have {}, {}, {} and {} entries",
+        {count, starts.size(), ends.size(), strides.size()});
+  }
+  distinct_axes distinct;
+  for (int i = 0; i < count; ++i) {
+    slice_spec range{axes[i], starts[i].value, ends[i].value, strides[i]};
+    range.start.is_below_zero = starts[i].excess != 0;
+    if (!distinct.check(op, axes[i], rank) || !narrow_by(range)) {
+      return false;
+    }
+  }
+  return true;
+}
+
+[[nodiscard]] inline bool narrow(const char* op, const slice_lists& lists, layout& axes,
+                                 isize& origin) {
+  return for_each_range(op, lists, axes.rank,
+                        [&](const slice_spec& range) { return narrow(op, range, axes, origin); });
 }
 
 inline void remove_axis(layout& axes, int axis) {

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "strew/platform/range_concepts.hpp"
+#include <algorithm>
+#include <span>
 #include <type_traits>
 
 #include "strew/core/tensor_view.hpp"
@@ -21,6 +22,16 @@ void is_xexpression(const xt::xexpression<Derived>* /*base*/);
 template <class X>
 concept xtensor_like = requires(std::remove_reference_t<X>* x) { detail::is_xexpression(x); };
 
+/// Appends an axis for each extent of a built-in array.
+template <class Array>
+STREW_INLINE void push_array_axes(layout& axes) {
+  if constexpr (std::is_array_v<Array>) {
+    using item = std::remove_extent_t<Array>;
+    axes.push(std::extent_v<Array>, size_of<item> / size_of<std::remove_all_extents_t<item>>);
+    push_array_axes<item>(axes);
+  }
+}
+
 } // namespace detail
 
 /// Specialise this to make your own type a destination and an input. `is_view` is optional: if it
@@ -32,7 +43,8 @@ concept xtensor_like = requires(std::remove_reference_t<X>* x) { detail::is_xexp
 ///       static auto borrow(auto& x) { return strew::borrow(x.pixels.data(), {x.rows, x.cols}); }
 ///     };
 ///
-/// Unspecialised, it takes contiguous ranges as tensors of rank 1.
+/// Unspecialised, it takes contiguous ranges as tensors of rank 1, with one more axis for each
+/// extent of elements that are built-in arrays.
 template <class Tensor>
 struct tensor_traits {
   static constexpr bool is_view = std::ranges::borrowed_range<Tensor>;
@@ -42,8 +54,14 @@ struct tensor_traits {
              (!detail::xtensor_like<R>)
   STREW_INLINE static auto borrow(R& range) {
     auto* data = std::ranges::data(range);
-    return detail::view_access::make<tensor_view<std::remove_pointer_t<decltype(data)>>>(
-        data, detail::line_of(static_cast<detail::isize>(std::ranges::size(range))));
+    using item = std::remove_pointer_t<decltype(data)>;
+    using T = std::remove_all_extents_t<item>;
+    static_assert(std::rank_v<item> < detail::max_rank, "strew: the limit on rank is 16");
+    detail::layout axes;
+    axes.push(static_cast<detail::isize>(std::ranges::size(range)),
+              detail::size_of<item> / detail::size_of<T>);
+    detail::push_array_axes<item>(axes);
+    return detail::view_access::make<tensor_view<T>>(reinterpret_cast<T*>(data), axes);
   }
 };
 
@@ -107,7 +125,7 @@ inline namespace STREW_BUILD {
 ///     xt::xarray<float> a = xt::zeros<float>({2, 3});
 ///     strew::tensor_view<float> view = strew::borrow(a);
 template <detail::viewable X>
-auto borrow(X&& x) {
+[[nodiscard]] auto borrow(X&& x) {
   if constexpr (detail::has_memory<X>) {
     static_assert(detail::outlives_call<X>, "strew: this temporary owns its data, so a view of it "
                                             "would dangle; store it in a variable first");

@@ -38,7 +38,7 @@ protected:
   STREW_INLINE explicit view_base(T* first) : data_(first) {}
   template <class U>
   STREW_INLINE explicit view_base(const view_base<U>& other)
-      : data_(other.data_), axes_(other.axes_) {}
+      : data_(other.data_), why_read_only_(other.why_read_only_), axes_(other.axes_) {}
   STREW_INLINE view_base(const view_base&) = default;
   STREW_INLINE view_base& operator=(const view_base&) = default;
 
@@ -48,6 +48,8 @@ private:
   friend struct detail::view_access;
 
   T* data_ = nullptr;
+  /// Set if only the run time knows that the elements must not be written.
+  const char* why_read_only_ = nullptr;
   layout axes_;
 };
 
@@ -105,6 +107,7 @@ struct view_access {
   }
   STREW_INLINE static auto& axes(auto& view) { return view.axes_; }
   STREW_INLINE static auto& data(auto& view) { return view.data_; }
+  STREW_INLINE static auto& why_read_only(auto& view) { return view.why_read_only_; }
   STREW_INLINE static void advance(auto& view, isize offset) { view.data_ += offset; }
 };
 
@@ -167,17 +170,27 @@ inline namespace STREW_BUILD {
 ///
 ///     auto embeds = strew::borrow(ptr, {batch, tokens, hidden});
 template <class T>
-tensor_view<T> borrow(T* data, const detail::axis_list& shape) {
+[[nodiscard]] tensor_view<T> borrow(T* data, const detail::axis_list& shape) {
   const detail::layout axes = detail::dense_layout("borrow", shape, detail::size_of<T>);
   return detail::check_memory(data, axes) ? detail::view_access::make<tensor_view<T>>(data, axes)
                                           : tensor_view<T>();
+}
+
+/// Nested arrays are viewed by their innermost elements.
+///
+///     float grid[4][6];
+///     auto cells = strew::borrow(grid, {24});
+template <class T, std::size_t Length>
+[[nodiscard]] auto borrow(T (*data)[Length], const detail::axis_list& shape) {
+  return strew::borrow(reinterpret_cast<std::remove_all_extents_t<T>*>(data), shape);
 }
 
 /// Views memory with any strides, given in elements; `data` is element (0, ..., 0).
 ///
 ///     auto column_major = strew::borrow(ptr, {rows, cols}, {1, rows});
 template <class T>
-tensor_view<T> borrow(T* data, const detail::axis_list& shape, const detail::axis_list& strides) {
+[[nodiscard]] tensor_view<T> borrow(T* data, const detail::axis_list& shape,
+                                    const detail::axis_list& strides) {
   tensor_view<T> view = detail::view_access::rank_zero(data);
   detail::layout& axes = detail::view_access::axes(view);
   if (!detail::fill_layout(axes, shape, strides, detail::size_of<T>) ||
@@ -187,12 +200,22 @@ tensor_view<T> borrow(T* data, const detail::axis_list& shape, const detail::axi
   return view;
 }
 
+/// The same with any strides.
+///
+///     auto columns = strew::borrow(grid, {6, 4}, {1, 6});
+template <class T, std::size_t Length>
+[[nodiscard]] auto borrow(T (*data)[Length], const detail::axis_list& shape,
+                          const detail::axis_list& strides) {
+  return strew::borrow(reinterpret_cast<std::remove_all_extents_t<T>*>(data), shape, strides);
+}
+
 /// Views untyped memory whose strides are given in bytes, as NumPy's, OpenCV's and ggml's are.
 ///
 ///     auto image = strew::borrow_bytes<float>(pixels, {rows, cols}, {pitch, sizeof(float)});
 template <class T>
-tensor_view<T> borrow_bytes(std::conditional_t<std::is_const_v<T>, const void, void>* data,
-                            const detail::axis_list& shape, const detail::axis_list& byte_strides) {
+[[nodiscard]] tensor_view<T>
+borrow_bytes(std::conditional_t<std::is_const_v<T>, const void, void>* data,
+             const detail::axis_list& shape, const detail::axis_list& byte_strides) {
   detail::layout axes;
   bool is_valid = detail::fill_layout(axes, shape, byte_strides, 1) &&
                   detail::check_memory(data, axes) &&

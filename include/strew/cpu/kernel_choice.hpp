@@ -75,9 +75,9 @@ cpu_kernels::sum choose_kernel(sums<T> /*key*/) {
           STREW_KERNEL(convert_block<T, sum_of<T>>)};
 }
 
-template <std::size_t Size, bool IsFloat>
-cpu_kernels::selection choose_kernel(selects<Size, IsFloat> /*key*/) {
-  return STREW_KERNEL(select_line<Size, IsFloat>);
+template <std::size_t Size, ranked_as Kind>
+cpu_kernels::selection choose_kernel(selects<Size, Kind> /*key*/) {
+  return STREW_KERNEL(select_line<Size, Kind>);
 }
 
 template <class Real>

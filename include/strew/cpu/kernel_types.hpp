@@ -105,13 +105,13 @@ struct sample_batch {
   /// As the law's `sample` takes them.
   const parameter_span* parameters;
 
-  // For a generator that is sequential: its state, and the size of the whole call.
+  // For a generator that is sequential: its state, and the size of all that it draws in the call.
   void* own_state;
   isize total;
 
   /// For a shard: where each element of the call is in the global tensor.
   const layout* places;
-  /// The number of the first element in the call.
+  /// The number of the first element among those.
   isize first;
   /// If not null, each element's own position in the stream. All `most_scattered` can be read.
   const std::uint64_t* scattered;

@@ -110,8 +110,8 @@ struct device {
     return start_sum<T>;
   }
 
-  template <std::size_t Size, bool IsFloat>
-  static kernels::selection kernel(selects<Size, IsFloat> /*key*/) {
+  template <std::size_t Size, ranked_as Kind>
+  static kernels::selection kernel(selects<Size, Kind> /*key*/) {
     return nullptr;
   }
 

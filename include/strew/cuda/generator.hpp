@@ -43,7 +43,7 @@ public:
   /// Waits for the current scope's stream, and returns a host generator at the same place.
   ///
   ///     save(gen.state());
-  STREW_INLINE strew::generator state() const {
+  [[nodiscard]] STREW_INLINE strew::generator state() const {
     strew::generator result{state_.seed, state_.stream};
     std::uint64_t position = 0;
     if (state_.check_usable("state") && detail::gpu::fetch("state", position, state_.position())) {

@@ -120,8 +120,19 @@ struct set_object {
   const int owner = data != nullptr ? runtime::unreachable_owner(data) : -1;
   return owner < 0 || fail(error_kind::invalid_argument, op,
                            "{} is on GPU {}, which the current one, GPU {}, cannot reach; call "
-                           "cudaSetDevice, or enable peer access",
+                           "cudaSetDevice, or give it access: cudaMemPoolSetAccess for a "
+                           "cuda::tensor or other pool memory, and else cudaDeviceEnablePeerAccess",
                            {name, owner, runtime::current_device()});
+}
+
+/// Readies memory for the work that a call is about to queue.
+[[nodiscard]] inline bool admit_memory(const char* op, const char* name, const void* data,
+                                       runtime::stream_use& use) {
+  if (!check_in_reach(op, name, data)) {
+    return false;
+  }
+  use.add(queue().stream, data);
+  return true;
 }
 
 /// Refuses a wait that would break a capture.

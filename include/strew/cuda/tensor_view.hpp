@@ -113,7 +113,7 @@ namespace cuda::inline STREW_BUILD {
 ///
 ///     auto embeds = strew::cuda::borrow(device_ptr, {batch, tokens, hidden});
 template <class T>
-tensor_view<T> borrow(T* data, const detail::axis_list& shape) {
+[[nodiscard]] tensor_view<T> borrow(T* data, const detail::axis_list& shape) {
   return detail::device_memory<T>::view(strew::borrow(data, shape));
 }
 
@@ -121,7 +121,8 @@ tensor_view<T> borrow(T* data, const detail::axis_list& shape) {
 ///
 ///     auto column_major = strew::cuda::borrow(device_ptr, {rows, cols}, {1, rows});
 template <class T>
-tensor_view<T> borrow(T* data, const detail::axis_list& shape, const detail::axis_list& strides) {
+[[nodiscard]] tensor_view<T> borrow(T* data, const detail::axis_list& shape,
+                                    const detail::axis_list& strides) {
   return detail::device_memory<T>::view(strew::borrow(data, shape, strides));
 }
 
@@ -129,7 +130,7 @@ tensor_view<T> borrow(T* data, const detail::axis_list& shape, const detail::axi
 ///
 ///     auto ids = strew::cuda::borrow(device_vector);
 template <detail::has_memory X>
-auto borrow(X&& x) {
+[[nodiscard]] auto borrow(X&& x) {
   auto view = strew::borrow(std::forward<X>(x));
   static_assert(std::same_as<decltype(view), tensor_view<typename decltype(view)::element_type>>,
                 "strew: this tensor is on the host; cuda::borrow copies nothing");
@@ -140,7 +141,7 @@ auto borrow(X&& x) {
 ///
 ///     auto table = strew::cuda::borrow(device_vector, {rows, cols});
 template <detail::device_container Vector>
-auto borrow(Vector& vector, const detail::axis_list& shape) {
+[[nodiscard]] auto borrow(Vector& vector, const detail::axis_list& shape) {
   return detail::within(vector.size(), strew::borrow(vector.data().get(), shape));
 }
 
@@ -148,7 +149,8 @@ auto borrow(Vector& vector, const detail::axis_list& shape) {
 ///
 ///     auto column_major = strew::cuda::borrow(device_vector, {rows, cols}, {1, rows});
 template <detail::device_container Vector>
-auto borrow(Vector& vector, const detail::axis_list& shape, const detail::axis_list& strides) {
+[[nodiscard]] auto borrow(Vector& vector, const detail::axis_list& shape,
+                          const detail::axis_list& strides) {
   return detail::within(vector.size(), strew::borrow(vector.data().get(), shape, strides));
 }
 

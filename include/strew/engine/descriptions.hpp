@@ -13,7 +13,7 @@ namespace strew::inline STREW_RELEASE::detail {
 
 namespace no_adl {
 enum class value_count { at_least, exact };
-enum class cache_end { refuse, circular };
+
 enum class first_taken { greatest, least };
 } // namespace no_adl
 
@@ -108,6 +108,11 @@ struct joint_rule {
   isize prepared_size;
 };
 
+struct generator_rows {
+  isize count;
+  isize step; // in bytes
+};
+
 /// What a random op draws, and from where.
 template <class K>
 struct draw_spec {
@@ -121,8 +126,9 @@ struct draw_spec {
   generator* gen;
   void* own_state;
   const shard_box* box; // or null
-  /// If not null, each index of the result's first axis has its own generator.
-  const std::span<generator>* rows = nullptr;
+  /// If not null, each index of the result's first axis has its own generator, and the members
+  /// above point to the first.
+  const generator_rows* rows = nullptr;
 };
 
 /// Where a random op's shape comes from.

@@ -33,11 +33,6 @@ template <class K>
                                                   {call.out.axes.extents(), shape.extents()});
 }
 
-template <class K>
-[[nodiscard]] bool evaluate(input<K>& tensor, const fusion_offer* offer = nullptr) {
-  return tensor.evaluate == nullptr || std::exchange(tensor.evaluate, nullptr)(tensor, offer);
-}
-
 /// What the loop writes: the result, or a part of it.
 template <class K, class Job>
 const typed_operand<K>& target_of(const op_call<K>& call, Job& work) {
@@ -245,7 +240,8 @@ template <class Loops, class K, class Job>
 template <class Loops, class K, class Job>
 [[nodiscard]] bool drive(op_call<K>& call, Job&& work) {
   // 1. Refuse what needs no look at the data.
-  if (has_failed() || !Loops::check_ready(call, work.inputs()) ||
+  typename Loops::visit device;
+  if (has_failed() || !device.begin(call, work.inputs()) ||
       (work.shape != nullptr && !call.is_in_place() && !fit_destination(call, *work.shape))) {
     return false;
   }

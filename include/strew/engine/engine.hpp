@@ -72,9 +72,6 @@ struct engine {
                               const typename K::categories& kernels);
   static bool draw_permutation(op_call<K>& call, const draw_spec<K>& draws, std::uint64_t greatest,
                                typename K::permutation kernel);
-  static void seed_default_generator(const generator& start);
-  static generator default_generator_state();
-
   // input_steps.hpp: not for ops, but for the inputs that carry them.
   static bool check_fit(const char* op, const typed_operand<K>& value,
                         const used_elements<K>& used);

@@ -94,7 +94,8 @@ bool engine<K, Loops>::masked_gradient(const gradient_calls<K>& calls, const lay
   const char* op = calls.of_x.op;
   input<K>& grad = calls.of_x.x;
   layout shape;
-  if (!common_shape(op, "x", x_shape, "mask", mask.axes, grad.item_size, shape)) {
+  if ((mask.is_column && !orient_column(op, "mask", mask.axes, x_shape)) ||
+      !common_shape(op, "x", x_shape, "mask", mask.axes, grad.item_size, shape)) {
     return false;
   }
   if (!same_shape(shape, grad.axes)) {

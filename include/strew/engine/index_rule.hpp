@@ -42,13 +42,14 @@ struct index_rule {
 
   STREW_COLD bool refuse(const char* op, integer index) const {
     const char* text = "index {} is out of range for axis {} of length {}";
-    if (mode.has_windows()) {
+    if (index < 0 && mode.negatives == negative::refuse) {
+      text = "index {} for axis {} of length {} is negative; in the options, set .negative to "
+             "strew::negative::wrap to count from the end, or to strew::negative::skip for padding";
+    } else if (mode.has_windows()) {
       text =
           index < least() || mode.reach == index_reach::circular
               ? "write index {} is out of range for axis {} of length {}"
               : "write index {} is too late for axis {} of length {}, as value has length {} on it";
-    } else if (index < 0 && mode.negatives == negative::refuse) {
-      text = "index {} for axis {} of length {} is negative, and the options refuse that";
     }
     return fail(error_kind::out_of_range, op, text, {index, axis, length, window});
   }

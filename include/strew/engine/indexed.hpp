@@ -20,7 +20,7 @@ template <class K, class Loops>
 bool engine<K, Loops>::scatter(op_call<K>& call, const indexing<K>& where, input<K>&& value,
                                reduction reduce, typename K::indexed kernel) {
   listing listed(call.x.axes, static_cast<int>(where.indices.size()), where.mode);
-  return check_listing(call, where, &value.axes, listed) &&
+  return check_listing(call, where, &value, listed) &&
          drive<Loops>(call, indexed_job<K>(call, where, listed, &value, reduce, kernel));
 }
 
@@ -31,7 +31,7 @@ bool engine<K, Loops>::scatter_combining(op_call<K>& call, const indexing<K>& wh
     return scatter(call, where, std::move(value), combine.reduce, combine.direct);
   }
   listing listed(call.x.axes, static_cast<int>(where.indices.size()), where.mode);
-  return check_listing(call, where, &value.axes, listed) &&
+  return check_listing(call, where, &value, listed) &&
          drive<Loops>(call, tally_job<K>{{call, where, listed, &value, combine.reduce, {}},
                                          combine.include_self,
                                          combine.tally});

@@ -3,7 +3,10 @@
 // What an op reads and writes. `K` is a device's list of kernel types, such as `cpu_kernels`. An
 // input carries the steps that only it needs, so a file compiles none that its calls cannot reach.
 
+#include <utility>
+
 #include "strew/core/float16.hpp"
+#include "strew/plan/broadcast.hpp"
 #include "strew/plan/operand.hpp"
 
 namespace strew::inline STREW_RELEASE::detail {
@@ -73,6 +76,8 @@ struct input : typed_operand<K> {
   bool (*evaluate)(input& self, const fusion_offer* offer) = nullptr;
   /// Whether no write can change the elements before they are read.
   bool is_private = false;
+  /// Whether its library takes it for a column, although it has rank 1.
+  bool is_column = false;
   /// Writes the elements that would lie from `data[first]` on.
   void (*produce)(const input& self, isize first, isize count, std::byte* out) = nullptr;
   /// A mask that has `produce` may also be able to write one value where those are true.
@@ -96,4 +101,21 @@ struct op_call {
   bool is_done = false;
 };
 
+inline namespace STREW_BUILD {
+
+template <class K>
+[[nodiscard]] bool evaluate(input<K>& tensor, const fusion_offer* offer = nullptr) {
+  return tensor.evaluate == nullptr || std::exchange(tensor.evaluate, nullptr)(tensor, offer);
+}
+
+/// Checks that an input broadcasts to `shape`.
+template <class K>
+[[nodiscard]] STREW_INLINE bool check_input(const char* op, const char* name, input<K>& tensor,
+                                            const layout& shape,
+                                            surplus_axes surplus = surplus_axes::refuse) {
+  return (!tensor.is_column || orient_column(op, name, tensor.axes, shape)) &&
+         check_broadcast(op, name, tensor.axes, shape, surplus);
+}
+
+} // namespace STREW_BUILD
 } // namespace strew::inline STREW_RELEASE::detail

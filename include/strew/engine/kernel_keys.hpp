@@ -5,6 +5,7 @@
 // device's, `K`. Number types in keys are `canonical`.
 
 #include "strew/core/options.hpp"
+#include "strew/core/ranking.hpp"
 #include "strew/random/distribution.hpp"
 
 #include <cstddef>
@@ -50,7 +51,7 @@ template <class T, reduction Reduce> struct reduces STREW_KERNEL_IS(indexed);
 template <class T, reduction Reduce> struct tallies STREW_KERNEL_IS(tally);
 template <class T> struct sums STREW_KERNEL_IS(sum);
 
-template <std::size_t Size, bool IsFloat> struct selects STREW_KERNEL_IS(selection);
+template <std::size_t Size, ranked_as Kind> struct selects STREW_KERNEL_IS(selection);
 
 template <class Real> struct checks_range STREW_KERNEL_IS(range);
 /// For the parameters of a law that prepares them, where one is a tensor.

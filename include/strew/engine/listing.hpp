@@ -144,6 +144,24 @@ struct listing {
   return check_limits(op, listed.shape, item_size);
 }
 
+/// The shape that indices of several shapes broadcast to.
+template <class K>
+[[nodiscard]] STREW_NOINLINE bool
+join_shapes(const char* op, std::span<const index_input<K>> indices, layout& list) {
+  list.rank = 0;
+  for (const index_input<K>& index : indices) {
+    for (std::size_t k = 0; index.tensor.is_column && k < indices.size(); ++k) {
+      if (!orient_column(op, "index", index.tensor.axes, indices[k].tensor.axes)) {
+        return false;
+      }
+    }
+    if (!common_shape(op, "indices", layout(list), "index", index.tensor.axes, 1, list)) {
+      return false;
+    }
+  }
+  return true;
+}
+
 template <class K>
 [[nodiscard]] STREW_NOINLINE bool list_leading(const char* op,
                                                std::span<const index_input<K>> indices,
@@ -154,36 +172,42 @@ template <class K>
   }
   layout list = indices[0].tensor.axes;
   for (const index_input<K>& index : indices.subspan(1)) {
-    if (!same_shape(list, index.tensor.axes) &&
-        !common_shape(op, "indices", layout(list), "index", index.tensor.axes, 1, list)) {
-      return false;
+    if (!same_shape(list, index.tensor.axes)) {
+      return join_shapes(op, indices, list) && insert_list(op, list, item_size, listed);
     }
   }
   return insert_list(op, list, item_size, listed);
 }
 
-/// ONNX's shapes for windows on this axis.
-[[nodiscard]] STREW_COLD inline bool check_exact(const char* op, const layout& x, int axis,
-                                                 const layout& starts, const layout& value) {
+STREW_COLD inline bool refuse_inexact(const char* op, const layout& x, int axis,
+                                      const layout& value) {
+  return fail(
+      error_kind::invalid_argument, op,
+      "value {} must have the shape of x {} on every axis but {}; add a missing axis with "
+      "strew::unsqueeze, take one row of x with strew::slice, or broadcast with {.exact = false}",
+      {value.extents(), x.extents(), axis});
+}
+
+/// ONNX's shapes for windows on this axis. A scalar has no axis to mistake for another.
+[[nodiscard]] inline bool check_exact(const char* op, const layout& x, int axis,
+                                      const layout& starts, const layout& value, bool is_scalar) {
   bool fits = value.rank == x.rank;
   for (int a = 0; fits && a < x.rank; ++a) {
     fits = a == axis || value.shape[a] == x.shape[a];
   }
-  if (!fits) {
-    return fail(error_kind::invalid_argument, op,
-                "value {} must have the shape of x {} on every axis but {}",
-                {value.extents(), x.extents(), axis});
-  }
-  return same_shape(starts, line_of(x.shape[0])) ||
-         fail(error_kind::invalid_argument, op, "write_indices {} must have the shape ({})",
-              {starts.extents(), x.shape[0]});
+  return (fits || is_scalar || refuse_inexact(op, x, axis, value)) &&
+         ((starts.rank == 1 && starts.shape[0] == x.shape[0]) ||
+          fail(error_kind::invalid_argument, op,
+               "write_indices {} must have the shape ({}); to broadcast it, pass {.exact = false}",
+               {starts.extents(), x.shape[0]}));
 }
 
 /// A window is as long as `value` is on that axis.
-[[nodiscard]] STREW_NOINLINE inline bool list_windows(const char* op, const layout& starts,
-                                                      integer axis, const layout& value,
-                                                      bool is_exact, isize item_size,
-                                                      listing& listed) {
+template <class K>
+[[nodiscard]] STREW_NOINLINE bool list_windows(const char* op, const layout& starts, integer axis,
+                                               const input<K>& given, bool is_exact,
+                                               isize item_size, listing& listed) {
+  const layout& value = given.axes;
   const layout& x = listed.x;
   if (!take_axis(op, axis, x.rank, listed)) {
     return false;
@@ -192,7 +216,7 @@ template <class K>
     return fail(error_kind::invalid_argument, op, "axis {} of shape {} is the batch axis",
                 {axis, x.extents()});
   }
-  if (is_exact && !check_exact(op, x, listed.axis, starts, value)) {
+  if (is_exact && !check_exact(op, x, listed.axis, starts, value, given.is_on_host)) {
     return false;
   }
   const int own_axis = listed.axis + value.rank - x.rank;
@@ -210,7 +234,8 @@ template <class K>
 /// Checks the shapes of an indexed op, and completes `listed`. A read has no `value`.
 template <class K>
 [[nodiscard]] STREW_NOINLINE bool check_listing(const op_call<K>& call, const indexing<K>& where,
-                                                const layout* value, listing& listed) {
+                                                std::type_identity_t<input<K>>* value,
+                                                listing& listed) {
   const char* op = call.op;
   const layout& index = where.indices[0].tensor.axes;
   const isize item_size = call.out.item_size;
@@ -218,11 +243,11 @@ template <class K>
   bool is_valid = false;
   switch (where.form) {
   case index_form::filled_slices:
-    if (value->rank != 0) {
+    if (value->axes.rank != 0) {
       return fail(error_kind::invalid_argument, op,
                   "value must be a scalar or have rank 0, but its shape is {}; index_copy writes "
                   "tensors",
-                  {value->extents()});
+                  {value->axes.extents()});
     }
     [[fallthrough]];
   case index_form::slices:
@@ -237,8 +262,8 @@ template <class K>
     is_valid = list_windows(op, index, where.axis, *value, where.form == index_form::exact_windows,
                             item_size, listed);
   }
-  return is_valid && (reads || value->rank == 0 ||
-                      check_broadcast(op, "value", *value, listed.shape, surplus_axes::drop));
+  return is_valid && (reads || value->axes.rank == 0 ||
+                      check_input(op, "value", *value, listed.shape, surplus_axes::drop));
 }
 
 } // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD

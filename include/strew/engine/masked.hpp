@@ -11,12 +11,32 @@ inline namespace STREW_BUILD {
 
 /// The shape of `x` under a mask, or null. Only out of place may the mask make it grow.
 template <class K>
-const layout* masked_shape(const op_call<K>& call, const layout& mask, layout& grown) {
-  const operand& x = call.x;
+const layout* masked_shape(const op_call<K>& call, input<K>& mask, layout& grown) {
+  const char* op = call.op;
+  input<K>& x = call.x;
   if (call.is_in_place()) {
-    return check_broadcast(call.op, "mask", mask, x.axes) ? &x.axes : nullptr;
+    return check_input(op, "mask", mask, x.axes) ? &x.axes : nullptr;
   }
-  return common_shape(call.op, "x", x.axes, "mask", mask, x.item_size, grown) ? &grown : nullptr;
+  return (!mask.is_column || orient_column(op, "mask", mask.axes, x.axes)) &&
+                 (!x.is_column || orient_column(op, "x", x.axes, mask.axes)) &&
+                 common_shape(op, "x", x.axes, "mask", mask.axes, x.item_size, grown)
+             ? &grown
+             : nullptr;
+}
+
+/// Where a mask picks whole rows, a value with rows of another length would have them cut up.
+[[nodiscard]] STREW_NOINLINE inline bool
+check_whole_rows(const char* op, const layout& mask, const layout& shape, const layout& value) {
+  const isize row = elements_per_cell(mask, shape);
+  isize held = 1;
+  for (int a = value.rank - 1; a >= 0 && held < row; --a) {
+    held *= value.shape[a];
+  }
+  return held == row || row == 0 || value.size() == 0 ||
+         fail(error_kind::invalid_argument, op,
+              "mask {} picks whole rows of {} elements, but no last axes of value {} hold one row; "
+              "permute value, or flatten it with strew::reshape(value, {-1})",
+              {mask.extents(), row, value.extents()});
 }
 
 } // namespace STREW_BUILD
@@ -25,31 +45,33 @@ template <class K, class Loops>
 bool engine<K, Loops>::scatter_masked(op_call<K>& call, input<K>&& mask, input<K>&& value,
                                       value_count rule, typename K::masked kernel) {
   layout grown;
-  const layout* shape = masked_shape(call, mask.axes, grown);
-  return shape != nullptr && drive<Loops>(call, masked_job<K>{{shape, true, mask, value},
-                                                              masked_move::expand,
-                                                              *shape,
-                                                              mask,
-                                                              value,
-                                                              kernel,
-                                                              &value.axes,
-                                                              rule});
+  const layout* shape = masked_shape(call, mask, grown);
+  return shape != nullptr &&
+         (rule != value_count::exact || value.axes.rank < 2 ||
+          check_whole_rows(call.op, mask.axes, *shape, value.axes)) &&
+         drive<Loops>(call, masked_job<K>{{shape, true, mask, value},
+                                          masked_move::expand,
+                                          *shape,
+                                          mask,
+                                          value,
+                                          kernel,
+                                          &value.axes,
+                                          rule});
 }
 
 template <class K, class Loops>
 bool engine<K, Loops>::fill_masked(op_call<K>& call, input<K>&& mask, input<K>&& value,
                                    typename K::blend kernel) {
   layout grown;
-  const layout* shape = masked_shape(call, mask.axes, grown);
-  return shape != nullptr &&
-         check_broadcast(call.op, "value", value.axes, *shape, surplus_axes::drop) &&
+  const layout* shape = masked_shape(call, mask, grown);
+  return shape != nullptr && check_input(call.op, "value", value, *shape, surplus_axes::drop) &&
          drive<Loops>(call, blend_job<K>{{shape, true, mask, value}, mask, value, kernel});
 }
 
 template <class K, class Loops>
 bool engine<K, Loops>::select_masked(op_call<K>& call, input<K>&& mask, typename K::masked kernel) {
   layout grown;
-  const layout* shape = masked_shape(call, mask.axes, grown);
+  const layout* shape = masked_shape(call, mask, grown);
   return shape != nullptr && drive<Loops>(call, masked_job<K>{{nullptr, false, mask, call.x},
                                                               masked_move::compress,
                                                               *shape,

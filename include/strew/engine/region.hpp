@@ -8,24 +8,50 @@
 namespace strew::inline STREW_RELEASE::detail {
 inline namespace STREW_BUILD {
 
-/// For a range of `x` that came out empty: fails if that is only because it lies outside the axis,
-/// and `value` has data for it.
+/// For a range of `x` that came out empty: fails if it was not written so, and `value` has data for
+/// it.
 [[nodiscard]] STREW_COLD inline bool check_nothing_dropped(const char* op, const layout& x,
                                                            int axis, const slice_spec& range,
                                                            const layout& value) {
-  const auto is_exempt = [](bound end) {
-    return end.open || end.value == isize_min || end.value == isize_max;
+  const auto& [given_axis, start, stop, step] = range;
+  if (value.rank == 0 || value.size() == 0 || x.size() == 0 || start.open || stop.open) {
+    return true;
+  }
+  const auto is_ordinary = [](bound end) {
+    return end.value != isize_min && end.value != isize_max;
   };
-  const isize start = wrapped(range.start, false, x.shape[axis]);
-  const isize stop = wrapped(range.stop, true, x.shape[axis]);
-  if (!is_exempt(range.start) && !is_exempt(range.stop) &&
-      (range.step > 0 ? start < stop : start > stop) && value.rank > 0 && value.size() != 0 &&
-      x.size() != 0) {
+  const auto advances = [&](isize from, isize to) {
+    return range.step > 0 ? from < to : from > to;
+  };
+  const isize length = x.shape[axis];
+  if (is_ordinary(start) && is_ordinary(stop) &&
+      advances(wrapped(start, false, length), wrapped(stop, true, length))) {
     return fail(error_kind::out_of_range, op,
                 "range {}:{} lies outside axis {} of length {}, so value would be dropped",
-                {range.start.value, range.stop.value, axis, x.shape[axis]});
+                {start.value, stop.value, axis, length});
   }
-  return true;
+  const bool crosses_zero =
+      start.is_below_zero
+          ? step > 0 && !stop.is_below_zero && stop.value < start.value
+          : is_ordinary(start) && is_ordinary(stop) && advances(start.value, stop.value);
+  return !crosses_zero ||
+         fail(error_kind::out_of_range, op,
+              "range {}:{} is empty on axis {} of length {}, as just one of its bounds is below 0, "
+              "so "
+              "value would be dropped; count both from the same end, or leave out .stop",
+              {start.value, stop.value, axis, length});
+}
+
+/// A range with a start and no stop has all the rest of the axis, which a token must not fill.
+[[nodiscard]] inline bool check_not_stretched(const char* op, const layout& part, int axis,
+                                              const layout& value) {
+  const int own_axis = axis + value.rank - part.rank;
+  const isize length = own_axis < 0 ? 1 : value.shape[own_axis];
+  return value.rank == 0 || length == part.shape[axis] ||
+         fail(part.shape[axis] == 0 ? error_kind::out_of_range : error_kind::invalid_argument, op,
+              "value {} has length {} on axis {}, but a range with no .stop takes all the {} that "
+              "are left; give the range its .stop",
+              {value.extents(), length, axis, part.shape[axis]});
 }
 
 // Each `choose_part` narrows `part`, which starts as all of `x`, for a value of this shape.
@@ -36,32 +62,17 @@ inline namespace STREW_BUILD {
     return false;
   }
   const int axis = wrapped_axis(range.axis, part.rank);
+  if (range.stop.open && !range.start.open) {
+    return check_not_stretched(op, part, axis, value);
+  }
   return part.shape[axis] != 0 || check_nothing_dropped(op, x, axis, range, value);
 }
 
 [[nodiscard]] inline bool choose_part(const char* op, const layout& x, const slice_lists& lists,
                                       const layout& value, layout& part, isize& origin) {
-  const auto& [axes, starts, ends, strides] = lists;
-  if (!check_length(op, "axes", axes) || !check_length(op, "starts", starts) ||
-      !check_length(op, "ends", ends) || !check_length(op, "strides", strides)) {
-    return false;
-  }
-  const int count = axes.size();
-  if (starts.size() != count || ends.size() != count || strides.size() != count) {
-    return fail(
-        error_kind::invalid_argument, op,
-        "axes, starts, ends and strides must be of one length, but have {}, {}, {} and {} entries",
-        {count, starts.size(), ends.size(), strides.size()});
-  }
-  distinct_axes distinct;
-  for (int i = 0; i < count; ++i) {
-    const slice_spec range{axes[i], starts[i].value, ends[i].value, strides[i]};
-    if (!distinct.check(op, axes[i], part.rank) ||
-        !choose_part(op, x, range, value, part, origin)) {
-      return false;
-    }
-  }
-  return true;
+  return for_each_range(op, lists, part.rank, [&](const slice_spec& range) {
+    return choose_part(op, x, range, value, part, origin);
+  });
 }
 
 template <class Part>
@@ -74,6 +85,16 @@ template <class Part>
   }
 }
 
+/// A column is oriented first, as `choose_part` looks at the value's shape.
+template <class K, class Part>
+[[nodiscard]] STREW_COLD bool orient_to_part(const char* op, const char* name, input<K>& value,
+                                             const layout& x, const Part& where) {
+  layout part = x;
+  isize origin = 0;
+  return choose_part(op, x, where, layout(), part, origin) &&
+         orient_column(op, name, value.axes, part);
+}
+
 /// `value_shape` is that of the value which the part was chosen for.
 template <class Loops, class K, class Part>
 bool assign_part(op_call<K>& call, const char* name, input<K>& value, const Part& where,
@@ -82,7 +103,8 @@ bool assign_part(op_call<K>& call, const char* name, input<K>& value, const Part
   // The driver refuses an `out` of another shape.
   typed_operand<K> part = call.is_in_place() || same_shape(call.out.axes, x) ? call.out : call.x;
   isize origin = 0;
-  if (!choose_part(call.op, x, where, value_shape, part.axes, origin) ||
+  if ((value.is_column && !orient_to_part(call.op, name, value, x, where)) ||
+      !choose_part(call.op, x, where, value_shape, part.axes, origin) ||
       !check_broadcast(call.op, name, value.axes, part.axes, surplus_axes::drop)) {
     return false;
   }

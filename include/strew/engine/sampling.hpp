@@ -108,12 +108,25 @@ layout combined_shape(const draw_spec<K>& draws) {
   return shape;
 }
 
+/// Sets parameter `p`, if it is a column, beside each of the others.
+template <class K>
+[[nodiscard]] bool orient_parameter(const char* op, const draw_spec<K>& draws, std::size_t p) {
+  input<K>& own = *draws.parameters[p].tensor;
+  for (std::size_t k = 0; own.is_column && k < draws.rules.size(); ++k) {
+    if (const input<K>* other = draws.parameters[k].tensor;
+        other != nullptr && !orient_column(op, draws.rules[p].name, own.axes, other->axes)) {
+      return false;
+    }
+  }
+  return true;
+}
+
 /// Whether this input is one that the law reads just before it writes the same element.
 template <class K>
 bool is_read_in_place(const draw_spec<K>& draws, const operand& tensor, const operand& out) {
   const std::size_t last = draws.rules.size() - 1;
-  return draws.rules[last].role == parameter_role::input &&
-         draws.parameters[last].tensor == &tensor && same_places(out, tensor);
+  return draws.rules[last].is_input && draws.parameters[last].tensor == &tensor &&
+         same_places(out, tensor);
 }
 
 [[nodiscard]] STREW_COLD inline bool check_box(const char* op, const shard_box& box,
@@ -130,7 +143,7 @@ bool is_read_in_place(const draw_spec<K>& draws, const operand& tensor, const op
                        box.global.extents()});
 }
 
-[[nodiscard]] STREW_COLD inline bool check_rows(const char* op, std::span<generator> rows,
+[[nodiscard]] STREW_COLD inline bool check_rows(const char* op, generator_rows rows,
                                                 const char* name, const layout& shape,
                                                 int least_rank) {
   if (shape.rank < least_rank) {
@@ -138,17 +151,34 @@ bool is_read_in_place(const draw_spec<K>& draws, const operand& tensor, const op
                 "per_row needs {} of rank {} or more, but the shape is {}",
                 {name, least_rank, shape.extents()});
   }
-  return std::ssize(rows) == shape.shape[0] ||
+  return rows.count == shape.shape[0] ||
          fail(error_kind::invalid_argument, op,
               "per_row has {} generators, but the shape {} has {} rows",
-              {rows.size(), shape.extents(), shape.shape[0]});
+              {rows.count, shape.extents(), shape.shape[0]});
+}
+
+/// PyTorch draws other numbers for a tensor that is not contiguous, by rules that depend on its
+/// build. With `rows`, each of those is a tensor of its own.
+[[nodiscard]] STREW_COLD inline bool check_replayable(const char* op, const char* name, layout axes,
+                                                      bool rows) {
+  if (rows) {
+    axes.shape[0] = std::min<isize>(axes.shape[0], 1);
+  }
+  return axes.size() == 0 || dense_size(axes) >= 0 ||
+         fail(error_kind::invalid_argument, op,
+              "PyTorch's generators can be replayed only where {} is contiguous, but it has the "
+              "strides {}; use a dense tensor and strew::copy_, or a strew::generator",
+              {name, std::span<const isize>(axes.strides, axes.extents().size())});
 }
 
 /// Whether what stands in for the generator suits an element-wise result of this shape.
 template <class K>
-[[nodiscard]] bool check_stand_in(const char* op, const draw_spec<K>& draws, const layout& shape) {
-  return (draws.box == nullptr || check_box(op, *draws.box, shape)) &&
-         (draws.rows == nullptr || check_rows(op, *draws.rows, "a result", shape, 1));
+[[nodiscard]] bool check_stand_in(const op_call<K>& call, const draw_spec<K>& draws,
+                                  const layout& shape) {
+  return (draws.box == nullptr || check_box(call.op, *draws.box, shape)) &&
+         (draws.rows == nullptr || check_rows(call.op, *draws.rows, "a result", shape, 1)) &&
+         (!K::is_host || draws.own_state == nullptr || call.is_fresh() ||
+          check_replayable(call.op, "the destination", call.out.axes, draws.rows != nullptr));
 }
 
 /// The positions that a call on `count` elements moves its generator by.
@@ -162,8 +192,8 @@ isize positions_for(const draw_spec<K>& draws, isize count) {
 template <class K>
 stream_point take_positions(const draw_spec<K>& draws, isize count) {
   if (draws.rows != nullptr) {
-    for (generator& own : *draws.rows) {
-      own.discard(static_cast<std::uint64_t>(count) / draws.rows->size());
+    for (isize row = 0; row < draws.rows->count; ++row) {
+      draws.gen[row].discard(count / draws.rows->count);
     }
     return {};
   }
@@ -188,7 +218,7 @@ bool engine<K, Loops>::sample(op_call<K>& call, const draw_spec<K>& draws,
   }
   sampling_job<K> work(call.x.axes, draws, kernel);
   return (draws.joint == nullptr || prepare_scalars(call.op, work)) &&
-         check_stand_in(call.op, draws, call.x.axes) && drive<Loops>(call, work);
+         check_stand_in(call, draws, call.x.axes) && drive<Loops>(call, work);
 }
 
 template <class K, class Loops>
@@ -205,15 +235,16 @@ bool engine<K, Loops>::sample_with_tensors(op_call<K>& call, const draw_spec<K>&
         return false;
       }
     } else if (shape == shape_from::call
-                   ? check_broadcast(call.op, rule.name, tensor->axes, result)
-                   : common_shape(call.op, std::exchange(earlier, rule.name), layout(result),
-                                  rule.name, tensor->axes, call.x.item_size, result)) {
+                   ? check_input(call.op, rule.name, *tensor, result)
+                   : orient_parameter(call.op, draws, p) &&
+                         common_shape(call.op, std::exchange(earlier, rule.name), layout(result),
+                                      rule.name, tensor->axes, call.x.item_size, result)) {
       work.add(*tensor);
     } else {
       return false;
     }
   }
-  return check_stand_in(call.op, draws, result) && drive<Loops>(call, work);
+  return check_stand_in(call, draws, result) && drive<Loops>(call, work);
 }
 
 template <class K, class Loops>
@@ -231,9 +262,15 @@ bool engine<K, Loops>::draw_categories(op_call<K>& call, const draw_spec<K>& dra
                 "cannot draw {} of {} categories {} replacement",
                 {count, length, replacement ? "with" : "without"});
   }
+  // PyTorch then draws a number for each weight, in the order of their memory.
+  const bool follows_memory = K::is_host && draws.own_state != nullptr && draws.rows == nullptr &&
+                              (!replacement || count == 1) &&
+                              dense_size(dense_like(weights.axes)) < 0 &&
+                              distinct_size(weights.axes) == weights.axes.size();
   return check_limits(call.op, broadcast(layout(), shape), size_of<isize>) &&
          check_holds_indices(call.op, greatest, length) &&
          (draws.rows == nullptr || check_rows(call.op, *draws.rows, "weights", weights.axes, 2)) &&
+         (!follows_memory || check_replayable(call.op, "weights", weights.axes, false)) &&
          drive<Loops>(call,
                       category_job<K>{
                           {&shape, false, weights}, draws, weights, count, replacement, kernels});
@@ -254,19 +291,6 @@ bool engine<K, Loops>::draw_permutation(op_call<K>& call, const draw_spec<K>& dr
                 {greatest, shape.size()});
   }
   return drive<Loops>(call, permutation_job<K>{{&shape, false}, draws, kernel});
-}
-
-template <class K, class Loops>
-void engine<K, Loops>::seed_default_generator(const generator& start) {
-  seed_process_stream({start.seed(), start.stream(), start.position()});
-}
-
-template <class K, class Loops>
-generator engine<K, Loops>::default_generator_state() {
-  const stream_point now = take_default_positions(0);
-  generator state{now.seed, now.stream};
-  state.discard(now.position);
-  return state;
 }
 
 } // namespace strew::inline STREW_RELEASE::detail

@@ -148,6 +148,18 @@ tensor_view<T> dlpack_view(const DLTensor& tensor) {
               "tensor");
 }
 
+/// A write to a copy would never reach the producer.
+template <class View>
+View with_flags(const DLManagedTensorVersioned& managed, View view) {
+  constexpr std::uint64_t is_copied = 2; // DLPACK_FLAG_BITMASK_IS_COPIED
+  if ((managed.flags & is_copied) != 0) {
+    view_access::why_read_only(view) =
+        "a copy that DLPack's producer made, which it never sees again; export with copy=False, or "
+        "borrow its .dl_tensor to write to the copy";
+  }
+  return view;
+}
+
 #endif
 
 } // namespace detail::inline STREW_BUILD
@@ -158,7 +170,7 @@ inline namespace STREW_BUILD {
 ///
 ///     auto logits = strew::borrow<float>(managed->dl_tensor);
 template <class T>
-tensor_view<T> borrow(const DLTensor& tensor) {
+[[nodiscard]] tensor_view<T> borrow(const DLTensor& tensor) {
   return detail::check_host_device(tensor) ? detail::dlpack_view<T>(tensor) : tensor_view<T>();
 }
 
@@ -168,9 +180,10 @@ tensor_view<T> borrow(const DLTensor& tensor) {
 ///
 ///     auto weights = strew::borrow<const float>(*versioned);
 template <class T>
-tensor_view<T> borrow(const DLManagedTensorVersioned& managed) {
-  return detail::check_versioned(managed, !std::is_const_v<T>) ? strew::borrow<T>(managed.dl_tensor)
-                                                               : tensor_view<T>();
+[[nodiscard]] tensor_view<T> borrow(const DLManagedTensorVersioned& managed) {
+  return detail::check_versioned(managed, !std::is_const_v<T>)
+             ? detail::with_flags(managed, strew::borrow<T>(managed.dl_tensor))
+             : tensor_view<T>();
 }
 
 #endif
@@ -184,7 +197,7 @@ namespace cuda::inline STREW_BUILD {
 ///
 ///     auto logits = strew::cuda::borrow<__half>(managed->dl_tensor);
 template <class T>
-auto borrow(const DLTensor& tensor) {
+[[nodiscard]] auto borrow(const DLTensor& tensor) {
   using memory = detail::device_memory<T>;
   return memory::view(detail::check_cuda_device(tensor, memory::current_device())
                           ? detail::dlpack_view<T>(tensor)
@@ -197,9 +210,10 @@ auto borrow(const DLTensor& tensor) {
 ///
 ///     auto weights = strew::cuda::borrow<const __half>(*versioned);
 template <class T>
-auto borrow(const DLManagedTensorVersioned& managed) {
-  return detail::check_versioned(managed, !std::is_const_v<T>) ? cuda::borrow<T>(managed.dl_tensor)
-                                                               : detail::device_memory<T>::view({});
+[[nodiscard]] auto borrow(const DLManagedTensorVersioned& managed) {
+  return detail::check_versioned(managed, !std::is_const_v<T>)
+             ? detail::with_flags(managed, cuda::borrow<T>(managed.dl_tensor))
+             : detail::device_memory<T>::view({});
 }
 
 #endif

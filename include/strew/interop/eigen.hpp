@@ -35,6 +35,12 @@ template <class, class, int, class>
 class TensorFixedSize;
 template <class, int, template <class> class>
 class TensorMap;
+template <class, class>
+class TensorCwiseUnaryOp;
+namespace internal {
+template <class>
+struct scalar_bitwise_not_op; // Eigen 3.4 has none
+} // namespace internal
 } // namespace Eigen
 // NOLINTEND(readability-redundant-declaration)
 
@@ -84,6 +90,25 @@ inline constexpr bool eigen_tensor_in_memory = eigen_may_own<E>;
 template <class Plain, int Options, template <class> class Pointer>
 inline constexpr bool eigen_tensor_in_memory<Eigen::TensorMap<Plain, Options, Pointer>> = true;
 
+template <class E>
+inline constexpr bool is_eigen_not = false;
+template <class T, class E>
+inline constexpr bool
+    is_eigen_not<Eigen::CwiseUnaryOp<Eigen::internal::scalar_bitwise_not_op<T>, E>> = true;
+template <class T, class E>
+inline constexpr bool
+    is_eigen_not<Eigen::TensorCwiseUnaryOp<Eigen::internal::scalar_bitwise_not_op<T>, E>> = true;
+
+/// Whether `E` is `~` of integers, or a view of that.
+template <class E>
+consteval bool eigen_flips_bits() {
+  if constexpr (eigen_view_kind<E> == eigen_view::none || eigen_view_kind<E> == eigen_view::reals) {
+    return is_eigen_not<E>;
+  } else {
+    return detail::eigen_flips_bits<eigen_parent_t<E>>();
+  }
+}
+
 inline namespace STREW_BUILD {
 
 template <class E>
@@ -128,6 +153,8 @@ struct tensor_traits<E> {
   using element = std::remove_const_t<typename E::Scalar>;
   static constexpr bool is_view = !detail::eigen_may_own<detail::eigen_dense_t<E>>;
   static constexpr bool is_expression = !detail::eigen_dense_in_memory<detail::eigen_dense_t<E>>();
+  static constexpr bool is_column = E::ColsAtCompileTime == 1;
+  static constexpr bool flips_integer_bits = detail::eigen_flips_bits<detail::eigen_dense_t<E>>();
 
   template <class MaybeConst>
     requires(!is_expression)
@@ -142,6 +169,7 @@ struct tensor_traits<E> {
       std::remove_const_t<typename Eigen::internal::traits<detail::eigen_tensor_t<E>>::Scalar>;
   static constexpr bool is_view = !detail::eigen_may_own<detail::eigen_tensor_t<E>>;
   static constexpr bool is_expression = !detail::eigen_tensor_in_memory<detail::eigen_tensor_t<E>>;
+  static constexpr bool flips_integer_bits = detail::is_eigen_not<detail::eigen_tensor_t<E>>;
 
   template <class MaybeConst>
     requires(!is_expression)
@@ -173,9 +201,9 @@ auto eigen_map_like(const E& e, T* data) {
   return Eigen::TensorMap<plain, 0, Eigen::MakePointer>(data, extents);
 }
 
-template <class E, bool IsMask>
+template <class E>
   requires eigen_dense<E> || eigen_tensor<E>
-class expression_input<E, IsMask> : public host_input {
+class expression_input<E> : public host_input {
   using T = typename tensor_traits<E>::element;
 
 public:
@@ -187,6 +215,7 @@ public:
     const auto map = detail::eigen_map_like(expression, &stand_in);
     const auto view = strew::borrow(map);
     axes = view_access::axes(view);
+    is_column = column_like<E>;
   }
 
 private:

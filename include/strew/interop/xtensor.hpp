@@ -7,6 +7,7 @@
 
 #include "strew/core/float16.hpp"
 #include "strew/core/tensor_traits.hpp"
+#include "strew/interop/xtensor_functors.hpp"
 #include "strew/interop/xtensor_headers.hpp"
 #include "strew/interop/xtensor_probe.hpp"
 
@@ -71,6 +72,18 @@ template <class E>
   requires in_memory<std::remove_const_t<E>>
 struct viewed_element<E> : std::remove_pointer<decltype(std::declval<E&>().data())> {};
 
+/// Asks the container under all views.
+template <class E>
+const char* why_read_only(const E& e) {
+  if constexpr (stored_container<E>) {
+    return detail::numpy_read_only(e);
+  } else if constexpr (requires { typename parent_of<E>::expression_tag; }) {
+    return detail::why_read_only(e.expression());
+  } else {
+    return nullptr;
+  }
+}
+
 template <class E>
 STREW_NOINLINE auto borrow_xtensor(E& e) {
   using plain = std::remove_const_t<E>;
@@ -85,6 +98,7 @@ STREW_NOINLINE auto borrow_xtensor(E& e) {
     first = e.data() + e.data_offset();
   }
   view_access::data(view) = const_cast<T*>(first);
+  view_access::why_read_only(view) = detail::why_read_only(std::as_const(e));
   if (!check_limits("borrow", axes, size_of<T>) || !detail::check_memory(first, axes)) {
     view = {};
   }
@@ -99,6 +113,9 @@ struct tensor_traits<E> {
   static constexpr bool is_view = detail::refers_elsewhere<E>;
   static constexpr bool knows_xtensor = true;
   static constexpr bool is_expression = !detail::in_memory<E>;
+  static constexpr bool flips_integer_bits = detail::is_integer_not<E>;
+
+  using element = detail::element_type_of<E>;
 
   template <class MaybeConst>
     requires detail::may_be_strided<E>
@@ -113,7 +130,7 @@ inline namespace STREW_BUILD {
 ///
 ///     double trace = xt::sum(strew::as_xtensor(strew::diagonal(matrix)))();
 template <class T>
-auto as_xtensor(const tensor_view<T>& given) {
+[[nodiscard]] auto as_xtensor(const tensor_view<T>& given) {
   const tensor_view<T> view = strew::borrow(given);
   // A strided view of the whole span, because an adaptor with strides writes into their gaps.
   // Its shape is a std::vector: with its own svector, xtensor 0.24 assigns through a garbage shape.

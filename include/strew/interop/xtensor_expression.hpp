@@ -13,17 +13,17 @@
 namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 
 /// Reads all of `e` into `memory`, in row-major order.
-template <bool IsMask, class E>
+template <class E>
 [[nodiscard]] STREW_NOINLINE bool store_elements(const char* op, const E& e, host_buffer& memory) {
-  using T = std::remove_cv_t<typename E::value_type>;
-  element_reader<E, IsMask> reader(op, e);
+  using T = element_type_of<E>;
+  element_reader<E> reader(op, e);
   if (!memory.allocate(op, reader.size(), size_of<T>)) {
     return false;
   }
   if (reader.size() != 0) {
     reader.prepare();
     std::byte* next = memory.data();
-    if constexpr (is_generator<E> && !promotes_truth<E, IsMask>) {
+    if constexpr (is_generator<E> && !promotes_truth<E>) {
       if (reader.shape.size() == 1) { // such as arange, which a compiler can then inline
         for (std::size_t i = 0, size = e.size(); i < size; ++i) {
           const std::array index{i};
@@ -41,9 +41,9 @@ template <bool IsMask, class E>
 }
 
 /// `e` as an operand, checked. It has no data if it must be stored first.
-template <bool IsMask, class E>
+template <class E>
 host_tensor leaf_operand(const char* op, const E& e, block_kernel copy) {
-  constexpr isize item_size = size_of<typename E::value_type>;
+  constexpr isize item_size = size_of<element_type_of<E>>;
   if constexpr (xt::is_xscalar<E>::value) {
     return {{detail::bytes_of(&e.expression()), item_size, layout()}, copy};
   } else if constexpr (in_memory<E>) {
@@ -54,7 +54,7 @@ host_tensor leaf_operand(const char* op, const E& e, block_kernel copy) {
         return detail::memory_input<cpu>(op, e, copy);
       }
     }
-    const element_reader<E, IsMask> reader(op, e);
+    const element_reader<E> reader(op, e);
     const bool is_sound = !has_failed() && check_rank(op, std::ssize(reader.shape));
     return {{nullptr, item_size, is_sound ? dense_layout(op, reader.shape, item_size) : line_of(0)},
             copy};
@@ -73,9 +73,9 @@ template <class T>
 concept fits_a_run = std::is_trivially_copyable_v<T> && sizeof(T) <= leaf_runs::max_item_size;
 
 /// A part of an expression. `value<First>` is its element `i`, if its first leaf is number `First`.
-template <class E, bool IsMask>
+template <class E>
 struct expression_leaf {
-  using T = std::remove_cv_t<typename E::value_type>;
+  using T = element_type_of<E>;
 
   static constexpr bool fits_runs = fits_a_run<T>;
   static constexpr bool may_lack_memory = !in_memory<E> && !xt::is_xscalar<E>::value;
@@ -85,7 +85,7 @@ struct expression_leaf {
 
   /// Fills in the leaves, and grows `shape` by theirs.
   static void collect(const char* op, const E& e, host_tensor* leaf, layout& shape) {
-    *leaf = detail::leaf_operand<IsMask>(op, e, copy_kernel<cpu, T>());
+    *leaf = detail::leaf_operand(op, e, copy_kernel<cpu, T>());
     add_part(op, shape, leaf->axes);
   }
 
@@ -93,7 +93,7 @@ struct expression_leaf {
   static bool store(const char* op, const E& e, host_tensor* leaf, host_buffer* memory) {
     if constexpr (may_lack_memory) {
       if (leaf->data == nullptr) {
-        const bool is_stored = detail::store_elements<IsMask>(op, e, *memory);
+        const bool is_stored = detail::store_elements(op, e, *memory);
         leaf->data = memory->data();
         return is_stored;
       }
@@ -102,19 +102,22 @@ struct expression_leaf {
   }
 
   template <int First>
-  STREW_INLINE static const T& value(const E& /*e*/, const std::byte* const* data, isize i) {
-    return reinterpret_cast<const T*>(data[First])[i];
+  STREW_INLINE static decltype(auto) value(const E& /*e*/, const std::byte* const* data, isize i) {
+    if constexpr (promotes_truth<E>) {
+      return int{load_element<bool>(data[First] + i)};
+    } else {
+      return detail::as_argument(reinterpret_cast<const T*>(data[First])[i]);
+    }
   }
 };
 
-template <class E, bool IsMask>
-struct expression_node : expression_leaf<E, IsMask> {};
+template <class E>
+struct expression_node : expression_leaf<E> {};
 
-template <class CT, class Shape, bool IsMask>
-struct expression_node<xt::xbroadcast<CT, Shape>, IsMask>
-    : expression_node<std::remove_cvref_t<CT>, IsMask> {
+template <class CT, class Shape>
+struct expression_node<xt::xbroadcast<CT, Shape>> : expression_node<std::remove_cvref_t<CT>> {
   using E = xt::xbroadcast<CT, Shape>;
-  using parent = expression_node<std::remove_cvref_t<CT>, IsMask>;
+  using parent = expression_node<std::remove_cvref_t<CT>>;
 
   static void collect(const char* op, const E& e, host_tensor* leaf, layout& shape) {
     layout given;
@@ -134,11 +137,11 @@ struct expression_node<xt::xbroadcast<CT, Shape>, IsMask>
   }
 };
 
-template <class F, class... CT, bool IsMask>
-struct expression_node<xt::xfunction<F, CT...>, IsMask> {
+template <class F, class... CT>
+struct expression_node<xt::xfunction<F, CT...>> {
   using E = xt::xfunction<F, CT...>;
   template <class Part>
-  using node = expression_node<std::remove_cvref_t<Part>, IsMask>;
+  using node = expression_node<std::remove_cvref_t<Part>>;
 
   static constexpr bool fits_runs = (node<CT>::fits_runs && ...);
   static constexpr bool may_lack_memory = (node<CT>::may_lack_memory || ...);
@@ -184,7 +187,7 @@ private:
   template <int First, std::size_t... Part>
   STREW_INLINE static typename E::value_type call(const E& e, const std::byte* const* data, isize i,
                                                   std::index_sequence<Part...> /*all*/) {
-    return detail::element_value<E, IsMask>(
+    return detail::element_value<E>(
         e.functor()(node<CT>::template value<First + leaves_before(Part)>(
             std::get<Part>(e.arguments()), data, i)...));
   }
@@ -254,12 +257,12 @@ STREW_NOINLINE STREW_UNFUSED_AVX2 void compute_runs_on_avx2(const E& e, Use use,
   detail::compute_runs<Root>(e, use, out, leaves, count);
 }
 
-template <xtensor_like X, bool IsMask>
-class expression_input<X, IsMask> : public host_input {
-  using T = std::remove_cv_t<typename X::value_type>;
-  using tree = expression_node<X, IsMask>;
+template <xtensor_like X>
+class expression_input<X> : public host_input {
+  using T = element_type_of<X>;
+  using tree = expression_node<X>;
   /// If not, the whole expression is stored as one leaf.
-  static constexpr bool has_runs = !std::is_base_of_v<expression_leaf<X, IsMask>, tree> &&
+  static constexpr bool has_runs = !std::is_base_of_v<expression_leaf<X>, tree> &&
                                    tree::fits_runs && tree::leaves <= leaf_runs::max_leaves &&
                                    alignof(T) <= alignof(std::max_align_t);
 
@@ -275,7 +278,7 @@ public:
         follow_largest_leaf();
       }
     } else {
-      static_cast<host_tensor&>(*this) = detail::leaf_operand<IsMask>(op, expression, kernel);
+      static_cast<host_tensor&>(*this) = detail::leaf_operand(op, expression, kernel);
       conversion = converted;
       evaluate = data == nullptr ? evaluate : nullptr;
     }
@@ -310,7 +313,7 @@ private:
     if constexpr (has_runs) {
       return held.evaluate_runs(offer);
     } else {
-      const bool is_done = detail::store_elements<IsMask>(held.op_, held.expression_, held.memory_);
+      const bool is_done = detail::store_elements(held.op_, held.expression_, held.memory_);
       held.data = held.memory_.data();
       return is_done;
     }

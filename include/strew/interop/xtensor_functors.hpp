@@ -3,6 +3,7 @@
 // What strew knows of the functions in an expression.
 
 #include "strew/core/bfloat16.hpp"
+#include "strew/core/element.hpp"
 #include "strew/interop/xtensor_kinds.hpp"
 
 namespace strew::inline STREW_RELEASE::detail {
@@ -104,18 +105,49 @@ inline constexpr bool has_truth_values<
 }();
 
 /// Whether an element of `E` must be cut down to its lowest bit.
-template <class E, bool IsMask>
-concept promotes_truth =
-    IsMask && std::is_same_v<typename E::value_type, int> && has_truth_values<E>;
+template <class E>
+concept promotes_truth = std::is_same_v<typename E::value_type, int> && has_truth_values<E>;
 
-/// An element of `E`. Within a mask, `~` of bools is "not".
-template <class E, bool IsMask>
+/// The type of the elements of `E`, in which `~`, `&`, `|` and `^` of bools are bools.
+template <class E>
+using element_type_of =
+    std::conditional_t<promotes_truth<E>, bool, std::remove_cv_t<typename E::value_type>>;
+
+/// An element of `E`, in which `~` of bools is "not".
+template <class E>
 STREW_INLINE typename E::value_type element_value(typename E::value_type value) {
-  if constexpr (promotes_truth<E, IsMask>) {
+  if constexpr (promotes_truth<E>) {
     return value & 1;
   } else {
     return value;
   }
 }
+
+/// An element in memory, as a function's argument. A bool from another library may be any byte.
+template <class T>
+STREW_INLINE decltype(auto) as_argument(const T& element) {
+  if constexpr (std::is_same_v<T, bool>) {
+    return load_element<bool>(&element);
+  } else {
+    return element; // NOLINT(bugprone-return-const-ref-from-parameter)
+  }
+}
+
+/// Whether `E` is `~` of integers, or a view of that.
+template <class E>
+inline constexpr bool is_integer_not = [] {
+  if constexpr (requires { typename parent_of<E>::expression_tag; }) {
+    return is_integer_not<parent_of<E>>;
+  } else {
+    return false;
+  }
+}();
+
+template <class CT>
+inline constexpr bool is_integer_not<xt::xfunction<xt::detail::bitwise_not, CT>> =
+    !all_truth_values<CT>;
+
+template <class F, class CT, class Axes, class Options>
+inline constexpr bool is_integer_not<xt::xreducer<F, CT, Axes, Options>> = false;
 
 } // namespace strew::inline STREW_RELEASE::detail

@@ -46,6 +46,22 @@ concept numpy_container = requires(const E& e) {
   PyArray_STRIDES(numpy_access<E>::array_of(e));
 };
 
+/// Why a container's elements must not be written, or null.
+template <class E>
+const char* numpy_read_only([[maybe_unused]] const E& e) {
+  if constexpr (requires {
+                  requires numpy_container<E>;
+                  PyArray_FLAGS(numpy_access<E>::array_of(e));
+                }) {
+    constexpr int writeable = 0x0400; // NPY_ARRAY_WRITEABLE
+    if (e.ptr() != nullptr && (PyArray_FLAGS(numpy_access<E>::array_of(e)) & writeable) == 0) {
+      return "a NumPy array whose writeable flag is false; write to a copy, or use the op's "
+             "out-of-place form";
+    }
+  }
+  return nullptr;
+}
+
 /// Refuses such arrays as a field of a packed record.
 template <class E>
 void check_numpy_strides([[maybe_unused]] const E& e) {

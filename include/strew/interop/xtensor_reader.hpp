@@ -131,11 +131,11 @@ private:
   std::optional<xt::uvector<T>> values_;
 };
 
-template <class E, bool IsMask = false>
+template <class E>
 class element_reader;
 
-template <class E, bool IsMask>
-using parent_reader = element_reader<parent_of<E>, IsMask>;
+template <class E>
+using parent_reader = element_reader<parent_of<E>>;
 
 /// Checks the parent of a view that xtensor will read by itself.
 template <class Parent>
@@ -154,7 +154,7 @@ template <class F, class R, class S>
 inline constexpr bool is_generator<xt::xgenerator<F, R, S>> = true;
 
 /// A part that only xtensor can read. A generator is asked for just the elements that are needed.
-template <class E, bool IsMask>
+template <class E>
 class element_reader : public reader_base {
 public:
   element_reader(const char* op, const E& e) : e_(e) {
@@ -176,8 +176,8 @@ public:
   }
 
   decltype(auto) at(const isize* end) {
-    if constexpr (promotes_truth<E, IsMask>) {
-      return detail::element_value<E, IsMask>(element(end));
+    if constexpr (promotes_truth<E>) {
+      return detail::element_value<E>(element(end));
     } else {
       return element(end);
     }
@@ -201,9 +201,9 @@ private:
   xt::svector<std::size_t> own_;
 };
 
-template <class E, bool IsMask>
+template <class E>
   requires in_memory<E>
-class element_reader<E, IsMask> : public reader_base {
+class element_reader<E> : public reader_base {
 public:
   static constexpr bool is_plain = stored_container<E>;
 
@@ -229,8 +229,8 @@ private:
   axis_numbers strides_;
 };
 
-template <class CT, bool IsMask>
-class element_reader<xt::xscalar<CT>, IsMask> : public reader_base {
+template <class CT>
+class element_reader<xt::xscalar<CT>> : public reader_base {
 public:
   static constexpr bool is_plain = true;
 
@@ -242,15 +242,14 @@ private:
   const xt::xscalar<CT>& e_;
 };
 
-template <class F, class... CT, bool IsMask>
-class element_reader<xt::xfunction<F, CT...>, IsMask> : public reader_base {
+template <class F, class... CT>
+class element_reader<xt::xfunction<F, CT...>> : public reader_base {
   using E = xt::xfunction<F, CT...>;
-  using readers = std::tuple<element_reader<std::remove_cvref_t<CT>, IsMask>...>;
+  using readers = std::tuple<element_reader<std::remove_cvref_t<CT>>...>;
 
 public:
   static constexpr bool is_plain =
-      (element_reader<std::remove_cvref_t<CT>, IsMask>::is_plain && ...) &&
-      !promotes_truth<E, IsMask>;
+      (element_reader<std::remove_cvref_t<CT>>::is_plain && ...) && !promotes_truth<E>;
 
   element_reader(const char* op, const E& e)
       : e_(e), parts_(std::apply([&](const auto&... part) { return readers{{op, part}...}; },
@@ -266,7 +265,7 @@ public:
   typename E::value_type at(const isize* end) {
     return std::apply(
         [&](auto&... part) {
-          return detail::element_value<E, IsMask>(e_.functor()(part.at(end)...));
+          return detail::element_value<E>(e_.functor()(detail::as_argument(part.at(end))...));
         },
         parts_);
   }
@@ -276,10 +275,10 @@ private:
   readers parts_;
 };
 
-template <class F, class CT, class Axes, class Options, bool IsMask>
-class element_reader<xt::xreducer<F, CT, Axes, Options>, IsMask> : public reader_base {
+template <class F, class CT, class Axes, class Options>
+class element_reader<xt::xreducer<F, CT, Axes, Options>> : public reader_base {
   using E = xt::xreducer<F, CT, Axes, Options>;
-  using terms_reader = parent_reader<E, IsMask>;
+  using terms_reader = parent_reader<E>;
 
 public:
   element_reader(const char* op, const E& e) : e_(e), terms_(op, e.expression()) {
@@ -308,7 +307,7 @@ private:
       for (isize& own : reader->index) {
         own = static_cast<isize>(*first++);
       }
-      return reader->at(reader->index.end());
+      return detail::as_argument(reader->at(reader->index.end()));
     }
 
     terms_reader* reader;

@@ -11,7 +11,7 @@
 namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 
 /// The base of a reader that picks elements of one other.
-template <class E, bool IsMask>
+template <class E>
 class view_reader : public reader_base {
 public:
   void prepare() { parent_.prepare(); }
@@ -19,16 +19,15 @@ public:
 protected:
   view_reader(const char* op, const E& e) : parent_(op, e.expression()) {}
 
-  parent_reader<E, IsMask> parent_;
+  parent_reader<E> parent_;
 };
 
-template <class CT, class Shape, bool IsMask>
-class element_reader<xt::xbroadcast<CT, Shape>, IsMask>
-    : public view_reader<xt::xbroadcast<CT, Shape>, IsMask> {
+template <class CT, class Shape>
+class element_reader<xt::xbroadcast<CT, Shape>> : public view_reader<xt::xbroadcast<CT, Shape>> {
   using E = xt::xbroadcast<CT, Shape>;
 
 public:
-  element_reader(const char* op, const E& e) : view_reader<E, IsMask>(op, e) {
+  element_reader(const char* op, const E& e) : view_reader<E>(op, e) {
     this->take_shape(e.shape());
     this->broadcast_with(op, this->parent_.shape);
     this->require_shape(op, e.shape());
@@ -38,14 +37,13 @@ public:
 };
 
 /// `xt::real` and `xt::imag`.
-template <class Member, std::size_t Offset, class CT, bool IsMask>
-class element_reader<xt::xfunctor_view<xt::detail::offset_forwarder<Member, Offset>, CT>, IsMask>
-    : public view_reader<xt::xfunctor_view<xt::detail::offset_forwarder<Member, Offset>, CT>,
-                         IsMask> {
+template <class Member, std::size_t Offset, class CT>
+class element_reader<xt::xfunctor_view<xt::detail::offset_forwarder<Member, Offset>, CT>>
+    : public view_reader<xt::xfunctor_view<xt::detail::offset_forwarder<Member, Offset>, CT>> {
   using E = xt::xfunctor_view<xt::detail::offset_forwarder<Member, Offset>, CT>;
 
 public:
-  element_reader(const char* op, const E& e) : view_reader<E, IsMask>(op, e) {
+  element_reader(const char* op, const E& e) : view_reader<E>(op, e) {
     this->take_shape(this->parent_.shape);
   }
 
@@ -61,12 +59,12 @@ public:
   }
 };
 
-template <class E, bool IsMask>
+template <class E>
   requires(is_xview<E> && !in_memory<E>)
-class element_reader<E, IsMask> : public view_reader<E, IsMask> {
+class element_reader<E> : public view_reader<E> {
 public:
   element_reader(const char* op, const E& e)
-      : view_reader<E, IsMask>(op, e), slices_(detail::slices_of(e)), from_(this->parent_.index) {
+      : view_reader<E>(op, e), slices_(detail::slices_of(e)), from_(this->parent_.index) {
     placement parent;
     for (const isize extent : this->parent_.shape) {
       parent.push(extent, 0);
@@ -163,12 +161,12 @@ inline position_range reach_by_lines(const axis_numbers& shape,
 }
 
 /// A view that counts through the elements of its parent.
-template <class E, bool IsMask>
+template <class E>
   requires(!in_memory<E> && (is_index_view<E> || flat_order<E> != xt::layout_type::dynamic))
-class element_reader<E, IsMask> : public view_reader<E, IsMask> {
+class element_reader<E> : public view_reader<E> {
 public:
   element_reader(const char* op, const E& e)
-      : view_reader<E, IsMask>(op, e), places_(detail::places_of(e, this->parent_.shape)),
+      : view_reader<E>(op, e), places_(detail::places_of(e, this->parent_.shape)),
         from_(this->parent_.index) {
     this->take_shape(e.shape());
     if (this->size() == 0 || has_failed()) {
@@ -215,10 +213,10 @@ private:
 };
 
 /// A dynamic view of memory, whose slices are private too.
-template <class E, bool IsMask>
+template <class E>
   requires(is_dynamic_view<E> && flat_order<E> == xt::layout_type::dynamic &&
            in_memory<parent_of<E>>)
-class element_reader<E, IsMask> : public reader_base {
+class element_reader<E> : public reader_base {
 public:
   element_reader(const char* op, const E& e) : e_(e) {
     detail::check_parent(op, e.expression());

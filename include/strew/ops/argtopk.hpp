@@ -13,7 +13,7 @@ auto argtopk(Form& call, integer k, integer axis, first_taken first) {
     device_in<Form>::engine::select_top(
         call, k, axis, ranking_of<signed_canonical<T>>(first == first_taken::least),
         greatest_index<element_in<Form>>(),
-        device_in<Form>::kernel(selects<sizeof(T), floating_type<T>>()));
+        device_in<Form>::kernel(selects<sizeof(T), ranked_kind<T>>()));
   } else {
     static_assert(never<X>, "strew: argtopk takes bool, integers or real floats of up to 64 bits");
   }
@@ -32,8 +32,8 @@ inline constexpr auto smallest = detail::first_taken::least;
 ///
 ///     auto experts = strew::argtopk(router_logits, 2);
 template <detail::tensor_like X>
-auto argtopk(const X& x, detail::integer k, detail::integer axis = -1,
-             detail::first_taken first = detail::first_taken::greatest) {
+[[nodiscard]] auto argtopk(const X& x, detail::integer k, detail::axis_number axis = -1,
+                           detail::first_taken first = detail::first_taken::greatest) {
   using Device = detail::device_of<const X>;
   const auto make_x = [&] { return detail::as_input<Device>("argtopk", x); };
   detail::fresh_form<std::int64_t, Device, decltype(make_x())> call("argtopk", make_x);
@@ -46,7 +46,8 @@ auto argtopk(const X& x, detail::integer k, detail::integer axis = -1,
 ///     strew::argtopk(strew::into(nearest), distances, 10, -1, strew::smallest);
 template <class Out, detail::tensor_like X>
 auto argtopk(const detail::into_target<Out>& out, const X& x, detail::integer k,
-             detail::integer axis = -1, detail::first_taken first = detail::first_taken::greatest) {
+             detail::axis_number axis = -1,
+             detail::first_taken first = detail::first_taken::greatest) {
   using Device = detail::device_of<Out>;
   const auto make_x = [&] { return detail::as_input<Device>("argtopk", x); };
   detail::form<detail::element_of<Out>, Device, decltype(make_x())> call("argtopk", make_x, out);

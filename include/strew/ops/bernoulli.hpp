@@ -15,7 +15,7 @@ auto bernoulli(Form&& call, const P& p, G& gen) {
 namespace strew::inline STREW_RELEASE::inline STREW_BUILD {
 
 /// Sets each element of `x` to 1 with probability `p`, and otherwise to 0. `p` is a scalar or a
-/// floating tensor that broadcasts.
+/// tensor that broadcasts.
 ///
 ///     strew::bernoulli_(keep, 0.9, gen);
 template <detail::tensor_like X, detail::parameter_like P = double,
@@ -37,7 +37,8 @@ auto bernoulli_(X&& x, G&& gen) {
 ///     auto keep = strew::bernoulli(0.9, {batch, 1, 1}, gen);
 template <class T = bool, detail::parameter_like P,
           detail::any_generator G = detail::no_generator_type>
-auto bernoulli(const P& p, const detail::axis_list& shape, G&& gen = detail::no_generator) {
+[[nodiscard]] auto bernoulli(const P& p, const detail::axis_list& shape,
+                             G&& gen = detail::no_generator) {
   return detail::bernoulli(detail::of_shape<T, detail::device_among<P, G>>("bernoulli", shape), p,
                            gen);
 }
@@ -47,7 +48,7 @@ auto bernoulli(const P& p, const detail::axis_list& shape, G&& gen = detail::no_
 ///     auto spikes = strew::bernoulli<float>(rates, gen);
 template <class T = bool, detail::tensor_like P,
           detail::any_generator G = detail::no_generator_type>
-auto bernoulli(const P& p, G&& gen = detail::no_generator) {
+[[nodiscard]] auto bernoulli(const P& p, G&& gen = detail::no_generator) {
   using Real = typename detail::probability_type<P>::type;
   return detail::sample_like_parameters<detail::distribution::bernoulli, T, Real>("bernoulli", gen,
                                                                                   p);

@@ -22,8 +22,8 @@ auto binomial_(X&& x, const N& count, const P& p, G&& gen = detail::no_generator
 ///     auto heads = strew::binomial(20, 0.5, {games}, gen);
 template <class T = std::int64_t, detail::parameter_like N, detail::parameter_like P,
           detail::any_generator G = detail::no_generator_type>
-auto binomial(const N& count, const P& p, const detail::axis_list& shape,
-              G&& gen = detail::no_generator) {
+[[nodiscard]] auto binomial(const N& count, const P& p, const detail::axis_list& shape,
+                            G&& gen = detail::no_generator) {
   return detail::sample_counts<detail::distribution::binomial>(
       detail::of_shape<T, detail::device_among<N, P, G>>("binomial", shape), gen, count, p);
 }
@@ -34,7 +34,7 @@ auto binomial(const N& count, const P& p, const detail::axis_list& shape,
 template <class T = std::int64_t, detail::parameter_like N, detail::parameter_like P,
           detail::any_generator G = detail::no_generator_type>
   requires(!detail::real_like<N> || !detail::real_like<P>)
-auto binomial(const N& count, const P& p, G&& gen = detail::no_generator) {
+[[nodiscard]] auto binomial(const N& count, const P& p, G&& gen = detail::no_generator) {
   return detail::sample_counts<detail::distribution::binomial, detail::shape_from::parameters>(
       detail::of_shape<T, detail::device_among<N, P, G>>("binomial", {}), gen, count, p);
 }

@@ -9,8 +9,8 @@ namespace strew::inline STREW_RELEASE::inline STREW_BUILD {
 ///
 ///     strew::diagonal_scatter_(laplacian, degrees, 0, -2, -1);
 template <detail::tensor_like X, class Y>
-auto diagonal_scatter_(X&& x, const Y& y, detail::integer offset = 0, detail::integer axis1 = 0,
-                       detail::integer axis2 = 1) {
+auto diagonal_scatter_(X&& x, const Y& y, detail::integer offset = 0, detail::axis_number axis1 = 0,
+                       detail::axis_number axis2 = 1) {
   return detail::scatter_to_part(detail::in_place("diagonal_scatter_", std::forward<X>(x)), "y", y,
                                  detail::diagonal_spec{offset, axis1, axis2});
 }
@@ -19,8 +19,8 @@ auto diagonal_scatter_(X&& x, const Y& y, detail::integer offset = 0, detail::in
 ///
 ///     auto result = strew::diagonal_scatter(laplacian, degrees, 0, -2, -1);
 template <detail::tensor_like X, class Y>
-auto diagonal_scatter(const X& x, const Y& y, detail::integer offset = 0, detail::integer axis1 = 0,
-                      detail::integer axis2 = 1) {
+[[nodiscard]] auto diagonal_scatter(const X& x, const Y& y, detail::integer offset = 0,
+                                    detail::axis_number axis1 = 0, detail::axis_number axis2 = 1) {
   return detail::scatter_to_part(detail::out_of_place("diagonal_scatter", x), "y", y,
                                  detail::diagonal_spec{offset, axis1, axis2});
 }
@@ -30,8 +30,8 @@ auto diagonal_scatter(const X& x, const Y& y, detail::integer offset = 0, detail
 ///     strew::diagonal_scatter(strew::into(out), laplacian, degrees, 0, -2, -1);
 template <class Out, detail::tensor_like X, class Y>
 auto diagonal_scatter(const detail::into_target<Out>& out, const X& x, const Y& y,
-                      detail::integer offset = 0, detail::integer axis1 = 0,
-                      detail::integer axis2 = 1) {
+                      detail::integer offset = 0, detail::axis_number axis1 = 0,
+                      detail::axis_number axis2 = 1) {
   return detail::scatter_to_part(detail::out_of_place("diagonal_scatter", out, x), "y", y,
                                  detail::diagonal_spec{offset, axis1, axis2});
 }

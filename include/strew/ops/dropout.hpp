@@ -43,7 +43,7 @@ auto dropout_(X&& x, const P& p, G&& gen = detail::no_generator) {
 ///     auto thinned = strew::dropout(activations, 0.1, gen);
 template <detail::tensor_like X, detail::parameter_like P,
           detail::any_generator G = detail::no_generator_type>
-auto dropout(const X& x, const P& p, G&& gen = detail::no_generator) {
+[[nodiscard]] auto dropout(const X& x, const P& p, G&& gen = detail::no_generator) {
   using Device = detail::device_of<const X>;
   return detail::dropout<Device>("dropout", x, p, gen, [](const auto& make_x) {
     return detail::fresh_form<detail::element_of<const X>, Device>("dropout", make_x);

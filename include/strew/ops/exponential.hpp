@@ -6,7 +6,7 @@
 namespace strew::inline STREW_RELEASE::inline STREW_BUILD {
 
 /// Sets each element of `x` to an exponential sample, which is never 0. `rate` is a scalar or a
-/// floating tensor that broadcasts.
+/// tensor that broadcasts.
 ///
 ///     strew::exponential_(waits, 0.5, gen);
 template <detail::tensor_like X, detail::parameter_like R = double,
@@ -27,20 +27,21 @@ auto exponential_(X&& x, G&& gen) {
 /// Returns a new tensor of `exponential_` samples.
 ///
 ///     auto noise = strew::exponential<float>(1, {batch, vocabulary}, gen);
-template <class T = float, detail::parameter_like R,
+template <class T = detail::widest_parameter, detail::parameter_like R,
           detail::any_generator G = detail::no_generator_type>
-auto exponential(const R& rate, const detail::axis_list& shape, G&& gen = detail::no_generator) {
-  return detail::sample_continuous<detail::distribution::exponential>(
-      detail::of_shape<T, detail::device_among<R, G>>("exponential", shape), gen, rate);
+[[nodiscard]] auto exponential(const R& rate, const detail::axis_list& shape,
+                               G&& gen = detail::no_generator) {
+  return detail::sample_fresh<detail::distribution::exponential, T>("exponential", shape, gen,
+                                                                    rate);
 }
 
 /// The same, in the shape that the parameters broadcast to. One must be a tensor.
 ///
 ///     auto waits = strew::exponential<float>(rates, gen);
-template <class T = float, detail::parameter_like R,
+template <class T = detail::widest_parameter, detail::parameter_like R,
           detail::any_generator G = detail::no_generator_type>
   requires(!detail::real_like<R>)
-auto exponential(const R& rate, G&& gen = detail::no_generator) {
+[[nodiscard]] auto exponential(const R& rate, G&& gen = detail::no_generator) {
   return detail::sample_like_parameters<detail::distribution::exponential, T>("exponential", gen,
                                                                               rate);
 }

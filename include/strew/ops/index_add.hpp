@@ -22,7 +22,7 @@ namespace strew::inline STREW_RELEASE::inline STREW_BUILD {
 ///
 ///     strew::index_add_(hidden, tokens, 0, expert_output);
 template <detail::tensor_like X, detail::index_like I = detail::brace_list, class V>
-auto index_add_(X&& x, I&& index, detail::integer axis, const V& value,
+auto index_add_(X&& x, I&& index, detail::axis_number axis, const V& value,
                 index_options options = {}) {
   return detail::index_add(detail::in_place("index_add_", std::forward<X>(x)), index, axis, value,
                            options);
@@ -32,8 +32,8 @@ auto index_add_(X&& x, I&& index, detail::integer axis, const V& value,
 ///
 ///     auto result = strew::index_add(hidden, tokens, 0, expert_output);
 template <detail::tensor_like X, detail::index_like I = detail::brace_list, class V>
-auto index_add(const X& x, I&& index, detail::integer axis, const V& value,
-               index_options options = {}) {
+[[nodiscard]] auto index_add(const X& x, I&& index, detail::axis_number axis, const V& value,
+                             index_options options = {}) {
   return detail::index_add(detail::out_of_place("index_add", x), index, axis, value, options);
 }
 
@@ -41,7 +41,7 @@ auto index_add(const X& x, I&& index, detail::integer axis, const V& value,
 ///
 ///     strew::index_add(strew::into(out), hidden, tokens, 0, expert_output);
 template <class Out, detail::tensor_like X, detail::index_like I = detail::brace_list, class V>
-auto index_add(const detail::into_target<Out>& out, const X& x, I&& index, detail::integer axis,
+auto index_add(const detail::into_target<Out>& out, const X& x, I&& index, detail::axis_number axis,
                const V& value, index_options options = {}) {
   return detail::index_add(detail::out_of_place("index_add", out, x), index, axis, value, options);
 }

@@ -10,7 +10,7 @@ namespace strew::inline STREW_RELEASE::inline STREW_BUILD {
 ///
 ///     strew::index_copy_(cache, slots, 0, keys);
 template <detail::tensor_like X, detail::index_like I = detail::brace_list, class V>
-auto index_copy_(X&& x, I&& index, detail::integer axis, const V& value,
+auto index_copy_(X&& x, I&& index, detail::axis_number axis, const V& value,
                  index_options options = {}) {
   return detail::scatter_by(detail::index_form::slices,
                             detail::in_place("index_copy_", std::forward<X>(x)), index, axis, value,
@@ -21,8 +21,8 @@ auto index_copy_(X&& x, I&& index, detail::integer axis, const V& value,
 ///
 ///     auto result = strew::index_copy(cache, slots, 0, keys);
 template <detail::tensor_like X, detail::index_like I = detail::brace_list, class V>
-auto index_copy(const X& x, I&& index, detail::integer axis, const V& value,
-                index_options options = {}) {
+[[nodiscard]] auto index_copy(const X& x, I&& index, detail::axis_number axis, const V& value,
+                              index_options options = {}) {
   return detail::scatter_by(detail::index_form::slices, detail::out_of_place("index_copy", x),
                             index, axis, value, detail::fixed_options<>{options.negative});
 }
@@ -31,8 +31,8 @@ auto index_copy(const X& x, I&& index, detail::integer axis, const V& value,
 ///
 ///     strew::index_copy(strew::into(out), cache, slots, 0, keys);
 template <class Out, detail::tensor_like X, detail::index_like I = detail::brace_list, class V>
-auto index_copy(const detail::into_target<Out>& out, const X& x, I&& index, detail::integer axis,
-                const V& value, index_options options = {}) {
+auto index_copy(const detail::into_target<Out>& out, const X& x, I&& index,
+                detail::axis_number axis, const V& value, index_options options = {}) {
   return detail::scatter_by(detail::index_form::slices, detail::out_of_place("index_copy", out, x),
                             index, axis, value, detail::fixed_options<>{options.negative});
 }

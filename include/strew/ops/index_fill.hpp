@@ -9,7 +9,7 @@ namespace strew::inline STREW_RELEASE::inline STREW_BUILD {
 ///
 ///     strew::index_fill_(logits, {1, 2, 7}, -1, -INFINITY);
 template <detail::tensor_like X, detail::index_like I = detail::brace_list, class V>
-auto index_fill_(X&& x, I&& index, detail::integer axis, const V& value,
+auto index_fill_(X&& x, I&& index, detail::axis_number axis, const V& value,
                  index_options options = {}) {
   return detail::scatter_by(detail::index_form::filled_slices,
                             detail::in_place("index_fill_", std::forward<X>(x)), index, axis, value,
@@ -20,8 +20,8 @@ auto index_fill_(X&& x, I&& index, detail::integer axis, const V& value,
 ///
 ///     auto result = strew::index_fill(logits, {1, 2, 7}, -1, -INFINITY);
 template <detail::tensor_like X, detail::index_like I = detail::brace_list, class V>
-auto index_fill(const X& x, I&& index, detail::integer axis, const V& value,
-                index_options options = {}) {
+[[nodiscard]] auto index_fill(const X& x, I&& index, detail::axis_number axis, const V& value,
+                              index_options options = {}) {
   return detail::scatter_by(detail::index_form::filled_slices,
                             detail::out_of_place("index_fill", x), index, axis, value,
                             detail::fixed_options<>{options.negative});
@@ -31,8 +31,8 @@ auto index_fill(const X& x, I&& index, detail::integer axis, const V& value,
 ///
 ///     strew::index_fill(strew::into(out), logits, {1, 2, 7}, -1, -INFINITY);
 template <class Out, detail::tensor_like X, detail::index_like I = detail::brace_list, class V>
-auto index_fill(const detail::into_target<Out>& out, const X& x, I&& index, detail::integer axis,
-                const V& value, index_options options = {}) {
+auto index_fill(const detail::into_target<Out>& out, const X& x, I&& index,
+                detail::axis_number axis, const V& value, index_options options = {}) {
   return detail::scatter_by(detail::index_form::filled_slices,
                             detail::out_of_place("index_fill", out, x), index, axis, value,
                             detail::fixed_options<>{options.negative});

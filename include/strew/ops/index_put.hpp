@@ -1,15 +1,18 @@
 #pragma once
 
+#include "strew/arguments/coordinates.hpp"
 #include "strew/arguments/indexed.hpp"
 #include "strew/arguments/usage.hpp"
 
 namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 
-template <class Form, class V, class Options, class... I>
-auto index_put(Form&& call, const index_pack<I...>& where, const V& value, const Options& options) {
+template <class Form, class V, class Options, class W>
+auto index_put(Form&& call, const W& where, const V& value, const Options& options) {
   auto held = detail::indices_of<device_in<Form>>(call.op, where);
-  return detail::scatter(call, held.as(index_form::leading, 0, mode_of(call.op, options.negative)),
-                         value, options);
+  return detail::scatter(
+      call,
+      held.as(index_form::leading, 0, mode_of(call.op, index_form::leading, options.negative)),
+      value, options);
 }
 
 } // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD
@@ -19,8 +22,8 @@ namespace strew::inline STREW_RELEASE::inline STREW_BUILD {
 /// NumPy's `x[i, j, ...] = value`. Among duplicates, the last wins.
 ///
 ///     strew::index_put_(grid, strew::at(rows, cols), 1.0F);
-template <detail::tensor_like X, class V, class... I>
-auto index_put_(X&& x, const detail::index_pack<I...>& where, const V& value) {
+template <detail::tensor_like X, class V, detail::leading_indices W>
+auto index_put_(X&& x, const W& where, const V& value) {
   return detail::index_put(detail::in_place("index_put_", std::forward<X>(x)), where, value,
                            detail::fixed_options<>());
 }
@@ -28,8 +31,8 @@ auto index_put_(X&& x, const detail::index_pack<I...>& where, const V& value) {
 /// `index_put_` on a copy of `x`, which it returns.
 ///
 ///     auto result = strew::index_put(grid, strew::at(rows, cols), 1.0F);
-template <detail::tensor_like X, class V, class... I>
-auto index_put(const X& x, const detail::index_pack<I...>& where, const V& value) {
+template <detail::tensor_like X, class V, detail::leading_indices W>
+[[nodiscard]] auto index_put(const X& x, const W& where, const V& value) {
   return detail::index_put(detail::out_of_place("index_put", x), where, value,
                            detail::fixed_options<>());
 }
@@ -37,9 +40,8 @@ auto index_put(const X& x, const detail::index_pack<I...>& where, const V& value
 /// `index_put` with its result written to `out`.
 ///
 ///     strew::index_put(strew::into(out), grid, strew::at(rows, cols), 1.0F);
-template <class Out, detail::tensor_like X, class V, class... I>
-auto index_put(const detail::into_target<Out>& out, const X& x,
-               const detail::index_pack<I...>& where, const V& value) {
+template <class Out, detail::tensor_like X, class V, detail::leading_indices W>
+auto index_put(const detail::into_target<Out>& out, const X& x, const W& where, const V& value) {
   return detail::index_put(detail::out_of_place("index_put", out, x), where, value,
                            detail::fixed_options<>());
 }
@@ -47,9 +49,8 @@ auto index_put(const detail::into_target<Out>& out, const X& x,
 /// `index_put_` with a reduction, or another rule for negative indices.
 ///
 ///     strew::index_put_(matrix, strew::at(i, j), terms, options);
-template <detail::tensor_like X, class V, class... I>
-auto index_put_(X&& x, const detail::index_pack<I...>& where, const V& value,
-                const scatter_options& options) {
+template <detail::tensor_like X, class V, detail::leading_indices W>
+auto index_put_(X&& x, const W& where, const V& value, const scatter_options& options) {
   return detail::index_put(detail::in_place("index_put_", std::forward<X>(x)), where, value,
                            options);
 }
@@ -57,18 +58,17 @@ auto index_put_(X&& x, const detail::index_pack<I...>& where, const V& value,
 /// `index_put_` on a copy of `x`, which it returns.
 ///
 ///     auto result = strew::index_put(matrix, strew::at(i, j), terms, options);
-template <detail::tensor_like X, class V, class... I>
-auto index_put(const X& x, const detail::index_pack<I...>& where, const V& value,
-               const scatter_options& options) {
+template <detail::tensor_like X, class V, detail::leading_indices W>
+[[nodiscard]] auto index_put(const X& x, const W& where, const V& value,
+                             const scatter_options& options) {
   return detail::index_put(detail::out_of_place("index_put", x), where, value, options);
 }
 
 /// `index_put` with its result written to `out`.
 ///
 ///     strew::index_put(strew::into(out), matrix, strew::at(i, j), terms, options);
-template <class Out, detail::tensor_like X, class V, class... I>
-auto index_put(const detail::into_target<Out>& out, const X& x,
-               const detail::index_pack<I...>& where, const V& value,
+template <class Out, detail::tensor_like X, class V, detail::leading_indices W>
+auto index_put(const detail::into_target<Out>& out, const X& x, const W& where, const V& value,
                const scatter_options& options) {
   return detail::index_put(detail::out_of_place("index_put", out, x), where, value, options);
 }

@@ -9,7 +9,7 @@ namespace strew::inline STREW_RELEASE::inline STREW_BUILD {
 ///
 ///     strew::index_reduce_(nodes, to, 0, sent, {.reduce = strew::reduction::max});
 template <detail::tensor_like X, detail::index_like I = detail::brace_list, class V>
-auto index_reduce_(X&& x, I&& index, detail::integer axis, const V& value,
+auto index_reduce_(X&& x, I&& index, detail::axis_number axis, const V& value,
                    const scatter_options& options) {
   return detail::scatter_by(detail::index_form::slices,
                             detail::in_place("index_reduce_", std::forward<X>(x)), index, axis,
@@ -20,8 +20,8 @@ auto index_reduce_(X&& x, I&& index, detail::integer axis, const V& value,
 ///
 ///     auto result = strew::index_reduce(nodes, to, 0, sent, options);
 template <detail::tensor_like X, detail::index_like I = detail::brace_list, class V>
-auto index_reduce(const X& x, I&& index, detail::integer axis, const V& value,
-                  const scatter_options& options) {
+[[nodiscard]] auto index_reduce(const X& x, I&& index, detail::axis_number axis, const V& value,
+                                const scatter_options& options) {
   return detail::scatter_by(detail::index_form::slices, detail::out_of_place("index_reduce", x),
                             index, axis, value, options);
 }
@@ -30,8 +30,8 @@ auto index_reduce(const X& x, I&& index, detail::integer axis, const V& value,
 ///
 ///     strew::index_reduce(strew::into(out), nodes, to, 0, sent, options);
 template <class Out, detail::tensor_like X, detail::index_like I = detail::brace_list, class V>
-auto index_reduce(const detail::into_target<Out>& out, const X& x, I&& index, detail::integer axis,
-                  const V& value, const scatter_options& options) {
+auto index_reduce(const detail::into_target<Out>& out, const X& x, I&& index,
+                  detail::axis_number axis, const V& value, const scatter_options& options) {
   return detail::scatter_by(detail::index_form::slices,
                             detail::out_of_place("index_reduce", out, x), index, axis, value,
                             options);

@@ -10,8 +10,8 @@ namespace strew::inline STREW_RELEASE::inline STREW_BUILD {
 ///
 ///     auto embeds = strew::index_select(table, token_ids);
 template <detail::tensor_like X, detail::index_like I = detail::brace_list>
-auto index_select(const X& x, I&& index, detail::integer axis = 0,
-                  const index_options& options = {}) {
+[[nodiscard]] auto index_select(const X& x, I&& index, detail::axis_number axis = 0,
+                                const index_options& options = {}) {
   return detail::gather_by(detail::index_form::slices, detail::out_of_place("index_select", x),
                            index, axis, options);
 }
@@ -21,7 +21,7 @@ auto index_select(const X& x, I&& index, detail::integer axis = 0,
 ///     strew::index_select(strew::into(out), table, token_ids);
 template <class Out, detail::tensor_like X, detail::index_like I = detail::brace_list>
 auto index_select(const detail::into_target<Out>& out, const X& x, I&& index,
-                  detail::integer axis = 0, const index_options& options = {}) {
+                  detail::axis_number axis = 0, const index_options& options = {}) {
   return detail::gather_by(detail::index_form::slices, detail::reading("index_select", out, x),
                            index, axis, options);
 }

@@ -8,10 +8,11 @@ namespace strew::inline STREW_RELEASE::inline STREW_BUILD {
 ///
 ///     strew::index_fill(strew::into(out), logits, {0, 2}, -1, -INFINITY);
 template <detail::tensor_like X>
-auto into(X&& out) {
+[[nodiscard]] auto into(X&& out) {
   using T = detail::element_of<X>;
   using view = typename detail::device_of<X>::template view<T>;
   if constexpr (std::same_as<std::remove_cvref_t<X>, view>) {
+    detail::check_writable("into", out);
     return detail::into_target<view>{out};
   } else {
     // After an error, the op that takes this does nothing.

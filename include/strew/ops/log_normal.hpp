@@ -6,7 +6,7 @@
 namespace strew::inline STREW_RELEASE::inline STREW_BUILD {
 
 /// Sets each element of `x` to exp(mean + std * z), with z standard normal. `mean` and `std` are
-/// scalars or floating tensors that broadcast.
+/// scalars or tensors that broadcast.
 ///
 ///     strew::log_normal_(x, -1.2, 1.2, gen);
 template <detail::tensor_like X, detail::parameter_like M = double,
@@ -27,21 +27,21 @@ auto log_normal_(X&& x, G&& gen) {
 /// Returns a new tensor of `log_normal_` samples.
 ///
 ///     auto x = strew::log_normal<float>(-1.2, 1.2, {512, 64}, gen);
-template <class T = float, detail::parameter_like M, detail::parameter_like S,
+template <class T = detail::widest_parameter, detail::parameter_like M, detail::parameter_like S,
           detail::any_generator G = detail::no_generator_type>
-auto log_normal(const M& mean, const S& std, const detail::axis_list& shape,
-                G&& gen = detail::no_generator) {
-  return detail::sample_continuous<detail::distribution::log_normal>(
-      detail::of_shape<T, detail::device_among<M, S, G>>("log_normal", shape), gen, mean, std);
+[[nodiscard]] auto log_normal(const M& mean, const S& std, const detail::axis_list& shape,
+                              G&& gen = detail::no_generator) {
+  return detail::sample_fresh<detail::distribution::log_normal, T>("log_normal", shape, gen, mean,
+                                                                   std);
 }
 
 /// The same, in the shape that `mean` and `std` broadcast to. One of them must be a tensor.
 ///
 ///     auto x = strew::log_normal<float>(means, 0.5, gen);
-template <class T = float, detail::parameter_like M, detail::parameter_like S,
+template <class T = detail::widest_parameter, detail::parameter_like M, detail::parameter_like S,
           detail::any_generator G = detail::no_generator_type>
   requires(!detail::real_like<M> || !detail::real_like<S>)
-auto log_normal(const M& mean, const S& std, G&& gen = detail::no_generator) {
+[[nodiscard]] auto log_normal(const M& mean, const S& std, G&& gen = detail::no_generator) {
   return detail::sample_like_parameters<detail::distribution::log_normal, T>("log_normal", gen,
                                                                              mean, std);
 }

@@ -34,7 +34,7 @@ auto masked_fill_(X&& x, const M& mask, const V& value) {
 ///
 ///     auto result = strew::masked_fill(scores, is_future, -INFINITY);
 template <detail::tensor_like X, detail::tensor_like M, class V>
-auto masked_fill(const X& x, const M& mask, const V& value) {
+[[nodiscard]] auto masked_fill(const X& x, const M& mask, const V& value) {
   return detail::masked_fill(detail::out_of_place("masked_fill", x), mask, value);
 }
 

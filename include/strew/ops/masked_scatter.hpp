@@ -37,8 +37,8 @@ auto masked_scatter_(X&& x, const M& mask, const V& value,
 ///
 ///     auto result = strew::masked_scatter(embeds, is_image, features);
 template <detail::tensor_like X, detail::tensor_like M, class V>
-auto masked_scatter(const X& x, const M& mask, const V& value,
-                    detail::value_count rule = detail::value_count::at_least) {
+[[nodiscard]] auto masked_scatter(const X& x, const M& mask, const V& value,
+                                  detail::value_count rule = detail::value_count::at_least) {
   return detail::masked_scatter(detail::out_of_place("masked_scatter", x), mask, value, rule);
 }
 

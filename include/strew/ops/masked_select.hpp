@@ -22,7 +22,7 @@ namespace strew::inline STREW_RELEASE::inline STREW_BUILD {
 ///
 ///     auto positive = strew::masked_select(scores, scores > 0);
 template <detail::tensor_like X, detail::tensor_like M>
-auto masked_select(const X& x, const M& mask) {
+[[nodiscard]] auto masked_select(const X& x, const M& mask) {
   return detail::masked_select(detail::out_of_place("masked_select", x), mask);
 }
 

@@ -10,9 +10,10 @@ template <class Form, class W, class G>
 auto multinomial(Form&& call, const W& weights, integer count, bool replacement, G& gen) {
   using Device = device_in<Form>;
   using Weight = element_of<const W>;
-  if constexpr (continuous_type<Weight>) {
+  if constexpr (continuous_type<Weight> || count_type<Weight>) {
     static constexpr parameter_rule rules[] = {{"weights", allowed::not_negative}};
-    auto held = detail::as_parameter<Device, real_of<Weight>>(call.op, "weights", weights);
+    auto held =
+        detail::as_parameter<Device, real_of<weighed_as<Weight>>>(call.op, "weights", weights);
     const parameter<typename Device::kernels> erased = held;
     draw_spec<typename Device::kernels> draws{rules,   &erased, nullptr, 0,
                                               nullptr, nullptr, nullptr};
@@ -22,8 +23,8 @@ auto multinomial(Form&& call, const W& weights, integer count, bool replacement,
                                                  greatest_index<element_in<Form>>(), kernels);
         });
   } else {
-    static_assert(never<W>, "strew: weights must be half, bfloat16, float or double; convert them "
-                            "first, as with xt::cast");
+    static_assert(never<W>, "strew: weights must be half, bfloat16, float, double or integers; "
+                            "convert them first, as with xt::cast");
   }
   return call.result();
 }
@@ -37,8 +38,8 @@ namespace strew::inline STREW_RELEASE::inline STREW_BUILD {
 ///
 ///     auto next_tokens = strew::multinomial(probabilities, 1, true, gen);
 template <detail::tensor_like W, detail::any_generator G = detail::no_generator_type>
-auto multinomial(const W& weights, detail::integer count, bool replacement,
-                 G&& gen = detail::no_generator) {
+[[nodiscard]] auto multinomial(const W& weights, detail::integer count, bool replacement,
+                               G&& gen = detail::no_generator) {
   return detail::multinomial(
       detail::of_shape<std::int64_t, detail::device_of<const W>>("multinomial", {}), weights, count,
       replacement, gen);

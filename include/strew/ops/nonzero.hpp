@@ -35,7 +35,7 @@ namespace strew::inline STREW_RELEASE::inline STREW_BUILD {
 ///
 ///     auto edges = strew::nonzero(adjacency);
 template <detail::tensor_like X>
-auto nonzero(const X& x) {
+[[nodiscard]] auto nonzero(const X& x) {
   using Device = detail::device_of<const X>;
   const auto make_x = [&] { return detail::as_nonzero<Device>("nonzero", x); };
   detail::fresh_form<std::int64_t, Device, decltype(make_x())> call("nonzero", make_x);
@@ -58,7 +58,7 @@ auto nonzero(const detail::into_target<Out>& out, const X& x) {
 ///
 ///     std::int64_t tokens = strew::count_nonzero(attention_mask);
 template <detail::tensor_like X>
-std::int64_t count_nonzero(const X& x) {
+[[nodiscard]] std::int64_t count_nonzero(const X& x) {
   using Device = detail::device_of<const X>;
   return Device::engine::count_nonzero("count_nonzero",
                                        detail::as_nonzero<Device>("count_nonzero", x));

@@ -6,7 +6,7 @@
 namespace strew::inline STREW_RELEASE::inline STREW_BUILD {
 
 /// Sets each element of `x` to mean + std * z, with z standard normal. `mean` and `std` are scalars
-/// or floating tensors that broadcast.
+/// or tensors that broadcast.
 ///
 ///     strew::normal_(x, 0, 0.02, gen);
 template <detail::tensor_like X, detail::parameter_like M = double,
@@ -27,21 +27,20 @@ auto normal_(X&& x, G&& gen) {
 /// Returns a new tensor of `normal_` samples.
 ///
 ///     auto x = strew::normal<float>(0, 0.02, {512, 64}, gen);
-template <class T = float, detail::parameter_like M, detail::parameter_like S,
+template <class T = detail::widest_parameter, detail::parameter_like M, detail::parameter_like S,
           detail::any_generator G = detail::no_generator_type>
-auto normal(const M& mean, const S& std, const detail::axis_list& shape,
-            G&& gen = detail::no_generator) {
-  return detail::sample_continuous<detail::distribution::normal>(
-      detail::of_shape<T, detail::device_among<M, S, G>>("normal", shape), gen, mean, std);
+[[nodiscard]] auto normal(const M& mean, const S& std, const detail::axis_list& shape,
+                          G&& gen = detail::no_generator) {
+  return detail::sample_fresh<detail::distribution::normal, T>("normal", shape, gen, mean, std);
 }
 
 /// The same, in the shape that `mean` and `std` broadcast to. One of them must be a tensor.
 ///
 ///     auto x = strew::normal<float>(means, 0.5, gen);
-template <class T = float, detail::parameter_like M, detail::parameter_like S,
+template <class T = detail::widest_parameter, detail::parameter_like M, detail::parameter_like S,
           detail::any_generator G = detail::no_generator_type>
   requires(!detail::real_like<M> || !detail::real_like<S>)
-auto normal(const M& mean, const S& std, G&& gen = detail::no_generator) {
+[[nodiscard]] auto normal(const M& mean, const S& std, G&& gen = detail::no_generator) {
   return detail::sample_like_parameters<detail::distribution::normal, T>("normal", gen, mean, std);
 }
 

@@ -6,7 +6,7 @@
 namespace strew::inline STREW_RELEASE::inline STREW_BUILD {
 
 /// Sets each element of `x` to a Poisson count with the mean `rate`, which is a scalar or a
-/// floating tensor that broadcasts. The count does not depend on the element type, which must hold
+/// tensor that broadcasts. The count does not depend on the element type, which must hold
 /// the numbers up to rate + 12 sqrt(rate) + 40.
 ///
 ///     strew::poisson_(arrivals, 4.5, gen);
@@ -22,7 +22,8 @@ auto poisson_(X&& x, const R& rate, G&& gen = detail::no_generator) {
 ///     auto jumps = strew::poisson(0.1, {paths, steps}, gen);
 template <class T = std::int64_t, detail::parameter_like R,
           detail::any_generator G = detail::no_generator_type>
-auto poisson(const R& rate, const detail::axis_list& shape, G&& gen = detail::no_generator) {
+[[nodiscard]] auto poisson(const R& rate, const detail::axis_list& shape,
+                           G&& gen = detail::no_generator) {
   return detail::sample_counts<detail::distribution::poisson>(
       detail::of_shape<T, detail::device_among<R, G>>("poisson", shape), gen, rate);
 }
@@ -33,7 +34,7 @@ auto poisson(const R& rate, const detail::axis_list& shape, G&& gen = detail::no
 template <class T = std::int64_t, detail::parameter_like R,
           detail::any_generator G = detail::no_generator_type>
   requires(!detail::real_like<R>)
-auto poisson(const R& rate, G&& gen = detail::no_generator) {
+[[nodiscard]] auto poisson(const R& rate, G&& gen = detail::no_generator) {
   return detail::sample_counts<detail::distribution::poisson, detail::shape_from::parameters>(
       detail::of_shape<T, detail::device_among<R, G>>("poisson", {}), gen, rate);
 }

@@ -19,7 +19,7 @@ namespace strew::inline STREW_RELEASE::inline STREW_BUILD {
 ///
 ///     strew::put_along_axis_(one_hot, labels, 1.0F, -1);
 template <detail::tensor_like X, detail::index_like I = detail::brace_list, class V>
-auto put_along_axis_(X&& x, I&& index, const V& value, detail::integer axis) {
+auto put_along_axis_(X&& x, I&& index, const V& value, detail::axis_number axis) {
   return detail::put_along_axis(detail::in_place("put_along_axis_", std::forward<X>(x)), index,
                                 value, axis, detail::fixed_options<>());
 }
@@ -28,7 +28,7 @@ auto put_along_axis_(X&& x, I&& index, const V& value, detail::integer axis) {
 ///
 ///     auto result = strew::put_along_axis(one_hot, labels, 1.0F, -1);
 template <detail::tensor_like X, detail::index_like I = detail::brace_list, class V>
-auto put_along_axis(const X& x, I&& index, const V& value, detail::integer axis) {
+[[nodiscard]] auto put_along_axis(const X& x, I&& index, const V& value, detail::axis_number axis) {
   return detail::put_along_axis(detail::out_of_place("put_along_axis", x), index, value, axis,
                                 detail::fixed_options<>());
 }
@@ -38,7 +38,7 @@ auto put_along_axis(const X& x, I&& index, const V& value, detail::integer axis)
 ///     strew::put_along_axis(strew::into(out), one_hot, labels, 1.0F, -1);
 template <class Out, detail::tensor_like X, detail::index_like I = detail::brace_list, class V>
 auto put_along_axis(const detail::into_target<Out>& out, const X& x, I&& index, const V& value,
-                    detail::integer axis) {
+                    detail::axis_number axis) {
   return detail::put_along_axis(detail::out_of_place("put_along_axis", out, x), index, value, axis,
                                 detail::fixed_options<>());
 }
@@ -47,7 +47,7 @@ auto put_along_axis(const detail::into_target<Out>& out, const X& x, I&& index, 
 ///
 ///     strew::put_along_axis_(counts, tokens, 1, -1, options);
 template <detail::tensor_like X, detail::index_like I = detail::brace_list, class V>
-auto put_along_axis_(X&& x, I&& index, const V& value, detail::integer axis,
+auto put_along_axis_(X&& x, I&& index, const V& value, detail::axis_number axis,
                      const scatter_options& options) {
   return detail::put_along_axis(detail::in_place("put_along_axis_", std::forward<X>(x)), index,
                                 value, axis, options);
@@ -57,8 +57,8 @@ auto put_along_axis_(X&& x, I&& index, const V& value, detail::integer axis,
 ///
 ///     auto result = strew::put_along_axis(counts, tokens, 1, -1, options);
 template <detail::tensor_like X, detail::index_like I = detail::brace_list, class V>
-auto put_along_axis(const X& x, I&& index, const V& value, detail::integer axis,
-                    const scatter_options& options) {
+[[nodiscard]] auto put_along_axis(const X& x, I&& index, const V& value, detail::axis_number axis,
+                                  const scatter_options& options) {
   return detail::put_along_axis(detail::out_of_place("put_along_axis", x), index, value, axis,
                                 options);
 }
@@ -68,7 +68,7 @@ auto put_along_axis(const X& x, I&& index, const V& value, detail::integer axis,
 ///     strew::put_along_axis(strew::into(out), counts, tokens, 1, -1, options);
 template <class Out, detail::tensor_like X, detail::index_like I = detail::brace_list, class V>
 auto put_along_axis(const detail::into_target<Out>& out, const X& x, I&& index, const V& value,
-                    detail::integer axis, const scatter_options& options) {
+                    detail::axis_number axis, const scatter_options& options) {
   return detail::put_along_axis(detail::out_of_place("put_along_axis", out, x), index, value, axis,
                                 options);
 }

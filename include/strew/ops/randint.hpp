@@ -121,7 +121,8 @@ auto randint_(X&& x, const L& low, const H& high, G&& gen = detail::no_generator
 ///     auto steps = strew::randint(0, 1000, {batch}, gen);
 template <class T = std::int64_t, detail::integer_like L, detail::integer_like H,
           detail::any_generator G = detail::no_generator_type>
-auto randint(L low, H high, const detail::axis_list& shape, G&& gen = detail::no_generator) {
+[[nodiscard]] auto randint(L low, H high, const detail::axis_list& shape,
+                           G&& gen = detail::no_generator) {
   return detail::randint(detail::of_shape<T, detail::device_among<G>>("randint", shape),
                          detail::as_number(low), detail::as_number(high), gen);
 }
@@ -132,8 +133,8 @@ auto randint(L low, H high, const detail::axis_list& shape, G&& gen = detail::no
 template <class T = std::int64_t, detail::bound_like L, detail::bound_like H,
           detail::any_generator G = detail::no_generator_type>
   requires(!detail::integer_like<L> || !detail::integer_like<H>)
-auto randint(const L& low, const H& high, const detail::axis_list& shape,
-             G&& gen = detail::no_generator) {
+[[nodiscard]] auto randint(const L& low, const H& high, const detail::axis_list& shape,
+                           G&& gen = detail::no_generator) {
   return detail::randint(detail::of_shape<T, detail::device_among<L, H, G>>("randint", shape),
                          detail::as_number(low), detail::as_number(high), gen);
 }

@@ -39,7 +39,7 @@ auto randperm_(X&& x, G&& gen = detail::no_generator) {
 ///     auto order = strew::randperm(samples, gen);
 template <class T = std::int64_t, detail::integer_like N,
           detail::any_generator G = detail::no_generator_type>
-auto randperm(N n, G&& gen = detail::no_generator) {
+[[nodiscard]] auto randperm(N n, G&& gen = detail::no_generator) {
   return detail::randperm(detail::of_shape<T, detail::device_among<G>>("randperm", {n}), gen);
 }
 

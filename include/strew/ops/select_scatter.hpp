@@ -9,7 +9,7 @@ namespace strew::inline STREW_RELEASE::inline STREW_BUILD {
 ///
 ///     strew::select_scatter_(batch, sample, 0, 3);
 template <detail::tensor_like X, class V>
-auto select_scatter_(X&& x, const V& value, detail::integer axis, detail::integer index) {
+auto select_scatter_(X&& x, const V& value, detail::axis_number axis, detail::integer index) {
   return detail::scatter_to_part(detail::in_place("select_scatter_", std::forward<X>(x)), "value",
                                  value, detail::index_spec{axis, index});
 }
@@ -18,7 +18,8 @@ auto select_scatter_(X&& x, const V& value, detail::integer axis, detail::intege
 ///
 ///     auto result = strew::select_scatter(batch, sample, 0, 3);
 template <detail::tensor_like X, class V>
-auto select_scatter(const X& x, const V& value, detail::integer axis, detail::integer index) {
+[[nodiscard]] auto select_scatter(const X& x, const V& value, detail::axis_number axis,
+                                  detail::integer index) {
   return detail::scatter_to_part(detail::out_of_place("select_scatter", x), "value", value,
                                  detail::index_spec{axis, index});
 }
@@ -28,7 +29,7 @@ auto select_scatter(const X& x, const V& value, detail::integer axis, detail::in
 ///     strew::select_scatter(strew::into(out), batch, sample, 0, 3);
 template <class Out, detail::tensor_like X, class V>
 auto select_scatter(const detail::into_target<Out>& out, const X& x, const V& value,
-                    detail::integer axis, detail::integer index) {
+                    detail::axis_number axis, detail::integer index) {
   return detail::scatter_to_part(detail::out_of_place("select_scatter", out, x), "value", value,
                                  detail::index_spec{axis, index});
 }

@@ -11,7 +11,8 @@ namespace strew::inline STREW_RELEASE::inline STREW_BUILD {
 ///
 ///     strew::normal_(tile, 0, 1, strew::shard(gen, {rows, cols}, {first_row, first_col}));
 template <detail::counting_generator G>
-auto shard(G&& gen, const detail::axis_list& global_shape, const detail::axis_list& offsets) {
+[[nodiscard]] auto shard(G&& gen, const detail::axis_list& global_shape,
+                         const detail::axis_list& offsets) {
   return detail::sharded<G>{std::forward<G>(gen), detail::box_of(global_shape, offsets)};
 }
 

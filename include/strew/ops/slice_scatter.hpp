@@ -18,7 +18,7 @@ auto slice_scatter_(X&& x, const V& value, const slice_spec& range) {
 ///
 ///     auto result = strew::slice_scatter(cache, keys, {.axis = 2, .start = pos, .stop = pos + n});
 template <detail::tensor_like X, class V>
-auto slice_scatter(const X& x, const V& value, const slice_spec& range) {
+[[nodiscard]] auto slice_scatter(const X& x, const V& value, const slice_spec& range) {
   return detail::scatter_to_part(detail::out_of_place("slice_scatter", x), "value", value, range);
 }
 
@@ -47,9 +47,9 @@ auto slice_scatter_(X&& x, const V& value, const detail::axis_list& axes,
 ///
 ///     auto result = strew::slice_scatter(image, 0.0F, {1, 2}, {0, 0}, {h, w}, {2, 2});
 template <detail::tensor_like X, class V>
-auto slice_scatter(const X& x, const V& value, const detail::axis_list& axes,
-                   const detail::axis_list& starts, const detail::axis_list& ends,
-                   const detail::axis_list& strides) {
+[[nodiscard]] auto slice_scatter(const X& x, const V& value, const detail::axis_list& axes,
+                                 const detail::axis_list& starts, const detail::axis_list& ends,
+                                 const detail::axis_list& strides) {
   return detail::scatter_to_part(detail::out_of_place("slice_scatter", x), "value", value,
                                  detail::slice_lists{axes, starts, ends, strides});
 }

@@ -10,8 +10,8 @@ namespace strew::inline STREW_RELEASE::inline STREW_BUILD {
 ///
 ///     auto chosen = strew::take_along_axis(log_probs, labels, -1);
 template <detail::tensor_like X, detail::index_like I = detail::brace_list>
-auto take_along_axis(const X& x, I&& index, detail::integer axis,
-                     const index_options& options = {}) {
+[[nodiscard]] auto take_along_axis(const X& x, I&& index, detail::axis_number axis,
+                                   const index_options& options = {}) {
   return detail::gather_by(detail::index_form::along, detail::out_of_place("take_along_axis", x),
                            index, axis, options);
 }
@@ -22,7 +22,7 @@ auto take_along_axis(const X& x, I&& index, detail::integer axis,
 ///     strew::take_along_axis(strew::into(out), log_probs, labels, -1);
 template <class Out, detail::tensor_like X, detail::index_like I = detail::brace_list>
 auto take_along_axis(const detail::into_target<Out>& out, const X& x, I&& index,
-                     detail::integer axis, const index_options& options = {}) {
+                     detail::axis_number axis, const index_options& options = {}) {
   return detail::gather_by(detail::index_form::along, detail::reading("take_along_axis", out, x),
                            index, axis, options);
 }

@@ -9,40 +9,39 @@ template <class Form, class V, class I>
 auto tensor_scatter(Form&& call, const V& value, I& write_indices, integer axis,
                     const cache_options& options) {
   auto held = detail::one_index<device_in<Form>>(call.op, write_indices);
-  index_mode mode = mode_of(call.op, options.negative);
-  mode.reach = options.circular ? index_reach::circular : index_reach::window;
   const index_form form = options.exact ? index_form::exact_windows : index_form::windows;
+  index_mode mode = mode_of(call.op, form, options.negative);
+  mode.reach = options.circular ? index_reach::circular : index_reach::window;
   return detail::scatter(call, held.as(form, axis, mode), value, fixed_options<>());
 }
-
-inline cache_options options_of(cache_end end) { return {.circular = end == cache_end::circular}; }
 
 } // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD
 
 namespace strew::inline STREW_RELEASE::inline STREW_BUILD {
 
 /// Makes `tensor_scatter` go on at the start of the axis, rather than throw at its end.
-inline constexpr auto circular = detail::cache_end::circular;
+inline constexpr cache_options circular{.circular = true};
 
 /// ONNX's TensorScatter: writes row b of the batch, axis 0, from position `write_indices[b]` of
 /// `axis` on.
 ///
 ///     strew::tensor_scatter_(cache, keys, lengths);
 template <detail::tensor_like X, class V, detail::index_like I = detail::brace_list>
-auto tensor_scatter_(X&& x, const V& value, I&& write_indices, detail::integer axis = -2,
-                     detail::cache_end end = detail::cache_end::refuse) {
+auto tensor_scatter_(X&& x, const V& value, I&& write_indices, detail::axis_number axis = -2,
+                     const cache_options& options = {}) {
   return detail::tensor_scatter(detail::in_place("tensor_scatter_", std::forward<X>(x)), value,
-                                write_indices, axis, detail::options_of(end));
+                                write_indices, axis, options);
 }
 
 /// `tensor_scatter_` on a copy of `x`, which it returns.
 ///
 ///     auto result = strew::tensor_scatter(cache, keys, lengths);
 template <detail::tensor_like X, class V, detail::index_like I = detail::brace_list>
-auto tensor_scatter(const X& x, const V& value, I&& write_indices, detail::integer axis = -2,
-                    detail::cache_end end = detail::cache_end::refuse) {
+[[nodiscard]] auto tensor_scatter(const X& x, const V& value, I&& write_indices,
+                                  detail::axis_number axis = -2,
+                                  const cache_options& options = {}) {
   return detail::tensor_scatter(detail::out_of_place("tensor_scatter", x), value, write_indices,
-                                axis, detail::options_of(end));
+                                axis, options);
 }
 
 /// `tensor_scatter` with its result written to `out`.
@@ -50,38 +49,8 @@ auto tensor_scatter(const X& x, const V& value, I&& write_indices, detail::integ
 ///     strew::tensor_scatter(strew::into(out), cache, keys, lengths);
 template <class Out, detail::tensor_like X, class V, detail::index_like I = detail::brace_list>
 auto tensor_scatter(const detail::into_target<Out>& out, const X& x, const V& value,
-                    I&& write_indices, detail::integer axis = -2,
-                    detail::cache_end end = detail::cache_end::refuse) {
-  return detail::tensor_scatter(detail::out_of_place("tensor_scatter", out, x), value,
-                                write_indices, axis, detail::options_of(end));
-}
-
-/// `tensor_scatter_` with options.
-///
-///     strew::tensor_scatter_(cache, keys, lengths, -2, {.exact = true});
-template <detail::tensor_like X, class V, detail::index_like I = detail::brace_list>
-auto tensor_scatter_(X&& x, const V& value, I&& write_indices, detail::integer axis,
-                     const cache_options& options) {
-  return detail::tensor_scatter(detail::in_place("tensor_scatter_", std::forward<X>(x)), value,
-                                write_indices, axis, options);
-}
-
-/// The same on a copy of `x`, which it returns.
-///
-///     auto result = strew::tensor_scatter(cache, keys, lengths, -2, {.exact = true});
-template <detail::tensor_like X, class V, detail::index_like I = detail::brace_list>
-auto tensor_scatter(const X& x, const V& value, I&& write_indices, detail::integer axis,
-                    const cache_options& options) {
-  return detail::tensor_scatter(detail::out_of_place("tensor_scatter", x), value, write_indices,
-                                axis, options);
-}
-
-/// The same with its result written to `out`.
-///
-///     strew::tensor_scatter(strew::into(out), cache, keys, lengths, -2, {.exact = true});
-template <class Out, detail::tensor_like X, class V, detail::index_like I = detail::brace_list>
-auto tensor_scatter(const detail::into_target<Out>& out, const X& x, const V& value,
-                    I&& write_indices, detail::integer axis, const cache_options& options) {
+                    I&& write_indices, detail::axis_number axis = -2,
+                    const cache_options& options = {}) {
   return detail::tensor_scatter(detail::out_of_place("tensor_scatter", out, x), value,
                                 write_indices, axis, options);
 }

@@ -6,7 +6,7 @@
 namespace strew::inline STREW_RELEASE::inline STREW_BUILD {
 
 /// Sets each element of `x` to a uniform sample that lies in [low, high) even after rounding. The
-/// bounds are scalars or floating tensors that broadcast.
+/// bounds are scalars or tensors that broadcast.
 ///
 ///     strew::uniform_(weights, -0.1, 0.1, gen);
 template <detail::tensor_like X, detail::parameter_like L, detail::parameter_like H,
@@ -19,21 +19,20 @@ auto uniform_(X&& x, const L& low, const H& high, G&& gen = detail::no_generator
 /// Returns a new tensor of `uniform_` samples.
 ///
 ///     auto times = strew::uniform<float>(0, 1, {batch}, gen);
-template <class T = float, detail::parameter_like L, detail::parameter_like H,
+template <class T = detail::widest_parameter, detail::parameter_like L, detail::parameter_like H,
           detail::any_generator G = detail::no_generator_type>
-auto uniform(const L& low, const H& high, const detail::axis_list& shape,
-             G&& gen = detail::no_generator) {
-  return detail::sample_continuous<detail::distribution::uniform>(
-      detail::of_shape<T, detail::device_among<L, H, G>>("uniform", shape), gen, low, high);
+[[nodiscard]] auto uniform(const L& low, const H& high, const detail::axis_list& shape,
+                           G&& gen = detail::no_generator) {
+  return detail::sample_fresh<detail::distribution::uniform, T>("uniform", shape, gen, low, high);
 }
 
 /// The same, in the shape that the parameters broadcast to. One must be a tensor.
 ///
 ///     auto points = strew::uniform<float>(corners, 1, gen);
-template <class T = float, detail::parameter_like L, detail::parameter_like H,
+template <class T = detail::widest_parameter, detail::parameter_like L, detail::parameter_like H,
           detail::any_generator G = detail::no_generator_type>
   requires(!detail::real_like<L> || !detail::real_like<H>)
-auto uniform(const L& low, const H& high, G&& gen = detail::no_generator) {
+[[nodiscard]] auto uniform(const L& low, const H& high, G&& gen = detail::no_generator) {
   return detail::sample_like_parameters<detail::distribution::uniform, T>("uniform", gen, low,
                                                                           high);
 }

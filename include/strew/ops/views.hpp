@@ -38,15 +38,25 @@ inline namespace STREW_BUILD {
 ///
 ///     auto mirrored = strew::slice(image, {.axis = 1, .step = -1});
 template <detail::viewable X>
-auto slice(X&& x, const slice_spec& range) {
+[[nodiscard]] auto slice(X&& x, const slice_spec& range) {
   return detail::narrowed_view("slice", std::forward<X>(x), range);
+}
+
+/// Views the slice that has one range on each of `axes`.
+///
+///     auto crop = strew::slice(image, {0, 1}, {top, left}, {bottom, right}, {1, 1});
+template <detail::viewable X>
+[[nodiscard]] auto slice(X&& x, const detail::axis_list& axes, const detail::axis_list& starts,
+                         const detail::axis_list& ends, const detail::axis_list& strides) {
+  return detail::narrowed_view("slice", std::forward<X>(x),
+                               detail::slice_lists{axes, starts, ends, strides});
 }
 
 /// Views the slice at one index of `axis`, without that axis.
 ///
 ///     auto last_token = strew::select(logits, 1, -1);
 template <detail::viewable X>
-auto select(X&& x, detail::integer axis, detail::integer index) {
+[[nodiscard]] auto select(X&& x, detail::axis_number axis, detail::integer index) {
   return detail::narrowed_view("select", std::forward<X>(x), detail::index_spec{axis, index});
 }
 
@@ -54,8 +64,8 @@ auto select(X&& x, detail::integer axis, detail::integer index) {
 ///
 ///     auto variances = strew::diagonal(covariances, 0, -2, -1);
 template <detail::viewable X>
-auto diagonal(X&& x, detail::integer offset = 0, detail::integer axis1 = 0,
-              detail::integer axis2 = 1) {
+[[nodiscard]] auto diagonal(X&& x, detail::integer offset = 0, detail::axis_number axis1 = 0,
+                            detail::axis_number axis2 = 1) {
   return detail::narrowed_view("diagonal", std::forward<X>(x),
                                detail::diagonal_spec{offset, axis1, axis2});
 }
@@ -64,7 +74,7 @@ auto diagonal(X&& x, detail::integer offset = 0, detail::integer axis1 = 0,
 ///
 ///     auto channels_first = strew::permute(image, {2, 0, 1});
 template <detail::viewable X>
-auto permute(X&& x, const detail::axis_list& order) {
+[[nodiscard]] auto permute(X&& x, const detail::axis_list& order) {
   return detail::derive_view(
       std::forward<X>(x), [&](detail::layout& axes, detail::isize& /*origin*/) {
         if (!detail::check_length("permute", "axes", order)) {
@@ -92,7 +102,7 @@ auto permute(X&& x, const detail::axis_list& order) {
 ///
 ///     auto per_token = strew::unsqueeze(is_image, -1);
 template <detail::viewable X>
-auto unsqueeze(X&& x, detail::integer axis) {
+[[nodiscard]] auto unsqueeze(X&& x, detail::axis_number axis) {
   return detail::derive_view(std::forward<X>(x),
                              [&](detail::layout& axes, detail::isize& /*origin*/) {
                                if (!detail::check_rank("unsqueeze", axes.rank + 1) ||
@@ -114,7 +124,7 @@ auto unsqueeze(X&& x, detail::integer axis) {
 ///
 ///     auto rows = strew::reshape(embeds, {-1, hidden});
 template <detail::viewable X>
-auto reshape(X&& x, const detail::axis_list& shape) {
+[[nodiscard]] auto reshape(X&& x, const detail::axis_list& shape) {
   constexpr auto item_size = detail::isize{sizeof *strew::borrow(std::forward<X>(x)).data()};
   return detail::derive_view(std::forward<X>(x),
                              [&](detail::layout& axes, detail::isize& /*origin*/) {
@@ -126,7 +136,7 @@ auto reshape(X&& x, const detail::axis_list& shape) {
 ///
 ///     auto every_row = strew::broadcast_to(bias, {rows, cols});
 template <detail::viewable X>
-auto broadcast_to(X&& x, const detail::axis_list& shape) {
+[[nodiscard]] auto broadcast_to(X&& x, const detail::axis_list& shape) {
   constexpr auto item_size = detail::isize{sizeof *strew::borrow(std::forward<X>(x)).data()};
   return detail::derive_view(
       std::forward<X>(x), [&](detail::layout& axes, detail::isize& /*origin*/) {

@@ -19,6 +19,26 @@ check_broadcast(const char* op, const char* name, const layout& from, const layo
                       {name, from.extents(), to.extents()});
 }
 
+/// A column vector has rank 1, and so would run along the rows of `other`. This stands it upright
+/// beside a single column, and refuses to repeat it across several rows.
+[[nodiscard]] STREW_COLD inline bool orient_column(const char* op, const char* name, layout& column,
+                                                   const layout& other) {
+  if (column.rank != 1 || other.rank < 2 || column.shape[0] == 1) {
+    return true;
+  }
+  const isize columns = other.shape[other.rank - 1];
+  if (columns == 1 && other.shape[other.rank - 2] == column.shape[0]) {
+    column.push(1, 0);
+    return true;
+  }
+  return other.size() <= columns ||
+         fail(error_kind::invalid_argument, op,
+              "{} is a column vector of length {}, and would be repeated across the rows of shape "
+              "{}; pass its .transpose() for that, or strew::unsqueeze(it, -1) for one element to "
+              "each row",
+              {name, column.shape[0], other.extents()});
+}
+
 /// The stride that `from` has along `axis` once it is broadcast to `rank` axes.
 inline isize broadcast_stride(const layout& from, int axis, int rank) {
   const int own = axis + from.rank - rank;

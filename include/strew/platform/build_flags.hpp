@@ -19,7 +19,7 @@
 #define STREW_FLAGS(name, a, b, c, d)                                                              \
   STREW_JOIN(name, STREW_FLAG(a), STREW_FLAG(b), STREW_FLAG(c), STREW_FLAG(d))
 
-// All of strew is in this inline namespace, so that one program can hold two releases: v0_3_0.
+// All of strew is in this inline namespace, so that one program can hold two releases: v0_4_0.
 #define STREW_RELEASE                                                                              \
   STREW_JOIN(STREW_JOIN(v, STREW_VERSION_MAJOR, _, STREW_VERSION_MINOR, _), STREW_VERSION_PATCH, , \
              , )

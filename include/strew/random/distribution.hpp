@@ -23,16 +23,11 @@ enum class distribution {
 /// The values that a parameter may have, taken alone.
 enum class allowed { anything, finite, not_negative, positive, probability, count };
 
-enum class parameter_role {
-  real,
-  whole, // a tensor of integers may give it
-  input, // the op's own, which may be the destination itself
-};
-
 struct parameter_rule {
   const char* name;
   allowed values;
-  parameter_role role = parameter_role::real;
+  /// Whether it is the op's own input, which may be the destination itself.
+  bool is_input = false;
 };
 
 inline constexpr int max_parameters = 4;

@@ -4,7 +4,7 @@
 
 #include "strew/core/error.hpp"
 #include "strew/core/list.hpp"
-#include "strew/random/laws.hpp"
+#include "strew/random/default_generator.hpp"
 
 namespace strew::inline STREW_RELEASE {
 namespace detail {
@@ -27,8 +27,8 @@ struct generator_access {
 ///     strew::bernoulli_(keep, 0.9, gen);
 class generator {
 public:
-  /// The same as `generator{0}`.
-  STREW_INLINE constexpr generator() : generator(0) {}
+  /// A new stream each time. After `strew::seed`, the same ones come in the same order.
+  STREW_INLINE generator() : generator(detail::take_new_stream()) {}
 
   /// All 64 bits of `seed` count; a negative one stands for itself plus 2^64. `stream` is below
   /// 2^32.
@@ -67,15 +67,17 @@ public:
   ///
   ///     strew::generator own = gen.derive(epoch).derive(worker);
   template <detail::integer_like Key>
-  STREW_INLINE generator derive(Key key) const {
-    const auto words = detail::scalar::philox_source(seed_, stream_)
-                           .words_of(detail::domain::derive, static_cast<std::uint64_t>(key));
-    return generator(std::uint64_t{words.c1} << 32 | words.c0, words.c2);
+  [[nodiscard]] STREW_INLINE generator derive(Key key) const {
+    return generator(detail::derived({seed_, stream_, 0}, detail::domain::derive,
+                                     static_cast<std::uint64_t>(key)));
   }
 
   STREW_INLINE constexpr bool operator==(const generator&) const = default;
 
 private:
+  STREW_INLINE explicit generator(const detail::stream_point& start)
+      : seed_(start.seed), stream_(start.stream) {}
+
   std::uint64_t seed_;
   std::uint32_t stream_;
   std::uint64_t position_ = 0;

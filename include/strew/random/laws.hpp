@@ -31,6 +31,10 @@ namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD::scalar {
 
 namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 
+/// Integers weigh as doubles.
+template <class Weight>
+using weighed_as = std::conditional_t<std::integral<Weight>, double, Weight>;
+
 template <distribution Law>
 concept flips_coin = Law == distribution::bernoulli || Law == distribution::dropout;
 

@@ -36,6 +36,8 @@ enum class domain : std::uint32_t {
   gamma64 = 25,
   gamma32_test = 26,
   gamma64_test = 27,
+  new_generator = 28,
+  forked_child = 29,
 };
 
 struct stream_point {

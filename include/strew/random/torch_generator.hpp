@@ -10,20 +10,18 @@ namespace detail {
 struct torch_state {
   static constexpr int size = 624;
 
-  STREW_INLINE bool operator==(const torch_state&) const = default;
+  static constexpr isize block_size = 16;
+
+  STREW_INLINE bool operator==(const torch_state& other) const {
+    return std::equal(words, words + size, other.words) && next == other.next &&
+           has_spare_normal == other.has_spare_normal && spare_normal == other.spare_normal;
+  }
 
   std::uint32_t words[size] = {};
   int next = size;
   bool has_spare_normal = false;
-  double spare_normal = 0; // Box-Muller's second value, kept across calls
-};
-
-/// What one op on a `torch_generator` works on.
-struct torch_call {
-  static constexpr isize block_size = 16;
-
-  torch_state& state;
-  double normals[block_size] = {};
+  double spare_normal = 0;         // Box-Muller's second value, kept across calls
+  double normals[block_size] = {}; // kept only within a call
 };
 
 struct torch_cuda_state {

@@ -12,6 +12,7 @@
 #include "strew/core/element.hpp"
 #include "strew/platform/arithmetic.hpp"
 #include "strew/platform/device_loops.hpp"
+#include "strew/random/laws.hpp"
 
 namespace strew::inline STREW_RELEASE::detail {
 
@@ -91,12 +92,17 @@ struct child_shares {
   int count;
 };
 
-/// `Weight` is canonical.
+template <class Weight>
+STREW_INLINE STREW_ANYWHERE auto weight_at(const std::byte* address) {
+  return rounded_to<real_of<weighed_as<Weight>>>(load_element<Weight>(
+      __builtin_assume_aligned(address, sizeof(Weight) < 4 ? sizeof(Weight) : 4)));
+}
+
+/// `Weight` is canonical. An integer has passed the check, and so has no sign.
 template <class Weight>
 struct weight_tree {
   STREW_INLINE STREW_ANYWHERE auto weight(isize i) const {
-    return widened(load_element<Weight>(
-        __builtin_assume_aligned(first + i * step, sizeof(Weight) < 4 ? 2 : 4)));
+    return weight_at<Weight>(first + i * step);
   }
 
   STREW_ANYWHERE void settle(int level, isize node) const {

@@ -13,7 +13,7 @@ isize build_tree(const weighted_row& row, isize enough) {
     for (isize k = 0; k < 256; k += 16) {
       STREW_UNROLL(16)
       for (isize lane = 0; lane < 16; ++lane) {
-        const double weight = widened(load_element<Weight>(block + (k + lane) * size_of<Weight>));
+        const double weight = weight_at<Weight>(block + (k + lane) * size_of<Weight>);
         sums[lane] += weight * 0x1p-4;
         tiny[lane] += weight < 16 * least_unlifted ? weight : 0;
       }

@@ -79,7 +79,8 @@ STREW_NOINLINE void fill_vectors(std::byte* dst, const std::byte* item, isize by
   }
   store(dst, pattern);
   // Whole elements up to a vector boundary, so that later stores do not straddle cache lines.
-  auto at = static_cast<isize>(-reinterpret_cast<std::uintptr_t>(dst) % vector_bytes / Size * Size);
+  auto at =
+      static_cast<isize>(-reinterpret_cast<std::uintptr_t>(dst) % sizeof pattern / Size * Size);
   STREW_UNROLL(2)
   for (; at < bytes - vector_bytes; at += vector_bytes) {
     store(dst + at, pattern);

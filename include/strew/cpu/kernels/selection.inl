@@ -82,7 +82,7 @@ Key kth_greatest(Key* keys, isize count, isize k) {
   return found;
 }
 
-template <class Key, bool IsFloat>
+template <class Key, ranked_as Kind>
 class line_selector {
 public:
   explicit line_selector(const selection_line& line)
@@ -151,13 +151,13 @@ private:
   }
 
   STREW_INLINE Key key_at(isize i) const {
-    return scalar::rank_key<Key, IsFloat>(load_element<Key>(line_.first + i * line_.step),
-                                          infinity_, flip_);
+    return scalar::rank_key<Key, Kind>(load_element<Key>(line_.first + i * line_.step), infinity_,
+                                       flip_);
   }
 
   STREW_INLINE vec<Key> keys_at(isize vector) const {
-    return rank_key<Key, IsFloat>(load<Key>(line_.first + vector * width * size_of<Key>),
-                                  splat(infinity_), splat(flip_));
+    return rank_key<Key, Kind>(load<Key>(line_.first + vector * width * size_of<Key>),
+                               splat(infinity_), splat(flip_));
   }
 
   /// The first pass.
@@ -225,8 +225,8 @@ private:
   bool is_open_ = true;
 };
 
-template <std::size_t Size, bool IsFloat>
+template <std::size_t Size, ranked_as Kind>
 void select_line(const selection_line& line) {
-  using selector = line_selector<std::make_signed_t<unsigned_of_size<Size>>, IsFloat>;
+  using selector = line_selector<std::make_signed_t<unsigned_of_size<Size>>, Kind>;
   line.length <= selection_line::most_short ? selector(line).run_short() : selector(line).run();
 }

@@ -35,10 +35,10 @@ STREW_INLINE void point_on_circle(vec<Real> turn, vec<Real>& cosine, vec<Real>& 
 template <class Real>
 class torch_draws {
 public:
-  static constexpr isize block_size = torch_call::block_size;
+  static constexpr isize block_size = torch_state::block_size;
   static constexpr isize most_blocks = 16;
 
-  explicit torch_draws(void* call) : call_(*static_cast<torch_call*>(call)), state_(call_.state) {}
+  explicit torch_draws(void* state) : state_(*static_cast<torch_state*>(state)) {}
 
   std::uint32_t word() {
     twist_if_used_up();
@@ -87,10 +87,10 @@ public:
     }
     if (element == last_block || (element < last_block && element % block_size == 0)) {
       fill_blocks(1, values);
-      std::copy_n(values, block_size, call_.normals);
+      std::copy_n(values, block_size, state_.normals);
     }
     values[0] = static_cast<Real>(
-        call_.normals[element < last_block ? element % block_size : element - last_block]);
+        state_.normals[element < last_block ? element % block_size : element - last_block]);
     return 1;
   }
 
@@ -162,6 +162,5 @@ private:
     }
   }
 
-  torch_call& call_;
   torch_state& state_;
 };

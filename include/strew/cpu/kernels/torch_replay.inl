@@ -124,7 +124,8 @@ void replay_permutation(const result_line& target) {
 /// a running sum.
 template <class Weight>
 void replay_categories(const weighted_row& row, const result_line& target) {
-  using Real = real_of<Weight>;
+  using Held = weighed_as<Weight>;
+  using Real = real_of<Held>;
   struct entry {
     double key;
     isize index;
@@ -135,9 +136,8 @@ void replay_categories(const weighted_row& row, const result_line& target) {
   entry* end = entries + row.shape.length;
   if (row.taken != nullptr || target.count == 1) {
     for (isize i = 0; i < row.shape.length; ++i) {
-      const double noise = nearest_value<Weight>(draws.exponential());
-      entries[i] = {weights.weight(i) > 0 ? nearest_value<Weight>(weights.weight(i) / noise) : -1,
-                    i};
+      const double noise = nearest_value<Held>(draws.exponential());
+      entries[i] = {weights.weight(i) > 0 ? nearest_value<Held>(weights.weight(i) / noise) : -1, i};
     }
     std::partial_sort(entries, entries + target.count, end, [](const entry& a, const entry& b) {
       return a.key > b.key || (a.key == b.key && a.index < b.index);

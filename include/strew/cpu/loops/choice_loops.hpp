@@ -53,7 +53,8 @@ public:
         kernels_.draw(row_at(rows, row, piece),
                       {out.data + results.offset(0, row), out.item_size,
                        broadcast_stride(out.axes, out.axes.rank - 1, out.axes.rank) * out.item_size,
-                       work_.per_row, streams.at(row * work_.per_row), draws_.own_state});
+                       work_.per_row, streams.at(row * work_.per_row),
+                       streams.own_state(row * work_.per_row)});
       }
     });
   }

@@ -20,9 +20,11 @@ struct cpu_loops {
   using K = cpu_kernels;
   using buffer = host_buffer;
 
-  STREW_INLINE static bool check_ready(const auto& /*call*/, const auto& /*inputs*/) {
-    return check_backend();
-  }
+  struct visit {
+    STREW_INLINE static bool begin(const auto& /*call*/, const auto& /*inputs*/) {
+      return check_backend();
+    }
+  };
   static constexpr auto copy = copy_elements;
   static constexpr auto check_fit = check_used_fit;
   static constexpr auto check_parameter = check_range;

@@ -22,26 +22,37 @@ inline stream_point start_of_draws(const host_draws& draws, isize count) {
 class call_streams {
 public:
   call_streams(const host_draws& draws, isize count)
-      : rows_(draws.rows),
-        row_size_(rows_ != nullptr && count > 0 ? count / std::ssize(*rows_) : count),
+      : draws_(draws),
+        row_size_(draws.rows != nullptr && count > 0 ? count / draws.rows->count : count),
         start_(start_of_draws(draws, count)) {}
 
   stream_point at(isize element) const {
-    if (rows_ == nullptr) {
+    if (draws_.rows == nullptr || draws_.gen == nullptr) {
       return {start_.seed, start_.stream, start_.position + static_cast<std::uint64_t>(element)};
     }
-    const generator& own = (*rows_)[static_cast<std::size_t>(element / row_size_)];
+    const generator& own = draws_.gen[element / row_size_];
     return {own.seed(), own.stream(),
             own.position() - static_cast<std::uint64_t>(left_in_stream(element))};
   }
 
+  /// The state of the sequential generator that draws this element, or null.
+  void* own_state(isize element) const {
+    return draws_.rows == nullptr || draws_.own_state == nullptr
+               ? draws_.own_state
+               : static_cast<std::byte*>(draws_.own_state) +
+                     element / row_size_ * draws_.rows->step;
+  }
+
+  /// How many elements each generator draws.
+  isize stream_size() const { return row_size_; }
+
   /// How many elements from this one on share its stream.
   isize left_in_stream(isize element) const {
-    return row_size_ - (rows_ != nullptr ? element % row_size_ : element);
+    return row_size_ - (draws_.rows != nullptr ? element % row_size_ : element);
   }
 
 private:
-  const std::span<generator>* rows_;
+  const host_draws& draws_;
   isize row_size_;
   stream_point start_;
 };
@@ -112,14 +123,15 @@ STREW_NOINLINE void draw_batches(const sampling_job<cpu_kernels>& work, const ho
     const isize most = result.is_contiguous(begin, end - begin)
                            ? end - begin
                            : sample_buffer::capacity / out.item_size;
-    sample_batch batch{nullptr,       0,       {}, parameters.spans, draws.own_state,
-                       result.size(), &places, 0,  nullptr};
+    sample_batch batch{nullptr, 0, {},     parameters.spans, nullptr, streams.stream_size(),
+                       &places, 0, nullptr};
     for (; begin < end; begin += batch.count) {
-      batch.count = parameters.read(
-          begin, result.trim(begin, std::min({end - begin, most, streams.left_in_stream(begin)})));
+      const isize left = streams.left_in_stream(begin);
+      batch.count = parameters.read(begin, result.trim(begin, std::min({end - begin, most, left})));
       batch.out = result.place_for(begin, batch.count, samples.bytes);
       batch.start = streams.at(origin + begin);
-      batch.first = begin;
+      batch.own_state = streams.own_state(begin);
+      batch.first = batch.total - left;
       work.kernel(batch);
       result.commit(begin, batch.count, batch.out, samples.bytes);
     }

@@ -153,7 +153,7 @@ struct outcome_kernel : coin_flips<Chance> {
       STREW_OVER_REGISTERS
       for (int lane = 0; lane < 4; ++lane) {
         items.set(lane, outcome(flags >> 8 * lane & 1U, from_scalar,
-                                rounded_to<Real>(__builtin_bit_cast(T, items.get(lane)))));
+                                rounded_to<Real>(value_of<T>(items.get(lane)))));
       }
       return items;
     };

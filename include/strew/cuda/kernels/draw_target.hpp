@@ -18,7 +18,7 @@ enum class stored_as : std::uint8_t {
   unsigned_integer
 };
 
-/// A scalar or a tensor, read as a `Real`. Only one of 8 bytes reads integers.
+/// A scalar or a tensor, read as a `Real`.
 template <class Real>
 struct parameter_reader {
   STREW_ANYWHERE Real at(isize element) const {
@@ -34,13 +34,12 @@ struct parameter_reader {
   }
 
   STREW_ANYWHERE Real read(const std::byte* from) const {
-    if constexpr (sizeof(Real) == 8) {
-      if (std::integral<Real> || kind >= stored_as::signed_integer) {
-        const bool is_signed = kind == stored_as::signed_integer;
-        const isize value = load_integer(from, size, is_signed);
-        return is_signed ? static_cast<Real>(value)
-                         : static_cast<Real>(static_cast<std::uint64_t>(value));
-      }
+    if (std::integral<Real> || kind >= stored_as::signed_integer) {
+      using wide = exact_type<Real>;
+      const bool is_signed = kind == stored_as::signed_integer;
+      const isize value = load_integer(from, size, is_signed);
+      return static_cast<Real>(is_signed ? static_cast<wide>(value)
+                                         : static_cast<wide>(static_cast<std::uint64_t>(value)));
     }
     switch (kind) {
     case stored_as::binary16:

@@ -52,8 +52,17 @@ struct STREW_MAY_ALIAS chunk {
 };
 
 template <class T>
+STREW_ANYWHERE T value_of(const chunk<sizeof(T)>& bytes) {
+  if constexpr (std::same_as<T, bool>) {
+    return load_element<bool>(&bytes);
+  } else {
+    return __builtin_bit_cast(T, bytes);
+  }
+}
+
+template <class T>
 STREW_ANYWHERE T load_as(const std::byte* from) {
-  return __builtin_bit_cast(T, chunk<sizeof(T)>::load(from));
+  return value_of<T>(chunk<sizeof(T)>::load(from));
 }
 
 template <class T>

@@ -39,10 +39,15 @@ struct tournament_level {
     }
     const auto bits =
         static_cast<std::int64_t>(load_word(data + (start + node * step), item_size) << spare);
-    const std::int64_t key =
-        rule.infinity != 0 ? scalar::rank_key<std::int64_t, true>(bits, rule.infinity, rule.flip)
-                           : scalar::rank_key<std::int64_t, false>(bits, 0, rule.flip);
+    const std::int64_t key = rule.kind == ranked_as::real ? key_of<ranked_as::real>(bits) // NOLINT
+                             : rule.kind == ranked_as::truth ? key_of<ranked_as::truth>(bits)
+                                                             : key_of<ranked_as::integer>(bits);
     return {(std::uint64_t{INT64_MAX} - static_cast<std::uint64_t>(key)) >> spare, node};
+  }
+
+  template <ranked_as Kind>
+  STREW_ANYWHERE std::int64_t key_of(std::int64_t bits) const {
+    return scalar::rank_key<std::int64_t, Kind>(bits, rule.infinity, rule.flip);
   }
 
   const contestant* nodes; // null on level 0

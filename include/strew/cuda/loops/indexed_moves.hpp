@@ -53,8 +53,7 @@ struct combining : gathering {
   }
 
   STREW_ANYWHERE void put(isize thread, std::byte* to, const chunk<sizeof(T)>& term) const {
-    combine(reinterpret_cast<T*>(to + (thread >> 5 & last_copy) * pitch),
-            __builtin_bit_cast(T, term));
+    combine(reinterpret_cast<T*>(to + (thread >> 5 & last_copy) * pitch), value_of<T>(term));
   }
 
   isize last_copy;

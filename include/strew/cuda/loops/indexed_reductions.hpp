@@ -52,12 +52,12 @@ struct reduce_kernel : indexed_parts<Source> {
     typename rule::tally tallies[Lanes];
     STREW_OVER_REGISTERS
     for (int lane = 0; lane < Lanes; ++lane) {
-      tallies[lane] = rule::open(__builtin_bit_cast(T, elements.get(lane)));
+      tallies[lane] = rule::open(value_of<T>(elements.get(lane)));
     }
     const auto take = [&](const items& term) {
       STREW_OVER_REGISTERS
       for (int lane = 0; lane < Lanes; ++lane) {
-        tallies[lane] = rule::take(tallies[lane], __builtin_bit_cast(T, term.get(lane)));
+        tallies[lane] = rule::take(tallies[lane], value_of<T>(term.get(lane)));
       }
     };
     if (rest.left >= ahead<Lanes> && groups.spread() == 0) { // all terms are the same

@@ -21,25 +21,30 @@ struct gpu_loops {
   using gate_for = void;
   using buffer = device_buffer;
 
-  static bool check_ready(const op_call<gpu_kernels>& call,
-                          std::span<input<gpu_kernels>* const> inputs) {
-    bool capturing = false; // asking shows a missing driver before anything has changed
-    if (!runtime::ask_capturing(queue().stream, capturing)) {
-      return false;
+  /// Lives for the length of a call.
+  class visit {
+  public:
+    bool begin(const op_call<gpu_kernels>& call, std::span<input<gpu_kernels>* const> inputs) {
+      bool capturing = false; // asking shows a missing driver before anything has changed
+      if (!runtime::ask_capturing(queue().stream, capturing)) {
+        return false;
+      }
+      if (!capturing) {
+        runtime::release_parked(queue().stream);
+      }
+      const auto admit = [&](const device_tensor* tensor) {
+        return tensor->is_on_host || tensor->axes.size() == 0 ||
+               admit_memory(call.op, "a tensor", tensor->data, use_);
+      };
+      return (queue().is_deferred == (queue().status != nullptr) ||
+              fail(error_kind::device, "stream_scope", "the deferred scope could not be made")) &&
+             check_in_reach(call.op, "the deferred scope", queue().status) && admit(&call.out) &&
+             admit(&call.x) && std::all_of(inputs.begin(), inputs.end(), admit);
     }
-    if (!capturing) {
-      runtime::release_parked(queue().stream);
-    }
-    const auto is_in_reach = [&](const device_tensor* tensor) {
-      return tensor->is_on_host || tensor->axes.size() == 0 ||
-             check_in_reach(call.op, "a tensor", tensor->data);
-    };
-    return (queue().is_deferred == (queue().status != nullptr) ||
-            fail(error_kind::device, "stream_scope", "the deferred scope could not be made")) &&
-           check_in_reach(call.op, "the deferred scope", queue().status) &&
-           is_in_reach(&call.out) && is_in_reach(&call.x) &&
-           std::all_of(inputs.begin(), inputs.end(), is_in_reach);
-  }
+
+  private:
+    runtime::stream_use use_;
+  };
 
   static bool check_fit(const char* op, const device_tensor& value, const auto& used) {
     return gpu::check_used_fit(op, value, used);

@@ -76,10 +76,10 @@ public:
       : work_(work), draws_(work.draws),
         on_device_(static_cast<const device_stream*>(draws_.own_state)) {}
 
-  bool check_state(const char* op) const {
+  bool check_state(const char* op) {
     return on_device_ != nullptr
                ? on_device_->check_usable(op) &&
-                     check_in_reach(op, "the generator", on_device_->position())
+                     admit_memory(op, "the generator", on_device_->position(), use_)
                : check_not_capturing(
                      op, queue().stream,
                      "and each replay would repeat the numbers of a host generator; "
@@ -97,8 +97,8 @@ public:
 
   bool reserve(const char* op) {
     return draws_.rows == nullptr || work_.shape->size() == 0 ||
-           upload_numbers(op, 3 * std::ssize(*draws_.rows), rows_, [&](isize i) {
-             const generator& own = (*draws_.rows)[static_cast<std::size_t>(i / 3)];
+           upload_numbers(op, 3 * draws_.rows->count, rows_, [&](isize i) {
+             const generator& own = draws_.gen[i / 3];
              const std::uint64_t state[] = {own.seed(), own.stream(), own.position()};
              return static_cast<isize>(state[i % 3]);
            });
@@ -131,7 +131,7 @@ protected:
     std::uint64_t* position = on_device_ != nullptr ? on_device_->position() : nullptr;
     draw(stream_start{scalar::philox_source(start.seed, start.stream), start.position, position,
                       rows_.data<std::uint64_t>(),
-                      rows_.data() != nullptr ? count / std::ssize(*draws_.rows) : count});
+                      rows_.data() != nullptr ? count / draws_.rows->count : count});
     if (position != nullptr) {
       launch(1, advance_kernel{position, static_cast<std::uint64_t>(count)});
     }
@@ -142,6 +142,7 @@ protected:
 
 private:
   const device_stream* on_device_;
+  runtime::stream_use use_;
   device_buffer rows_;
 };
 

@@ -18,8 +18,10 @@ struct device_allocation {
   int device = 0;
   /// Whether it is a graph's own.
   bool is_captured = false;
+  /// Whether other streams may use it.
+  bool is_shared = false;
   /// Tells the threads' default streams apart.
-  const void* thread = nullptr;
+  std::uint64_t thread = 0;
 };
 
 } // namespace strew::inline STREW_RELEASE::detail

@@ -4,7 +4,7 @@
 
 #include "strew/core/element.hpp"
 #include "strew/cuda/runtime/allocation.hpp"
-#include "strew/cuda/runtime/card_calls.hpp"
+#include "strew/cuda/runtime/card_sharing.hpp"
 
 #include <algorithm>
 #include <atomic>
@@ -30,11 +30,19 @@ STREW_PROCESS_WIDE inline kept_memory& kept() {
   return *all;
 }
 
-STREW_PROCESS_WIDE inline constinit thread_local char thread_mark = 0;
-
 } // namespace strew::inline STREW_RELEASE::detail
 
 namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD::gpu::runtime {
+
+/// `succeeds` for a call of the stream-ordered allocator.
+[[nodiscard]] inline bool allocates(const char* step, cudaError_t result) {
+  return result != cudaErrorNotSupported || quietly(result)
+             ? succeeds(step, result)
+             : fail(error_kind::device, "CUDA",
+                    "{} failed: {}; strew needs a GPU and a driver with memory pools "
+                    "(cudaDevAttrMemoryPoolsSupported), which some virtual GPUs lack",
+                    {step, cudaGetErrorString(result)});
+}
 
 /// A pool gives free memory back to the system at each wait, unless all that it holds is below its
 /// threshold; and to get it again takes longer than most ops. So scratch has a pool to itself.
@@ -45,7 +53,7 @@ namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD::gpu::runtime 
     cudaMemPoolProps properties{};
     properties.allocType = cudaMemAllocationTypePinned;
     properties.location = {cudaMemLocationTypeDevice, device};
-    if (!succeeds("cudaMemPoolCreate", cudaMemPoolCreate(&pool, &properties))) {
+    if (!allocates("cudaMemPoolCreate", cudaMemPoolCreate(&pool, &properties))) {
       return false;
     }
     std::uint64_t threshold = std::uint64_t{1} << 30;
@@ -59,35 +67,36 @@ namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD::gpu::runtime 
 [[nodiscard]] inline bool allocate(const char* /*op*/, stream queue, isize bytes, memory_use use,
                                    device_allocation& made) {
   const beside_captures relaxed;
-  made = {nullptr, named(queue), current_device(), may_be_capturing(queue), &thread_mark};
+  made = {nullptr, named(queue), current_device(), may_be_capturing(queue), false, thread_number()};
   const auto size = static_cast<std::size_t>(bytes);
-  if (use == memory_use::result || made.is_captured) { // a graph has no use for a pool
-    return succeeds("cudaMallocAsync", cudaMallocAsync(&made.data, size, made.stream));
+  if (use == memory_use::scratch && !made.is_captured) { // a graph has no use for a pool
+    cudaMemPool_t pool = nullptr;
+    return find_pool(made.device, pool) &&
+           allocates("cudaMallocFromPoolAsync",
+                     cudaMallocFromPoolAsync(&made.data, size, pool, made.stream));
   }
-  cudaMemPool_t pool = nullptr;
-  return find_pool(made.device, pool) &&
-         succeeds("cudaMallocFromPoolAsync",
-                  cudaMallocFromPoolAsync(&made.data, size, pool, made.stream));
+  if (!allocates("cudaMallocAsync", cudaMallocAsync(&made.data, size, made.stream))) {
+    return false;
+  }
+  if (!made.is_captured) {
+    start_sharing(made, size, false);
+  }
+  return true;
 }
 
-/// On the memory's own device, where a default stream's handle has its meaning.
 inline void release(const device_allocation& memory) {
-  const beside_captures relaxed;
-  const int before = current_device();
-  const bool switches = before != memory.device && quietly(cudaSetDevice(memory.device));
-  // The legacy stream waits for the default stream of every thread.
-  const bool is_foreign = memory.stream == cudaStreamPerThread && memory.thread != &thread_mark;
-  const stream queue = is_foreign ? cudaStreamLegacy : memory.stream;
-  if (memory.is_captured || !may_be_capturing(queue)) {
+  at_home(memory, [&](stream queue) {
+    if (!memory.is_captured && may_be_capturing(queue)) {
+      const std::lock_guard locked(kept().lock);
+      kept().parked.push_back(memory);
+      kept().has_parked = true;
+      return;
+    }
+    if (memory.is_shared) {
+      stop_sharing(memory, queue);
+    }
     quietly(cudaFreeAsync(memory.data, queue));
-  } else {
-    const std::lock_guard locked(kept().lock);
-    kept().parked.push_back(memory);
-    kept().has_parked = true;
-  }
-  if (switches) {
-    quietly(cudaSetDevice(before));
-  }
+  });
 }
 
 /// Frees what ended during a capture. Of the user's streams, only `queue` is known to exist still.
@@ -123,6 +132,9 @@ inline void release_parked(stream queue) {
       aside, [](stream used) { quietly(cudaStreamDestroy(used)); });
   const bool has_memory = allocate(op, aside, static_cast<isize>(size), memory_use::scratch, made);
   made.stream = named(owner);
+  if (has_memory) {
+    start_sharing(made, size, true);
+  }
   return has_memory &&
          succeeds("cudaMemcpyAsync",
                   cudaMemcpyAsync(made.data, contents, size, cudaMemcpyHostToDevice, aside)) &&

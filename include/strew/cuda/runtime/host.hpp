@@ -38,6 +38,10 @@ inline int unreachable_owner(const void* /*data*/) { return -1; }
 inline void release(const device_allocation& memory) { host_stream::release(memory.data); }
 inline void release_parked(stream /*queue*/) {}
 
+struct stream_use {
+  static void add(stream /*queue*/, const void* /*data*/) {}
+};
+
 [[nodiscard]] inline bool allocate_lasting(const char* op, stream owner, const void* contents,
                                            std::size_t size, device_allocation& made) {
   return allocate(op, owner, static_cast<isize>(size), memory_use::scratch, made) &&

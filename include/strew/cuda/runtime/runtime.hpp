@@ -6,6 +6,7 @@
 //   allocate, release   device memory, aligned to 16 bytes or more
 //   allocate_lasting    the same with first contents, and outside any graph that is being captured
 //   release_parked      frees what `release` could not, as its stream was being captured
+//   stream_use          orders a call on one stream within the life of memory that another owns
 //   pinned_block        a few bytes that both the host and a kernel can use
 //   clear               sets bytes to 0
 //   launch              calls `kernel(thread)` for each thread, in any order

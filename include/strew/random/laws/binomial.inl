@@ -3,9 +3,8 @@ template <>
 struct law<distribution::binomial>
     : counting_law<law<distribution::binomial>, domain::binomial, domain::binomial_test> {
   /// The op adds the last: how far the element type holds every whole number.
-  static constexpr parameter_rule parameters[] = {{"count", allowed::count, parameter_role::whole},
-                                                  {"p", allowed::probability},
-                                                  {"limit", allowed::anything}};
+  static constexpr parameter_rule parameters[] = {
+      {"count", allowed::count}, {"p", allowed::probability}, {"limit", allowed::anything}};
 
   template <class T, class Real, class V = vec<Real>>
   STREW_INLINE STREW_ANYWHERE static attempt<Real> sample(V u, V v, V trials, V p, V is_flipped,

@@ -1,8 +1,8 @@
 /// Where Bernoulli's coin shows 1, an element becomes +0.
 template <>
 struct law<distribution::dropout> {
-  static constexpr parameter_rule parameters[] = {{"p", allowed::probability},
-                                                  {"x", allowed::anything, parameter_role::input}};
+  static constexpr parameter_rule parameters[] = {
+      {"p", allowed::probability}, {.name = "x", .values = allowed::anything, .is_input = true}};
 
   /// What `sample` gets in place of p.
   template <class Real>

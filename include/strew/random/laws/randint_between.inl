@@ -4,8 +4,8 @@ template <>
 struct law<distribution::randint_between> {
   /// The bounds are their low 64 bits. The op adds the others.
   static constexpr parameter_rule parameters[] = {
-      {"low", allowed::anything, parameter_role::whole},
-      {"high", allowed::anything, parameter_role::whole},
+      {"low", allowed::anything},
+      {"high", allowed::anything},
       {"the element type's greatest", allowed::anything},
       {"signs", allowed::anything}};
 
