@@ -5,7 +5,7 @@ add_library(test_support OBJECT support/main.cpp support/allocations.cpp support
 strew_settings(test_support)
 target_include_directories(test_support PUBLIC .)
 target_link_libraries(test_support PUBLIC doctest::doctest)
-target_compile_definitions(test_support PUBLIC DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
+target_compile_definitions(test_support PUBLIC DOCTEST_CONFIG_SUPER_FAST_ASSERTS DOCTEST_CONFIG_VOID_CAST_EXPRESSIONS)
 # Under these, doctest would name its cases by line number, which joined files share.
 if(CMAKE_CXX_COMPILER_ID STREQUAL Clang AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 22)
   target_compile_options(test_support PUBLIC -DDOCTEST_COUNTER=__COUNTER__ -Wno-c2y-extensions)

@@ -104,8 +104,10 @@ void slice_scatter(random_call& call) {
   call.text << "slice_scatter";
   target<T> t(call, call.shape());
   const std::size_t axis = call.axis_of(t.shape);
-  const strew::slice_spec range{
-      .axis = axis, .start = call.between(0, t.shape[axis] / 2), .step = call.one_in(4) ? 2 : 1};
+  const strew::slice_spec range{.axis = axis,
+                                .start = call.between(0, t.shape[axis] / 2),
+                                .stop = t.shape[axis],
+                                .step = call.one_in(4) ? 2 : 1};
   const view<T> part = strew::slice(t.out, range);
   call.elements = part.size();
   call.text << " axis " << axis << " from " << range.start.value << " by " << range.step.value;

@@ -13,7 +13,7 @@ int main() {
   const xt::xarray<bool> mask(shape, false);
   const xt::xarray<float> value(shape_type{1}, 1.0F);
   strew::masked_scatter_(x, mask, value);
-  const auto sliced = strew::slice_scatter(x, value, {.axis = 1, .start = 2});
+  const auto sliced = strew::slice_scatter(x, value, {.axis = 1, .start = 2, .stop = 4});
   strew::index_fill_(x, {1, 2}, 0, 3);
   const auto crossed = strew::diagonal_scatter(x, value);
   strew::bernoulli_(x, 0.3);

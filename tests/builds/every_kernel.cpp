@@ -3,6 +3,7 @@
 
 #include <complex>
 #include <strew/strew.hpp>
+#include <tuple>
 
 namespace every_kernel {
 

@@ -1,6 +1,8 @@
 // Calls each op without `strew::`, on types whose namespace has a rival for every function name in
 // strew. tests/builds/run writes rivals.hpp: merely to look one of them up is an error.
 
+#include <tuple>
+
 #include <strew/strew.hpp>
 
 namespace user {
@@ -39,27 +41,27 @@ void call_with_user_types(user::pair<user::half>& x, user::pair<bool>& mask, use
                           user::half item) {
   strew::masked_scatter_(x, mask, x);
   strew::masked_fill(strew::into(x), x, mask, item);
-  strew::masked_select(x, mask);
-  strew::slice_scatter(x, 1.5, {.stop = 1});
+  std::ignore = strew::masked_select(x, mask);
+  std::ignore = strew::slice_scatter(x, 1.5, {.stop = 1});
   strew::select_scatter_(x, item, 0, 0);
   strew::diagonal_scatter_(strew::unsqueeze(x, 0), x);
   strew::index_fill_(index, index, 0, item);
   strew::index_copy_(x, index, 0, x);
   strew::index_add_(x, index, 0, x);
-  strew::index_select(x, index);
+  std::ignore = strew::index_select(x, index);
   strew::bernoulli_(x, x);
-  strew::normal(x, item);
+  std::ignore = strew::normal(x, item);
   strew::log_normal_(x, item, x, strew::torch_generator{1});
   strew::uniform_(x, item, item);
-  strew::masked_scatter_grad(x, {2}, mask, {2});
-  strew::slice_scatter_grad(x, {}, {.stop = 1});
-  strew::index_fill_grad(x, index, 0);
-  strew::diagonal_scatter_grad(strew::unsqueeze(x, 0), {});
+  std::ignore = strew::masked_scatter_grad(x, {2}, mask, {2});
+  std::ignore = strew::slice_scatter_grad(x, {}, {.stop = 1});
+  std::ignore = strew::index_fill_grad(x, index, 0);
+  std::ignore = strew::diagonal_scatter_grad(strew::unsqueeze(x, 0), {});
 }
 
 void call_unqualified(xt::xarray<float>& x, const xt::xarray<bool>& mask, std::vector<int>& index) {
   using namespace strew;
-  masked_scatter(x, mask, x, exact);
+  std::ignore = masked_scatter(x, mask, x, exact);
   masked_scatter(into(x), x, mask, x);
   masked_fill(into(x), x, mask, 0);
   masked_select(into(x), x, mask);

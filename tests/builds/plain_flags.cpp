@@ -1,4 +1,5 @@
 #include <cstdio>
+#include <tuple>
 
 #include "six_ops.hpp"
 

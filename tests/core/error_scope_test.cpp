@@ -1,5 +1,6 @@
 #include <list>
 #include <thread>
+#include <tuple>
 
 #include "support/allocations.hpp"
 #include "support/common.hpp"

@@ -69,7 +69,7 @@ add_executable(cuda_tests ${units})
 target_link_libraries(cuda_tests PRIVATE settings allocations)
 target_include_directories(cuda_tests PRIVATE ${root}/tests/support/overrides/stream)
 target_include_directories(cuda_tests SYSTEM PRIVATE ${DOCTEST_INCLUDE_DIR} ${DLPACK_INCLUDE_DIR})
-target_compile_definitions(cuda_tests PRIVATE STREW_TEST_GPU DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
+target_compile_definitions(cuda_tests PRIVATE STREW_TEST_GPU DOCTEST_CONFIG_SUPER_FAST_ASSERTS DOCTEST_CONFIG_VOID_CAST_EXPRESSIONS)
 add_test(NAME cuda_tests COMMAND cuda_tests)
 
 one_unit(workloads workloads ${root}/benchmarks/cuda/workloads.cpp)

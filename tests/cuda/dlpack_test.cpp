@@ -1,3 +1,5 @@
+#include <tuple>
+
 #include <strew/interop/dlpack.hpp>
 
 #include "support/common.hpp"
@@ -16,7 +18,7 @@ TEST_CASE("a DLPack tensor on the GPU is borrowed, and one on the CPU is not") {
   CHECK(values(memory) == reals{0, 0, 1, 0, 1, 0, 1});
   CHECK_THROWS_AS(strew::cuda::borrow<float>(exported), std::invalid_argument);
   CHECK(message_of<std::invalid_argument>([&] {
-          strew::borrow<half>(exported);
+          std::ignore = strew::borrow<half>(exported);
         }).ends_with("or use strew::cuda::borrow"));
 #ifdef DLPACK_FLAG_BITMASK_READ_ONLY
   const DLManagedTensorVersioned read_only{

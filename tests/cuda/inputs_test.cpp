@@ -1,4 +1,6 @@
 #include <list>
+#include <ranges>
+#include <tuple>
 
 #include "support/regions.hpp"
 
@@ -77,7 +79,7 @@ TEST_CASE("a count that is too large is refused without counting each repeat") {
   shared_vector<std::uint8_t> mask(1000000, 1);
   const auto row = placed(strew::borrow(mask));
   CHECK(message_of<std::invalid_argument>([&] {
-          strew::masked_scatter(strew::unsqueeze(row, 1), row, row);
+          std::ignore = strew::masked_scatter(strew::unsqueeze(row, 1), row, row);
         }).find("selects 1000000000000 elements") != std::string::npos);
 }
 
@@ -141,7 +143,7 @@ TEST_CASE("a device_vector is a tensor, and a view of it must fit") {
   const cuda::tensor_view<const int> read_only = cuda::borrow(std::as_const(x));
   CHECK(read_result(strew::index_select(read_only, {0, 1, 5})).items == std::vector{1, 2, 2});
   CHECK(
-      message_of<std::invalid_argument>([&] { cuda::borrow(x, {2, 4}); }) ==
+      message_of<std::invalid_argument>([&] { std::ignore = cuda::borrow(x, {2, 4}); }) ==
       "borrow: shape (2, 4) with strides (4, 1) does not lie within a device_vector of 6 elements");
   CHECK_THROWS_AS(cuda::borrow(x, {2}, {-1}), std::invalid_argument);
 }
@@ -149,7 +151,7 @@ TEST_CASE("a device_vector is a tensor, and a view of it must fit") {
 TEST_CASE("a pointer on which a kernel would fault is refused") {
   cuda::tensor<char> memory({16});
   CHECK(message_of<std::invalid_argument>([&] {
-          cuda::borrow(reinterpret_cast<int*>(memory.data() + 1), {2});
+          std::ignore = cuda::borrow(reinterpret_cast<int*>(memory.data() + 1), {2});
         }) == "borrow: the pointer is not aligned to 4 bytes");
   CHECK_THROWS_AS(cuda::borrow(static_cast<int*>(nullptr), {2}), std::invalid_argument);
 }

@@ -1,3 +1,5 @@
+#include <tuple>
+
 #include "support/test_stream.hpp"
 
 namespace testing {
@@ -54,7 +56,7 @@ TEST_CASE("a deferred scope reports at once what the host can see, and refuses t
   CHECK_THROWS_AS(strew::index_fill_(on_device(x), {4}, 0, 1), std::out_of_range);
   CHECK_THROWS_AS(strew::normal_(on_device(x), 0, -1), std::invalid_argument);
   CHECK(message_of<std::invalid_argument>([&] {
-          strew::masked_select(on_device(x), on_device(mask));
+          std::ignore = strew::masked_select(on_device(x), on_device(mask));
         }) == "masked_select: the size of its result depends on device data, and a deferred scope "
               "cannot wait for that");
   CHECK_THROWS_AS(strew::masked_select(strew::slice(on_device(x), {.stop = 0}),

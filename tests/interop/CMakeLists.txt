@@ -4,6 +4,7 @@
 strew_program(interop_tests EXCLUDE_FROM_ALL main.cpp expression_test.cpp own_types_test.cpp xtensor_test.cpp)
 target_link_libraries(interop_tests PRIVATE doctest::doctest)
 target_compile_options(interop_tests PRIVATE -O0)
+target_compile_definitions(interop_tests PRIVATE DOCTEST_CONFIG_VOID_CAST_EXPRESSIONS)
 
 find_package(dlpack QUIET)
 if(dlpack_FOUND)

@@ -47,7 +47,7 @@ void check_only_type(int code, int bits) {
       if (tried_code == code && tried_bits == bits) {
         CHECK(strew::borrow<T>(source.tensor).size() == 2);
       } else {
-        CHECK_THROWS_AS(std::ignore = strew::borrow<T>(source.tensor), std::invalid_argument);
+        CHECK_THROWS_AS(strew::borrow<T>(source.tensor), std::invalid_argument);
       }
     }
   }

@@ -1,5 +1,7 @@
 // With MISUSE defined, each marked line gives one error, which has the words of its comment.
 
+#include <tuple>
+
 #include <experimental/mdspan>
 #include <unsupported/Eigen/CXX11/Tensor>
 

@@ -1,6 +1,7 @@
 #include <array>
 #include <cstddef>
 #include <stdexcept>
+#include <tuple>
 #include <vector>
 
 #include <doctest/doctest.h>

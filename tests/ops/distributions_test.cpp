@@ -1,3 +1,5 @@
+#include <tuple>
+
 #include "support/allocations.hpp"
 #include "support/common.hpp"
 

@@ -3,6 +3,7 @@
 #include <iomanip>
 #include <random>
 #include <sstream>
+#include <tuple>
 
 namespace testing {
 namespace {

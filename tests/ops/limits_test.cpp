@@ -1,5 +1,7 @@
 // Arguments at the edges of their types, and the refusals that random calls seldom meet.
 
+#include <tuple>
+
 #include "support/common.hpp"
 
 namespace testing {

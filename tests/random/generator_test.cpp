@@ -1,3 +1,5 @@
+#include <tuple>
+
 #include "support/common.hpp"
 
 namespace testing {

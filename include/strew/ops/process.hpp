@@ -2,8 +2,8 @@
 
 // What holds for the whole process.
 
+#include "strew/arguments/generators.hpp"
 #include "strew/cpu/device.hpp"
-#include "strew/random/generator.hpp"
 
 namespace strew::inline STREW_RELEASE::inline STREW_BUILD {
 

@@ -1,3 +1,5 @@
+#include <tuple>
+
 #include <strew/strew.hpp>
 
 bool fill_pixel(int index);
@@ -10,7 +12,7 @@ int main() {
     return 1;
   }
   try {
-    strew::bernoulli(2, {1});
+    std::ignore = strew::bernoulli(2, {1});
     return 1;
   } catch (const std::invalid_argument&) {
     const strew::error_scope errors;
