@@ -42,7 +42,7 @@ TEST_CASE("an index has any integer type, and from the host may be any range") {
   const auto x = placed(strew::borrow(memory));
   const auto add_at = [&](auto index) {
     shared_vector<decltype(index)> list{index};
-    strew::index_add_(x, placed(strew::borrow(list)), 0, 1);
+    strew::index_add_(x, placed(strew::borrow(list)), 0, 1, {strew::negative::wrap});
     settle();
   };
   add_at(std::int8_t{-100});

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include <doctest/doctest.h>
-#include <strew/core/tensor_traits.hpp>
+#include <strew/base.hpp>
 
 namespace {
 

@@ -382,7 +382,8 @@ TEST_CASE("xtensor: within a mask, ~ of bools is not") {
   CHECK(selected(xt::equal(xt::sum(~a), 2)) == floats{1, 2, 3});
   CHECK(strew::count_nonzero(xt::triu(~xt::broadcast(a, {3, 3}))) == 5);
   CHECK(strew::count_nonzero(~xt::xarray<int>{0, 1, -1}) == 2);
-  CHECK(strew::slice_scatter(~a, 0, {.stop = 0}) == xt::xarray<int>{-2, -1, -1});
+  CHECK(strew::slice_scatter(~a, 0, {.stop = 0}) == xt::xarray<bool>{false, true, true});
+  CHECK(strew::slice_scatter(~xt::cast<int>(a), 0, {.stop = 0}) == xt::xarray<int>{-2, -1, -1});
 }
 
 TEST_CASE_FIXTURE(matrix, "xtensor: an expression may have any number of leaves, of any type") {

@@ -77,7 +77,7 @@ template <class E>
 const char* why_read_only(const E& e) {
   if constexpr (stored_container<E>) {
     return detail::numpy_read_only(e);
-  } else if constexpr (requires { typename parent_of<E>::expression_tag; }) {
+  } else if constexpr (requires { requires xt::is_xexpression<parent_of<E>>::value; }) {
     return detail::why_read_only(e.expression());
   } else {
     return nullptr;

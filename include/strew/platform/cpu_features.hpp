@@ -46,11 +46,18 @@
 #define STREW_TARGET_POP
 #endif
 
+// These versions of Clang have a feature for registers of 512 bits, which a build may have turned off.
+#if defined(__clang__) && __clang_major__ >= 18 && __clang_major__ <= 20 && !defined(__apple_build_version__)
+#define STREW_WIDE_REGISTERS "evex512,"
+#else
+#define STREW_WIDE_REGISTERS
+#endif
+
 // Around a vector backend's code. The pragmas come last: from GCC 14 on, whatever follows them in a
 // macro is lost. Every CPU that `cpu_runs_simd` accepts has all the features named here.
 #ifdef STREW_TARGET_PUSH
 #define STREW_SIMD_BEGIN namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD::simd { STREW_TARGET_PUSH("avx2,fma,f16c,bmi,bmi2,popcnt")
-#define STREW_WIDE_BEGIN namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD::wide { STREW_TARGET_PUSH("avx512f,avx512bw,avx512dq,avx512vl,avx2,fma,f16c,bmi,bmi2,popcnt")
+#define STREW_WIDE_BEGIN namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD::wide { STREW_TARGET_PUSH(STREW_WIDE_REGISTERS "avx512f,avx512bw,avx512dq,avx512vl,avx2,fma,f16c,bmi,bmi2,popcnt")
 #define STREW_SIMD_END } STREW_TARGET_POP
 #endif
 // clang-format on
