@@ -139,10 +139,14 @@ struct scalar_input : input_on<Device> {
   T value;
 };
 
+STREW_COLD inline void refuse_destination(const char* op, const char* reason) {
+  fail(error_kind::invalid_argument, op, "the destination is {}", {reason});
+}
+
 template <class T>
 STREW_INLINE void check_writable(const char* op, const view_base<T>& view) {
   if (const char* reason = view_access::why_read_only(view)) {
-    fail(error_kind::invalid_argument, op, "the destination is {}", {reason});
+    refuse_destination(op, reason);
   }
 }
 

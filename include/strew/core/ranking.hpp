@@ -10,9 +10,9 @@ namespace strew::inline STREW_RELEASE::detail {
 enum class ranked_as { integer, real, truth };
 
 template <class T>
-inline constexpr ranked_as ranked_kind = floating_type<T>        ? ranked_as::real // NOLINT
-                                         : std::same_as<T, bool> ? ranked_as::truth
-                                                                 : ranked_as::integer;
+inline constexpr ranked_as ranked_kind = floating_type<T> ? ranked_as::real : ranked_as::integer;
+template <>
+inline constexpr ranked_as ranked_kind<bool> = ranked_as::truth;
 
 /// The numbers are bits at the top of a word, and so serve keys of any width.
 struct ranking {

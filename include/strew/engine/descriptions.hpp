@@ -116,6 +116,11 @@ struct generator_rows {
 /// What a random op draws, and from where.
 template <class K>
 struct draw_spec {
+  /// Whether the numbers are simply the next ones of `gen`, or of the default generator.
+  STREW_INLINE bool is_one_stream() const {
+    return own_state == nullptr && box == nullptr && rows == nullptr;
+  }
+
   std::span<const parameter_rule> rules;
   const parameter<K>* parameters; // one for each rule
   const joint_rule<K>* joint;     // or null

@@ -61,7 +61,7 @@ STREW_NOINLINE bool has_plain_x(const op_call<K>& call, address_range written) {
 /// The gate for small calls. It only accepts: a device's `Gate` takes a job that it can check and
 /// hand to a kernel at once. Anything else, a bad index too, is left to the steps.
 template <class Loops, class Gate, class K, class Job>
-[[nodiscard]] STREW_NOINLINE bool passes_gate(op_call<K>& call, Job& work, isize out_size) {
+[[nodiscard]] STREW_INLINE bool passes_gate(op_call<K>& call, Job& work, isize out_size) {
   const bool copies_x = work.starts_from_x && !call.is_in_place();
   const address_range written(call.out, call.is_fresh() ? 1 : out_size); // fresh: the byte at null
   dense_sizes sizes;
@@ -237,10 +237,11 @@ template <class Loops, class K, class Job>
   return true;
 }
 
+/// Step 1, and the gate, which may finish the call. A gate's buffers are off the stack before the
+/// other steps begin.
 template <class Loops, class K, class Job>
-[[nodiscard]] bool drive(op_call<K>& call, Job&& work) {
-  // 1. Refuse what needs no look at the data.
-  typename Loops::visit device;
+[[nodiscard]] STREW_NOINLINE bool begin_call(typename Loops::visit& device, op_call<K>& call,
+                                             Job& work) {
   if (has_failed() || !device.begin(call, work.inputs()) ||
       (work.shape != nullptr && !call.is_in_place() && !fit_destination(call, *work.shape))) {
     return false;
@@ -249,13 +250,20 @@ template <class Loops, class K, class Job>
   if (out_size < 0 && !check_no_self_overlap(call.op, call.out.axes)) {
     return false;
   }
-  using gate = typename Loops::template gate_for<std::remove_cvref_t<Job>>;
+  using gate = typename Loops::template gate_for<Job>;
   if constexpr (!std::is_void_v<gate>) {
-    if (work.shape != nullptr && passes_gate<Loops, gate>(call, work, out_size)) {
-      return call.is_done = true;
-    }
+    call.is_done = work.shape != nullptr && passes_gate<Loops, gate>(call, work, out_size);
   }
-  return call.is_done = !has_failed() && take_steps<Loops>(call, work) && !has_failed();
+  return call.is_done || !has_failed();
+}
+
+template <class Loops, class K, class Job>
+[[nodiscard]] STREW_INLINE bool drive(op_call<K>& call, Job&& work) {
+  typename Loops::visit device;
+  if (begin_call<Loops>(device, call, work) && !call.is_done) {
+    call.is_done = take_steps<Loops>(call, work) && !has_failed();
+  }
+  return call.is_done;
 }
 
 } // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD

@@ -113,8 +113,9 @@ template <class K>
 [[nodiscard]] STREW_INLINE bool check_input(const char* op, const char* name, input<K>& tensor,
                                             const layout& shape,
                                             surplus_axes surplus = surplus_axes::refuse) {
-  return (!tensor.is_column || orient_column(op, name, tensor.axes, shape)) &&
-         check_broadcast(op, name, tensor.axes, shape, surplus);
+  return tensor.axes.rank == 0 ||
+         ((!tensor.is_column || orient_column(op, name, tensor.axes, shape)) &&
+          check_broadcast(op, name, tensor.axes, shape, surplus));
 }
 
 } // namespace STREW_BUILD

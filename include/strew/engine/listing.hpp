@@ -262,8 +262,7 @@ template <class K>
     is_valid = list_windows(op, index, where.axis, *value, where.form == index_form::exact_windows,
                             item_size, listed);
   }
-  return is_valid && (reads || value->axes.rank == 0 ||
-                      check_input(op, "value", *value, listed.shape, surplus_axes::drop));
+  return is_valid && (reads || check_input(op, "value", *value, listed.shape, surplus_axes::drop));
 }
 
 } // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD

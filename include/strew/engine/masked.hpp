@@ -9,19 +9,21 @@ namespace strew::inline STREW_RELEASE::detail {
 
 inline namespace STREW_BUILD {
 
+template <class K>
+[[nodiscard]] STREW_NOINLINE bool grow_by_mask(const char* op, input<K>& x, input<K>& mask,
+                                               layout& grown) {
+  return (!mask.is_column || orient_column(op, "mask", mask.axes, x.axes)) &&
+         (!x.is_column || orient_column(op, "x", x.axes, mask.axes)) &&
+         common_shape(op, "x", x.axes, "mask", mask.axes, x.item_size, grown);
+}
+
 /// The shape of `x` under a mask, or null. Only out of place may the mask make it grow.
 template <class K>
-const layout* masked_shape(const op_call<K>& call, input<K>& mask, layout& grown) {
-  const char* op = call.op;
-  input<K>& x = call.x;
+STREW_INLINE const layout* masked_shape(const op_call<K>& call, input<K>& mask, layout& grown) {
   if (call.is_in_place()) {
-    return check_input(op, "mask", mask, x.axes) ? &x.axes : nullptr;
+    return check_input(call.op, "mask", mask, call.x.axes) ? &call.x.axes : nullptr;
   }
-  return (!mask.is_column || orient_column(op, "mask", mask.axes, x.axes)) &&
-                 (!x.is_column || orient_column(op, "x", x.axes, mask.axes)) &&
-                 common_shape(op, "x", x.axes, "mask", mask.axes, x.item_size, grown)
-             ? &grown
-             : nullptr;
+  return grow_by_mask(call.op, call.x, mask, grown) ? &grown : nullptr;
 }
 
 /// Where a mask picks whole rows, a value with rows of another length would have them cut up.

@@ -105,7 +105,8 @@ bool assign_part(op_call<K>& call, const char* name, input<K>& value, const Part
   isize origin = 0;
   if ((value.is_column && !orient_to_part(call.op, name, value, x, where)) ||
       !choose_part(call.op, x, where, value_shape, part.axes, origin) ||
-      !check_broadcast(call.op, name, value.axes, part.axes, surplus_axes::drop)) {
+      !(same_shape(value.axes, part.axes) ||
+        check_broadcast(call.op, name, value.axes, part.axes, surplus_axes::drop))) {
     return false;
   }
   const bool leaves_some = call.is_in_place() || part.axes.size() != x.size();

@@ -173,8 +173,8 @@ bool is_read_in_place(const draw_spec<K>& draws, const operand& tensor, const op
 
 /// Whether what stands in for the generator suits an element-wise result of this shape.
 template <class K>
-[[nodiscard]] bool check_stand_in(const op_call<K>& call, const draw_spec<K>& draws,
-                                  const layout& shape) {
+[[nodiscard]] STREW_NOINLINE bool check_stand_in(const op_call<K>& call, const draw_spec<K>& draws,
+                                                 const layout& shape) {
   return (draws.box == nullptr || check_box(call.op, *draws.box, shape)) &&
          (draws.rows == nullptr || check_rows(call.op, *draws.rows, "a result", shape, 1)) &&
          (!K::is_host || draws.own_state == nullptr || call.is_fresh() ||
@@ -187,22 +187,26 @@ isize positions_for(const draw_spec<K>& draws, isize count) {
   return draws.box != nullptr ? draws.box->global.size() : count;
 }
 
-/// Takes the stream's next `count` positions, and returns the first. The generators of rows share
-/// them out instead.
-template <class K>
-stream_point take_positions(const draw_spec<K>& draws, isize count) {
-  if (draws.rows != nullptr) {
-    for (isize row = 0; row < draws.rows->count; ++row) {
-      draws.gen[row].discard(count / draws.rows->count);
-    }
-    return {};
-  }
-  if (draws.gen == nullptr) {
+/// Takes the next `count` positions of `gen`, or of the default generator, and returns the first.
+STREW_INLINE stream_point take_positions(generator* gen, isize count) {
+  if (gen == nullptr) {
     return take_default_positions(count);
   }
-  const stream_point start{draws.gen->seed(), draws.gen->stream(), draws.gen->position()};
-  draws.gen->discard(static_cast<std::uint64_t>(count));
+  const stream_point start{gen->seed(), gen->stream(), gen->position()};
+  gen->discard(static_cast<std::uint64_t>(count));
   return start;
+}
+
+/// The same for a call, whose rows may share the positions out among generators of their own.
+template <class K>
+stream_point take_positions(const draw_spec<K>& draws, isize count) {
+  if (draws.rows == nullptr) {
+    return take_positions(draws.gen, count);
+  }
+  for (isize row = 0; row < draws.rows->count; ++row) {
+    draws.gen[row].discard(count / draws.rows->count);
+  }
+  return {};
 }
 
 } // namespace STREW_BUILD
@@ -218,7 +222,8 @@ bool engine<K, Loops>::sample(op_call<K>& call, const draw_spec<K>& draws,
   }
   sampling_job<K> work(call.x.axes, draws, kernel);
   return (draws.joint == nullptr || prepare_scalars(call.op, work)) &&
-         check_stand_in(call, draws, call.x.axes) && drive<Loops>(call, work);
+         (draws.is_one_stream() || check_stand_in(call, draws, call.x.axes)) &&
+         drive<Loops>(call, work);
 }
 
 template <class K, class Loops>

@@ -155,7 +155,7 @@ TEST_CASE_FIXTURE(fresh_runtime, "a free waits for the ops of other streams, whi
   device_allocation generator;
   REQUIRE(runtime::allocate_lasting("test", nullptr, "position", 8, generator));
   for (const device_allocation& memory : {result_on(nullptr), generator}) {
-    const auto handle = mock::new_handle<cudaStream_t>();
+    auto* const handle = mock::new_handle<cudaStream_t>();
     mock::past steps{use(memory, handle, 7), use(memory, mock::new_handle<cudaStream_t>())};
     cudaStreamDestroy(handle);
     steps.insert(use(memory, handle)); // a new stream may get the old one's handle
@@ -166,8 +166,8 @@ TEST_CASE_FIXTURE(fresh_runtime, "a free waits for the ops of other streams, whi
 }
 
 TEST_CASE_FIXTURE(fresh_runtime, "events are made only for other streams, and do not pile up") {
-  const auto owner = mock::new_handle<cudaStream_t>();
-  const auto other = mock::new_handle<cudaStream_t>();
+  auto* const owner = mock::new_handle<cudaStream_t>();
+  auto* const other = mock::new_handle<cudaStream_t>();
   const device_allocation memory = result_on(owner);
   use(memory, owner);
   runtime::stream_use().add(other, static_cast<const char*>(memory.data) + 1000);

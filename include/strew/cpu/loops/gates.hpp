@@ -199,8 +199,10 @@ public:
   void write(std::byte* out) const {
     const traps_off quiet;
     const scalar_parameters parameters(work_);
-    work_.kernel({out, size_, start_of_draws(work_.draws, size_), parameters.spans,
-                  work_.draws.own_state, size_, nullptr, 0, nullptr});
+    void* own_state = work_.draws.own_state;
+    const stream_point start =
+        own_state != nullptr ? stream_point{} : take_positions(work_.draws.gen, size_);
+    work_.kernel({out, size_, start, parameters.spans, own_state, size_, nullptr, 0, nullptr});
   }
 
 private:

@@ -39,9 +39,9 @@ struct tournament_level {
     }
     const auto bits =
         static_cast<std::int64_t>(load_word(data + (start + node * step), item_size) << spare);
-    const std::int64_t key = rule.kind == ranked_as::real ? key_of<ranked_as::real>(bits) // NOLINT
-                             : rule.kind == ranked_as::truth ? key_of<ranked_as::truth>(bits)
-                                                             : key_of<ranked_as::integer>(bits);
+    std::int64_t key = rule.kind == ranked_as::real ? key_of<ranked_as::real>(bits)
+                                                    : key_of<ranked_as::integer>(bits);
+    key = rule.kind == ranked_as::truth ? key_of<ranked_as::truth>(bits) : key;
     return {(std::uint64_t{INT64_MAX} - static_cast<std::uint64_t>(key)) >> spare, node};
   }
 
