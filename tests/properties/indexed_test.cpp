@@ -173,6 +173,7 @@ TEST_CASE("coordinates give what their columns would") {
         const auto reference = [&] {
           const naive::indices given = read_indices(all);
           std::vector<naive::indices> columns;
+          columns.reserve(static_cast<std::size_t>(axes));
           for (std::int64_t axis = 0; axis < axes; ++axis) {
             columns.push_back(naive::gather(given, naive::one_slice(extents, -1, axis)));
           }

@@ -6,8 +6,8 @@ namespace {
 /// The elements of the last axes of `shape` along which the mask repeats.
 std::int64_t row_picked_by(const strew::tensor_view<std::uint8_t>& mask, ints shape) {
   std::int64_t row = 1;
-  for (std::size_t a = mask.rank(); !shape.empty(); shape.pop_back()) {
-    if (a > 0 && mask.shape()[--a] != 1 && mask.strides()[a] != 0) {
+  for (std::size_t a = mask.rank() - 1; !shape.empty(); shape.pop_back(), --a) {
+    if (a < mask.rank() && mask.shape()[a] != 1 && mask.strides()[a] != 0) {
       break;
     }
     row *= shape.back();

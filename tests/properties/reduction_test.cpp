@@ -135,7 +135,7 @@ TEST_CASE("any byte but 0 is a true bool, and a reduction writes 0 or 1") {
           terms[i] = std::array<std::uint8_t, 4>{2, 128, 6, 0}[i % 4];
           const int ones = (x[i] != 0 ? 1 : 0) + (terms[i] != 0 ? 1 : 0);
           const bool both = ones >= (how == add || how == max ? 1 : 2);
-          expected[i] = (include_self ? both : terms[i] != 0) ? 1 : 0;
+          expected[i] = static_cast<std::uint8_t>(include_self ? both : terms[i] != 0);
         }
         strew::index_reduce_(strew::unsqueeze(as_bools(x), 0), {0}, 0, as_bools(terms),
                              {how, include_self});
