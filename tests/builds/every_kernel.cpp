@@ -27,6 +27,7 @@ void move_and_reduce(const strew::tensor_view<T>& x) {
   strew::index_select(strew::into(x), x, {0});
   strew::index_reduce_(x, {0}, 0, x, {});
   std::ignore = strew::diagonal_scatter_grad(x, {0});
+  std::ignore = strew::index_fill_grad(x, {0}, 0);
   std::ignore = strew::nonzero(x);
   for_each_number([&]<class From>(const strew::tensor_view<From>& value) {
     if constexpr (strew::detail::converts_to<From, T>) {
@@ -75,6 +76,26 @@ void draw(const strew::tensor_view<T>& x, auto&& gen) {
   }
 }
 
+/// These need the kernels of those above, and entry points of their own.
+void call_the_rest(const strew::tensor_view<float>& x, const strew::tensor_view<int>& index) {
+  strew::fill_(x, 0);
+  strew::copy_(x, x + x);
+  strew::select_scatter_(x, x, 0, 0);
+  strew::diagonal_scatter_(x, x);
+  strew::slice_scatter_(x, x, {0}, {0}, {0}, {1});
+  strew::tensor_scatter_(x, x, index);
+  strew::index_add_(x, index, 0, x);
+  strew::index_copy_(x, index, 0, x);
+  strew::index_put_(x, strew::coordinates(index), x);
+  strew::put_along_axis_(x, index, x, 0);
+  std::ignore = strew::take_along_axis(x, index, 0);
+  std::ignore = strew::index_get(x, strew::at(index));
+  std::ignore = strew::count_nonzero(x);
+  std::ignore = strew::masked_scatter_grad(x, {0}, index, {0});
+  std::ignore = strew::slice_scatter_grad(x, {0}, {});
+  std::ignore = strew::slice_scatter_grad(x, {0}, {0}, {0}, {0}, {1});
+}
+
 } // namespace every_kernel
 
 int main() {
@@ -92,4 +113,5 @@ int main() {
   std::ignore = strew::normal<float>(0, 1, {1}, strew::torch_cuda_generator{1});
   std::ignore = strew::uniform<float>(0, 1, {1}, strew::torch_cuda_generator{1});
   strew::bit_generator{gen}();
+  every_kernel::call_the_rest({}, {});
 }

@@ -8,8 +8,8 @@ from pathlib import Path
 WIDE = r"\.global\S*\.(v4\.[ubf]32|v2\.[ubf]64)"
 MOVERS = ("copy_kernel", "blend_kernel", "masked_kernel", "indexed_kernel", "reduce_kernel")
 # An integer mean, and the surplus of an element whose own bounds are 2^32 or more apart.
-MAY_DIVIDE = r"reduce_kernel<[a-z ]*(char|short|int|long), \(reduction\)5|.*integer_bounds<unsigned long>"
-OTHERS = ("element_kernel", "entry_kernel", "pack_kernel")
+MAY_DIVIDE = r"reduce_kernel<[a-z ]*(char|short|int|long), \(reduction\)5|.*delegated<\S+ unsigned long>"
+OTHERS = ("element_kernel", "entry_kernel", "pack_kernel", "final_rounds_kernel")
 SAMPLERS = ("continuous_kernel", "bernoulli_kernel", "outcome_kernel", "category_kernel")
 
 

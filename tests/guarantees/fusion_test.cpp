@@ -22,7 +22,7 @@ naive::tensor<R> elementwise(const strew::tensor_view<float>& left,
 /// Leaves may lie in `x`, or be it. They are read at the end, as carving one may change another.
 struct leaves {
   leaves(trial& t, const strew::tensor_view<float>& x, const ints& shape) {
-    t.uses_scratch = true;
+    t.uses_scratch = t.has_expressions = true;
     t.stop_spoiling();
     left = shape == shape_of(x) && t.one_in(2) ? x : t.tensor<float>(shape);
     right = t.tensor<float>(t.broadcastable(shape));

@@ -6,8 +6,8 @@ namespace {
 TEST_CASE("STREW_BACKEND forces a backend that the CPU runs, and no other") {
   using strew::detail::backend;
   using strew::detail::choose_backend;
-  CHECK((choose_backend("scalar") == backend::scalar));
-  CHECK((choose_backend(nullptr) != backend::scalar) == strew::detail::cpu_runs_simd());
+  CHECK((choose_backend("scalar") == backend::one_lane));
+  CHECK((choose_backend(nullptr) != backend::one_lane) == strew::detail::cpu_runs_simd());
   CHECK((choose_backend("avx512") == backend::wide) == strew::detail::cpu_runs_wide());
   CHECK((choose_backend("avx9") == backend::refused));
   CHECK((choose_backend("avx2") == backend::refused || choose_backend("neon") == backend::refused));

@@ -20,7 +20,7 @@ philox_words philox_block(philox_words counter, std::uint32_t key0, std::uint32_
 TEST_CASE("Philox4x32-10 gives Random123's known answers") {
   const auto philox = strew::detail::uses_simd()
                           ? philox_block<strew::detail::simd::philox_source>
-                          : philox_block<strew::detail::scalar::philox_source>;
+                          : philox_block<strew::detail::one_lane::philox_source>;
   CHECK(philox({0, 0, 0, 0}, 0, 0) == philox_words{0x6627e8d5, 0xe169c58d, 0xbc57ac4c, 0x9b00dbd8});
   CHECK(philox({~0U, ~0U, ~0U, ~0U}, ~0U, ~0U) ==
         philox_words{0x408f276d, 0x41c83b0e, 0xa20bc7c6, 0x6d5451fd});

@@ -287,7 +287,6 @@ TEST_CASE("a row of multinomial depends on its weights and its first position al
 }
 
 TEST_CASE("with scalar parameters, each element depends on its position alone") {
-  const gate_watch watch;
   for_all([](trial& t) {
     check_draws<float, float>(t, false, false, [](const auto& x, auto&&, auto&&, auto&& gen) {
       strew::truncated_normal_(x, 0, 1, 0.5, 2, gen);

@@ -12,7 +12,6 @@ ints at_least_one(ints shape, std::int64_t axis) {
 }
 
 TEST_CASE("index_fill matches the reference") {
-  const gate_watch watch;
   for_all_sizes([]<class T>(trial& t, T) {
     const ints shape = t.shape();
     const auto x = t.x<T>(shape);
@@ -33,7 +32,6 @@ TEST_CASE("index_fill matches the reference") {
 }
 
 TEST_CASE("index_copy matches the reference") {
-  const gate_watch watch;
   for_all_sizes([]<class T>(trial& t, T) {
     const ints shape = t.shape();
     const auto x = t.x<T>(shape);
@@ -53,7 +51,6 @@ TEST_CASE("index_copy matches the reference") {
 }
 
 TEST_CASE("index_select matches the reference") {
-  const gate_watch watch;
   for_all_sizes([]<class T>(trial& t, T) {
     t.how = t.one_in(2) ? form::fresh : form::into;
     const ints shape = t.shape();
@@ -99,7 +96,6 @@ TEST_CASE("slices that are reordered in place match the reference") {
 }
 
 TEST_CASE("take_along_axis matches the reference") {
-  const gate_watch watch;
   for_all_sizes([]<class T>(trial& t, T) {
     t.how = t.one_in(2) ? form::fresh : form::into;
     ints shape = t.shape(1);
@@ -126,7 +122,6 @@ TEST_CASE("take_along_axis matches the reference") {
 }
 
 TEST_CASE("index_get matches the reference") {
-  const gate_watch watch;
   for_all_sizes([]<class T>(trial& t, T) {
     t.how = t.one_in(2) ? form::fresh : form::into;
     const ints shape = t.shape(2);

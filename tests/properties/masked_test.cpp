@@ -16,7 +16,6 @@ std::int64_t row_picked_by(const strew::tensor_view<std::uint8_t>& mask, ints sh
 }
 
 TEST_CASE("masked_scatter matches the reference") {
-  const gate_watch watch;
   for_all_sizes([]<class T>(trial& t, T) {
     const ints shape = t.shape();
     const auto x = t.x<T>(t.how != form::in_place && t.one_in(4) ? t.broadcastable(shape) : shape);
@@ -47,7 +46,6 @@ TEST_CASE("masked_scatter matches the reference") {
 }
 
 TEST_CASE("masked_fill matches the reference") {
-  const gate_watch watch;
   for_all_sizes([]<class T>(trial& t, T) {
     const ints shape = t.shape();
     const auto x = t.x<T>(t.how != form::in_place && t.one_in(4) ? t.broadcastable(shape) : shape);

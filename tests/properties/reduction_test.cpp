@@ -25,7 +25,6 @@ strew::tensor_view<T> terms_of(trial& t, const ints& shape) {
 }
 
 TEST_CASE("index_add matches the reference") {
-  const gate_watch watch;
   for_all_numbers([]<class T, class Wide>(trial& t, T, Wide) {
     const ints shape = t.shape();
     const auto x = t.x<T>(shape);
@@ -65,7 +64,6 @@ TEST_CASE("index_reduce matches the reference") {
 }
 
 TEST_CASE("put_along_axis matches the reference") {
-  const gate_watch watch;
   for_all_numbers([]<class T, class Wide>(trial& t, T, Wide) {
     const ints shape = t.shape(1);
     const auto x = t.x<T>(shape);
@@ -90,7 +88,6 @@ TEST_CASE("put_along_axis matches the reference") {
 }
 
 TEST_CASE("index_put matches the reference") {
-  const gate_watch watch;
   const auto property = []<class T, class Wide>(trial& t, T, Wide) {
     const ints shape = t.shape(2);
     const auto x = t.x<T>(shape);

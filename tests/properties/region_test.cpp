@@ -4,7 +4,6 @@ namespace testing {
 namespace {
 
 TEST_CASE("slice_scatter matches the reference") {
-  const gate_watch watch;
   for_all_sizes([]<class T>(trial& t, T) {
     const ints shape = t.shape();
     const auto x = t.x<T>(shape);
@@ -79,7 +78,6 @@ TEST_CASE("select_scatter matches the reference") {
 }
 
 TEST_CASE("diagonal_scatter matches the reference") {
-  const gate_watch watch;
   for_all_sizes([]<class T>(trial& t, T) {
     const ints shape = t.shape(t.spoil() ? 0 : 2);
     const auto x = t.x<T>(shape);

@@ -95,7 +95,7 @@ std::string message_of(const auto& action) {
 /// Switches to the scalar backend while it lives.
 class scalar_backend_scope {
 public:
-  scalar_backend_scope() { strew::detail::chosen_backend() = strew::detail::backend::scalar; }
+  scalar_backend_scope() { strew::detail::chosen_backend() = strew::detail::backend::one_lane; }
   ~scalar_backend_scope() { strew::detail::chosen_backend() = before_; }
   scalar_backend_scope(const scalar_backend_scope&) = delete;
   scalar_backend_scope& operator=(const scalar_backend_scope&) = delete;

@@ -8,6 +8,8 @@
 #include "support/test_stream.hpp"
 #else
 #include "../../examples/thread_pool.hpp"
+
+#include "strew/platform/tuning.hpp"
 #endif
 
 namespace testing {
@@ -58,6 +60,21 @@ private:
 
 #else
 
+/// Changes a variable while it lives.
+template <class T>
+class scoped_value {
+public:
+  scoped_value(T& variable, T value)
+      : variable_(variable), before_(std::exchange(variable, value)) {}
+  ~scoped_value() { variable_ = before_; }
+  scoped_value(const scoped_value&) = delete;
+  scoped_value& operator=(const scoped_value&) = delete;
+
+private:
+  T& variable_;
+  T before_;
+};
+
 class schedule {
 public:
   explicit schedule(trial& t)
@@ -96,7 +113,7 @@ private:
   /// Runs `op` with even the smallest tensors split among the tasks.
   static void run_split(auto& pool, const std::function<void()>& op) {
     const strew::executor_scope scope{pool};
-    strew::detail::current_executor->tasks_per_byte = 1;
+    const scoped_value<double> small_tasks(strew::detail::bytes_per_task, 1);
     op();
   }
 

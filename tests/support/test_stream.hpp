@@ -2,7 +2,8 @@
 
 // A stream that a test can capture and replay. On a card it is a real one. Elsewhere it is
 // simulated: it holds all work back until something waits, so that a missing wait or a pointer to
-// dead host memory shows, and it runs each kernel's threads in a shuffled order.
+// dead host memory shows, and it runs each kernel's threads, and each phase of a block, in a
+// shuffled order.
 
 #include <random>
 
@@ -108,11 +109,15 @@ public:
 private:
   void launch(std::int64_t threads, std::function<void(std::int64_t)> kernel) override {
     (is_capturing_ ? graph_ : pending_).emplace_back([this, threads, kernel = std::move(kernel)] {
-      ints order(static_cast<std::size_t>(threads));
-      std::iota(order.begin(), order.end(), 0);
-      std::shuffle(order.begin(), order.end(), random_);
-      std::for_each(order.begin(), order.end(), kernel);
+      run_phase(threads, kernel);
     });
+  }
+
+  void run_phase(std::int64_t count, const std::function<void(std::int64_t)>& function) override {
+    ints order(static_cast<std::size_t>(count));
+    std::iota(order.begin(), order.end(), 0);
+    std::shuffle(order.begin(), order.end(), random_);
+    std::for_each(order.begin(), order.end(), std::cref(function));
   }
 
   void release(void* data) override {

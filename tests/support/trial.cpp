@@ -250,20 +250,6 @@ void* trial::predicted(const void* element) {
   return found->predicted.data() + (static_cast<const std::byte*>(element) - found->begin);
 }
 
-namespace {
-int gated_trials = 0;
-int stepped_trials = 0;
-} // namespace
-
-gate_watch::gate_watch() { gated_trials = stepped_trials = 0; }
-
-gate_watch::~gate_watch() {
-  if (!on_gpu && setting("STREW_TEST_TRIALS", 1000) >= 1000) {
-    CHECK(gated_trials >= 10);
-    CHECK(stepped_trials >= 10);
-  }
-}
-
 bool trial::run(const std::string& error, const std::function<void()>& predict,
                 const std::function<void()>& op) {
   for (std::size_t number = 0; number < used_.size(); ++number) {
@@ -283,7 +269,7 @@ bool trial::run(const std::string& error, const std::function<void()>& predict,
   const auto call = [&] { way.run(counted); };
   INFO("form ", static_cast<int>(how), ", ", way.name());
   const bool scoped = one_in(2) || !error.empty() || failing >= 0 || !ops_can_throw;
-  const std::uint64_t gated_before = strew::detail::gated_calls;
+
   const outcome found = scoped ? scoped_outcome(call) : catch_outcome(call);
   if (failing < 0 || found.kind != "bad_alloc") {
     REQUIRE(found.kind == error);
@@ -298,9 +284,11 @@ bool trial::run(const std::string& error, const std::function<void()>& predict,
     log_message(thrown.message);
   }
   if (succeeded) {
-    ++(strew::detail::gated_calls != gated_before ? gated_trials : stepped_trials);
+
     predict();
     REQUIRE((allocated == 0 || on_gpu || aliased_ || uses_scratch || how == form::fresh));
+    REQUIRE((allocated <= 2 || on_gpu || has_expressions ||
+             how == form::fresh)); // for the check, and for the write
   }
   for (const window& w : windows_) {
     REQUIRE(std::memcmp(w.begin, w.predicted.data(), w.predicted.size()) == 0);

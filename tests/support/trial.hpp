@@ -175,6 +175,8 @@ public:
 
   /// Set for an op that may allocate although nothing aliases.
   bool uses_scratch = false;
+  /// Set for a call with expressions, each of which may hold memory of its own.
+  bool has_expressions = false;
   /// Cleared for a call that a GPU cannot defer, or cannot capture in a graph.
   bool may_defer = true;
   bool may_capture = true;
@@ -222,16 +224,6 @@ private:
   bool may_spoil_;
   std::vector<std::int64_t> used_; // bytes of each zone
   std::vector<window> windows_;
-};
-
-/// At its end, checks that some trials since its start went through the driver's gate, and that
-/// some that succeeded went around it. A GPU has no gate, and a few trials need not show both.
-class gate_watch {
-public:
-  gate_watch();
-  ~gate_watch();
-  gate_watch(const gate_watch&) = delete;
-  gate_watch& operator=(const gate_watch&) = delete;
 };
 
 /// Runs trials from fixed seeds, and names the seed of one that fails. STREW_TEST_TRIALS sets how

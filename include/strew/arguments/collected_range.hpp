@@ -17,7 +17,7 @@ public:
   using input<K>::axes;
 
   template <class R>
-  collected_range(const char* op, R& range, typename K::copy kernel,
+  collected_range(const char* op, R& range, kernel_in<K, copy_slot> kernel,
                   const conversion_steps<K>* converted)
       : input<K>{
             {{nullptr, size_of<std::ranges::range_value_t<std::remove_const_t<R>>>, line_of(0)},

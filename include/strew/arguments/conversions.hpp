@@ -4,8 +4,7 @@
 
 #include "strew/core/conversion.hpp"
 #include "strew/core/error.hpp"
-#include "strew/engine/input.hpp"
-#include "strew/engine/kernel_keys.hpp"
+#include "strew/engine/job.hpp"
 
 namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 
@@ -37,6 +36,7 @@ constexpr int float_size_of() {
 
 template <class Device, class To, class From, converted_for Use>
 inline constexpr conversion_on<Device> conversion_record = [] {
+  using K = typename Device::kernels;
   conversion_on<Device> made{
       size_of<To>, nullptr, element_traits<From>::format, float_size_of<From>(), nullptr,
       nullptr,     nullptr};
@@ -46,7 +46,10 @@ inline constexpr conversion_on<Device> conversion_record = [] {
     made.copy = Device::template argument_kernel<To, From>;
   }
   if constexpr (Use == converted_for::values && narrows_to<From, To>) {
-    made.check_fit = Device::engine::check_fit;
+    made.check_fit = [](const char* op, const typed_operand<K>& value,
+                        const used_elements<K>& used) {
+      return Device::engine(checks_fit())(op, value, used);
+    };
     made.find_misfit = [] { return Device::kernel(finds_misfit<To, From>()); };
     made.refuse = refuse_misfit<To, From>;
   }

@@ -3,7 +3,7 @@
 // What may stand in a random op's last place.
 
 #include "strew/arguments/inputs.hpp"
-#include "strew/random/torch_generator.hpp"
+#include "strew/cpu/kernels/torch_replay.hpp"
 
 namespace strew::inline STREW_RELEASE::detail {
 namespace no_adl {
@@ -86,52 +86,20 @@ STREW_NOINLINE inline shard_box box_of(const axis_list& shape, const axis_list& 
   return box;
 }
 
-/// Whether each of PyTorch's generators replays what `Key` draws.
-template <class Key>
-inline constexpr bool torch_has = true;
-
-template <distribution Law, class T, class Real>
-inline constexpr bool torch_has<samples<Law, T, Real>> =
-    Law == distribution::bernoulli || Law == distribution::normal ||
-    Law == distribution::log_normal || Law == distribution::uniform ||
-    Law == distribution::exponential || Law == distribution::randint;
-
-template <class Key>
-struct torch_cuda_key {};
-
-template <distribution Law>
-  requires(Law == distribution::normal || Law == distribution::uniform)
-struct torch_cuda_key<samples<Law, float, float>> : std::type_identity<replays_cuda<Law>> {};
-
-template <class Key>
-struct shard_key {};
-
-template <distribution Law, class T, class Real>
-struct shard_key<samples<Law, T, Real>> : std::type_identity<samples_shard<Law, T, Real>> {};
-
-template <class Key>
-struct row_key {};
-
-template <distribution Law, class T, class Real>
-struct row_key<samples<Law, T, Real>> : std::type_identity<samples_by_row<Law, T, Real>> {};
-
-template <class Weight>
-struct row_key<draws_categories<Weight>> : std::type_identity<draws_categories<Weight>> {};
-
 /// The same as `draw_with` for `count` of PyTorch's generators.
 template <class Device, class Key, replaying_generator G>
 void replay_with(G* gens, isize count, draw_spec<typename Device::kernels>& draws,
                  const auto& start) {
   draws.own_state = count > 0 ? &generator_access::state(*gens) : nullptr;
   if constexpr (std::same_as<G, torch_generator>) {
-    if constexpr (torch_has<Key>) {
+    if constexpr (requires { requires Key::is_replayed; }) {
       start(Device::kernel(replays<Key>()));
     } else {
       static_assert(never<G>,
                     "strew: torch_generator does not replay this op; use a strew::generator");
     }
-  } else if constexpr (requires { typename torch_cuda_key<Key>::type; }) {
-    const bool has_drawn = start(Device::kernel(typename torch_cuda_key<Key>::type()));
+  } else if constexpr (requires { requires Key::is_replayed_from_cuda; }) {
+    const bool has_drawn = start(Device::kernel(typename Key::for_cuda_replay()));
     for (isize row = 0; has_drawn && row < count; ++row) {
       ++generator_access::state(gens[row]).calls;
     }
@@ -141,23 +109,24 @@ void replay_with(G* gens, isize count, draw_spec<typename Device::kernels>& draw
 }
 
 /// Gives `draws` the generator, and calls `start` with the kernel that does the work of `Key` with
-/// it. That returns whether it drew anything.
+/// it. That returns whether it drew anything. A key names the keys that serve `for_shard` and
+/// `for_rows`, if it has any.
 template <class Device, class Key, class G>
 void draw_with(G& gen, draw_spec<typename Device::kernels>& draws, const auto& start) {
   if constexpr (is_shard<std::remove_const_t<G>>) {
-    if constexpr (requires { typename shard_key<Key>::type; }) {
+    if constexpr (requires { typename Key::for_shard; }) {
       draws.box = &gen.box;
-      detail::draw_with<Device, typename shard_key<Key>::type>(gen.gen, draws, start);
+      detail::draw_with<Device, typename Key::for_shard>(gen.gen, draws, start);
     } else {
       static_assert(never<G>, "strew: only an element-wise op can draw a shard");
     }
   } else if constexpr (is_per_row<std::remove_const_t<G>>) {
     draws.rows = &gen.rows;
-    if constexpr (!requires { typename row_key<Key>::type; }) {
+    if constexpr (!requires { typename Key::for_rows; }) {
       static_assert(never<G>, "strew: only an element-wise op and multinomial can draw per_row");
     } else if constexpr (std::same_as<decltype(gen.first), generator*>) {
       draws.gen = gen.first;
-      start(Device::kernel(typename row_key<Key>::type()));
+      start(Device::kernel(typename Key::for_rows()));
     } else {
       detail::replay_with<Device, Key>(gen.first, gen.rows.count, draws, start);
     }

@@ -5,6 +5,7 @@
 #include "strew/arguments/forms.hpp"
 #include "strew/arguments/index_pack.hpp"
 #include "strew/arguments/indexed.hpp"
+#include "strew/cpu/loops/sum_loop.hpp"
 
 namespace strew::inline STREW_RELEASE {
 
@@ -38,8 +39,8 @@ public:
   template <class Part>
   auto of_part(const char* name, const axis_list& value_shape, const Part& where) {
     auto value = fresh();
-    Device::engine::part_gradient(calls(value), name, dense_layout(op_, value_shape, size_of<T>),
-                                  where);
+    Device::engine(finds_part_gradient<Part>())(calls(value), name,
+                                                dense_layout(op_, value_shape, size_of<T>), where);
     return gradients<T, tensor, tensor>{x_.result(), value.result()};
   }
 
@@ -48,9 +49,10 @@ public:
     const layout shape = dense_layout(op_, x_shape, size_of<T>);
     auto mask = detail::as_mask<Device>(op_, given_mask);
     auto value = fresh();
-    Device::engine::masked_gradient(calls(value), shape, mask,
-                                    dense_layout(op_, value_shape, size_of<T>), compress(),
-                                    Device::kernel(blends<sizeof(T)>()));
+    Device::engine(finds_masked_gradient())(
+        calls(value), shape, mask, dense_layout(op_, value_shape, size_of<T>),
+        Device::kernel(moves_masked<sizeof(T), masked_move::compress>()),
+        Device::kernel(blends<sizeof(T)>()));
     return gradients<T, tensor, tensor>{x_.result(), value.result()};
   }
 
@@ -59,33 +61,25 @@ public:
     auto index = detail::one_index<Device>(op_, given_index);
     const indexing<K> where = index.as(index_form::slices, axis,
                                        mode_of(op_, index_form::filled_slices, options.negative));
-    index_gradient_kernels<K> kernels{
+    const index_gradient_kernels<K> kernels{
         Device::kernel(moves_indexed<sizeof(T), indexed_move::scatter>()),
-        copy_kernel<Device, bool>(),
-        Device::kernel(moves_indexed<1, indexed_move::scatter>()),
-        {},
-        {}};
+        copy_kernel<Device, bool>(), Device::kernel(moves_indexed<1, indexed_move::scatter>()),
+        Device::kernel(picks_terms<sizeof(T)>())};
     if constexpr (K::is_host) {
-      kernels.compress = compress();
       T sum{};
       typed_operand<K> place{{detail::bytes_of(&sum), size_of<T>, layout()}, zero_.copy};
       op_call<K> value{op_, grad_, place};
-      Device::engine::index_gradient(calls(value), where, kernels);
+      Device::engine(finds_index_gradient())(calls(value), where, kernels);
       return gradients<T, T, tensor>{x_.result(), sum};
     } else {
-      using scalar = typename Device::template scalar<T>;
-      kernels.blend = Device::kernel(blends<sizeof(T)>());
+      using number = typename Device::template single_number<T>;
       auto value = fresh();
-      Device::engine::index_gradient(calls(value), where, kernels);
-      return gradients<T, scalar, tensor>{x_.result(), scalar(value.result())};
+      Device::engine(finds_index_gradient())(calls(value), where, kernels);
+      return gradients<T, number, tensor>{x_.result(), number(value.result())};
     }
   }
 
 private:
-  static typename K::masked compress() {
-    return Device::kernel(moves_masked<sizeof(T), masked_move::compress>());
-  }
-
   gradient_calls<K> calls(op_call<K>& of_value) {
     if constexpr (number_type<T>) {
       return {x_, of_value, zero_, Device::kernel(sums<canonical<T>>())};

@@ -39,7 +39,7 @@ constexpr bool combines_directly() {
 
 /// The kernel that does so, for a value of type `V`.
 template <class Device, class T, class V, reduction Reduce>
-typename Device::kernels::indexed direct_kernel() {
+kernel_in<typename Device::kernels, indexed_slot> direct_kernel() {
   if constexpr (Reduce == reduction::assign) {
     return kernel_for_value<Device, T, V>(moves_indexed<sizeof(T), indexed_move::scatter>());
   } else {
@@ -92,7 +92,7 @@ combination<typename Device::kernels> combination_of(const char* op,
 /// Makes an indexed read, and returns its result.
 template <class Form>
 auto gather(Form& call, const indexing<typename Form::device::kernels>& where) {
-  Form::device::engine::gather(
+  Form::device::engine(gathers_listed())(
       call, where,
       kernel_for_reading<Form>(moves_indexed<sizeof(element_in<Form>), indexed_move::gather>()));
   return call.result();
@@ -107,10 +107,10 @@ auto scatter(Form& call, const indexing<typename Form::device::kernels>& where, 
   constexpr reduction fixed =
       std::same_as<Options, fixed_options<>> ? reduction::assign : reduction::add;
   if constexpr (std::same_as<Options, fixed_options<fixed>> && combines_directly<T, fixed>()) {
-    Device::engine::scatter(call, where, detail::as_value<Device, T>(call.op, value), fixed,
-                            direct_kernel<Device, T, V, fixed>());
+    Device::engine(scatters_listed())(call, where, detail::as_value<Device, T>(call.op, value),
+                                      fixed, direct_kernel<Device, T, V, fixed>());
   } else {
-    Device::engine::scatter_combining(call, where, detail::as_value<Device, T>(call.op, value),
+    Device::engine(combines_listed())(call, where, detail::as_value<Device, T>(call.op, value),
                                       detail::combination_of<Device, T, V>(call.op, options));
   }
   return call.result();

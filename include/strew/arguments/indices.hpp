@@ -1,6 +1,7 @@
 #pragma once
 
 #include "strew/arguments/inputs.hpp"
+#include "strew/cpu/loops/tally_loop.hpp"
 
 #include <initializer_list>
 
@@ -52,7 +53,7 @@ struct held_indices {
   }
 
   Held tensor;
-  typename Device::kernels::index read;
+  kernel_in<typename Device::kernels, index_slot> read;
   integer (*as_given)(const std::byte*);
 };
 

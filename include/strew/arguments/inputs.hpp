@@ -95,7 +95,7 @@ template <class Device>
 using input_on = input<typename Device::kernels>;
 
 template <class Device>
-using copy_on = typename Device::kernels::copy;
+using copy_on = kernel_in<typename Device::kernels, copy_slot>;
 
 template <class Device, class T>
 copy_on<Device> copy_kernel() {

@@ -4,6 +4,8 @@
 
 #include "strew/arguments/forms.hpp"
 #include "strew/arguments/generators.hpp"
+#include "strew/cpu/loops/tensor_sampling_loop.hpp"
+#include "strew/cpu/shard_batch.hpp"
 #include "strew/random/laws.hpp"
 
 namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
@@ -133,7 +135,7 @@ STREW_COLD bool refuse_from_bits(const char* op, const std::uint64_t* bits,
                                  const message_part* text) {
   exact_type<T> given[given_count<Law>];
   std::memcpy(given, bits, sizeof given);
-  return scalar::law<Law>::refuse(op, given, text, 8 * size_of<T>);
+  return one_lane::law<Law>::refuse(op, given, text, 8 * size_of<T>);
 }
 
 template <distribution Law, class T, class Device, bool HasTensors>
@@ -145,7 +147,7 @@ const joint_rule<typename Device::kernels>* joint_rule_of() {
           if constexpr (HasTensors) {
             return Device::kernel(checks_together<Law, T>());
           } else {
-            return typename Device::kernels::joint{};
+            return kernel_in<typename Device::kernels, joint_slot>{};
           }
         },
         prepared_count<Law>, size_of<widened_type<T>>};
@@ -160,19 +162,17 @@ template <distribution Law, class T, class Real, class Device, bool HasTensors, 
 void draw(op_call<typename Device::kernels>& call, G& gen, shape_from shape,
           std::initializer_list<parameter<typename Device::kernels>> parameters) {
   draw_spec<typename Device::kernels> draws{
-      scalar::law<Law>::parameters,
-      parameters.begin(),
-      joint_rule_of<Law, prepared_for<T, Real>, Device, HasTensors>(),
-      flips_coin<Law> ? 16 : 64,
-      nullptr,
-      nullptr,
-      nullptr};
+      .rules = one_lane::law<Law>::parameters,
+      .parameters = parameters.begin(),
+      .joint = joint_rule_of<Law, prepared_for<T, Real>, Device, HasTensors>(),
+      .cost = flips_coin<Law> ? 16 : 64};
   detail::draw_with<Device, samples<Law, T, Real>>(gen, draws, [&](auto kernel) {
     if constexpr (HasTensors) {
-      return Device::engine::sample_with_tensors(call, draws, shape, kernel) &&
+      return Device::engine(samples_with_tensors())(call, draws, shape, kernel) &&
              call.out.axes.size() > 0;
     } else {
-      return Device::engine::sample(call, draws, kernel) && call.out.axes.size() > 0;
+      return Device::engine(samples_with_scalars())(call, draws, kernel) &&
+             call.out.axes.size() > 0;
     }
   });
 }
@@ -185,7 +185,7 @@ void refuse_element_type() {
 
 template <distribution Law, class T>
 constexpr bool writes() {
-  if constexpr (Law == distribution::bernoulli || Law == distribution::randint_between) {
+  if constexpr (Law == distribution::bernoulli || delegates<Law>) {
     return real_type<T>;
   } else {
     return draws_counts<Law> ? count_type<T> : continuous_type<T>;
@@ -203,7 +203,7 @@ auto sample(Form&& call, G& gen, const P&... given) {
       detail::draw<Law, canonical<T>, Real, Device, (!real_like<P> || ...)>(
           call, gen, Shape,
           {detail::as_parameter<Device, given_type<Law, Real>>(
-              call.op, scalar::law<Law>::parameters[Number].name, given)...});
+              call.op, one_lane::law<Law>::parameters[Number].name, given)...});
     }(std::index_sequence_for<P...>());
   } else if constexpr (Law == distribution::bernoulli) {
     static_assert(never<T>, "strew: bernoulli writes bool, integer or floating types");

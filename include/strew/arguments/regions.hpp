@@ -1,6 +1,7 @@
 #pragma once
 
 #include "strew/arguments/forms.hpp"
+#include "strew/cpu/loops/region_loop.hpp"
 
 namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 
@@ -8,8 +9,8 @@ namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 template <class Form, class V, class Part>
 auto scatter_to_part(Form&& call, const char* name, const V& value, const Part& where) {
   using Device = device_in<Form>;
-  Device::engine::scatter_part(call, name,
-                               detail::as_value<Device, element_in<Form>>(call.op, value), where);
+  Device::engine(scatters_part<Part>())(
+      call, name, detail::as_value<Device, element_in<Form>>(call.op, value), where);
   return call.result();
 }
 

@@ -16,4 +16,6 @@ static_assert((numbers + signed_words).for_each([]<class From> {
   });
 }));
 
+static_assert(provide_entries<checks_fit>());
+
 } // namespace strew::inline STREW_RELEASE::detail

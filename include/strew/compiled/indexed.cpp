@@ -1,6 +1,7 @@
 // The kernels that read indices, and move elements by them.
 
 #include "strew/compiled/library.hpp"
+#include "strew/cpu/loops/tally_loop.hpp"
 
 namespace strew::inline STREW_RELEASE::detail {
 
@@ -12,5 +13,7 @@ static_assert((words + type_list<integer>()).for_each([]<class T> {
 static_assert((words + signed_words + type_list<integer>()).for_each([]<class T> {
   return provide<reads_indices<T>>();
 }));
+
+static_assert(provide_entries<gathers_listed, scatters_listed, combines_listed>());
 
 } // namespace strew::inline STREW_RELEASE::detail

@@ -13,14 +13,18 @@
 
 #undef STREW_COMPILED
 
-#include "strew/cpu/compiled.hpp"
-#include "strew/cpu/kernel_choice.hpp"
+#include "strew/cpu/device.hpp"
 
 namespace strew::inline STREW_RELEASE::detail {
 
 template <class Key>
 kernel_for<cpu_kernels, Key> compiled_kernel(Key key) {
-  return detail::choose_kernel(key);
+  return choose_kernel(key);
+}
+
+template <class Entry>
+typename entry_type<Entry>::type compiled_entry(Entry key) {
+  return cpu::engine(key);
 }
 
 template <class... T>
@@ -46,33 +50,10 @@ constexpr bool provide() {
   return [](auto... /*instantiated*/) { return true; }(&compiled_kernel<Key>...);
 }
 
-/// A coin's kernels of the kind `Key`, for every usual type and a probability read as `Chance`.
-template <template <distribution, class...> class Key, distribution Law, class Chance>
-constexpr bool provide_coin() {
-  using types =
-      std::conditional_t<Law == distribution::bernoulli, decltype(reals), decltype(floats)>;
-  return types::for_each([]<class T> { return provide<Key<Law, T, Chance>>(); });
-}
-
-/// The same for any law, and each of its working types.
-template <template <distribution, class...> class Key, distribution Law>
-constexpr bool provide_law() {
-  if constexpr (flips_coin<Law>) {
-    return provide_coin<Key, Law, float>() && provide_coin<Key, Law, double>();
-  } else if constexpr (Law == distribution::randint) {
-    return words.for_each([]<class T> {
-      using wide = std::conditional_t<(sizeof(T) < 4), std::uint32_t, std::uint64_t>;
-      return provide<Key<Law, T, std::uint32_t>, Key<Law, T, wide>>();
-    });
-  } else if constexpr (Law == distribution::randint_between) {
-    return words.for_each([]<class T> { return provide<Key<Law, T, std::uint32_t>>(); });
-  } else if constexpr (draws_counts<Law>) {
-    return (words + type_list<float, double>()).for_each([]<class T> {
-      return provide<Key<Law, T, double>>();
-    });
-  } else {
-    return floats.for_each([]<class T> { return provide<Key<Law, T, real_of<T>>>(); });
-  }
+/// The same for entry points.
+template <class... Entry>
+constexpr bool provide_entries() {
+  return [](auto... /*instantiated*/) { return true; }(&compiled_entry<Entry>...);
 }
 
 } // namespace strew::inline STREW_RELEASE::detail

@@ -1,6 +1,6 @@
 // The kernels of `randint`.
 
-#include "strew/compiled/library.hpp"
+#include "strew/compiled/laws.hpp"
 
 namespace strew::inline STREW_RELEASE::detail {
 

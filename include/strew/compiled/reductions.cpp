@@ -1,6 +1,7 @@
 // The kernels that combine elements.
 
 #include "strew/compiled/library.hpp"
+#include "strew/cpu/kernels/indexed.hpp"
 
 namespace strew::inline STREW_RELEASE::detail {
 
@@ -17,9 +18,9 @@ constexpr bool provide_reduction() {
 }
 
 static_assert((numbers + signed_words).for_each([]<class T> {
-  return provide<sums<canonical<T>>>() && provide_reduction<T, reduction::add>() &&
-         provide_reduction<T, reduction::mul>() && provide_reduction<T, reduction::min>() &&
-         provide_reduction<T, reduction::max>() && provide_reduction<T, reduction::mean>();
+  return provide_reduction<T, reduction::add>() && provide_reduction<T, reduction::mul>() &&
+         provide_reduction<T, reduction::min>() && provide_reduction<T, reduction::max>() &&
+         provide_reduction<T, reduction::mean>();
 }));
 
 } // namespace strew::inline STREW_RELEASE::detail

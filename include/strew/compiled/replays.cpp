@@ -1,6 +1,7 @@
 // The kernels that replay PyTorch's generators.
 
 #include "strew/compiled/library.hpp"
+#include "strew/cpu/kernels/torch_replay.hpp"
 
 namespace strew::inline STREW_RELEASE::detail {
 
@@ -15,11 +16,11 @@ static_assert(reals.for_each([]<class T> {
 static_assert(floats.for_each([]<class T> {
   return provide<replays_law<distribution::normal, T>, replays_law<distribution::log_normal, T>,
                  replays_law<distribution::uniform, T>, replays_law<distribution::exponential, T>,
-                 replays<draws_categories<T>>>();
+                 replays<weighs<T>>>();
 }));
 
 static_assert(words.for_each([]<class T> {
-  return provide<replays<draws_categories<T>>, replays_law<distribution::randint, T, std::uint32_t>,
+  return provide<replays<weighs<T>>, replays_law<distribution::randint, T, std::uint32_t>,
                  replays_law<distribution::randint, T,
                              std::conditional_t<(sizeof(T) < 4), std::uint32_t, std::uint64_t>>>();
 }));

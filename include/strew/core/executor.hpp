@@ -35,8 +35,6 @@ struct STREW_PROCESS_WIDE erased_executor : scope_link<erased_executor> {
   void* pool = nullptr;
   std::size_t (*concurrency)(void* pool) = nullptr;
   void (*run)(void* pool, std::size_t count, task_ref task) = nullptr;
-  // Copying 1 MiB takes some tens of microseconds, enough to pay for waking a thread.
-  double tasks_per_byte = 0x1p-20;
 };
 
 STREW_PROCESS_WIDE inline constinit thread_local erased_executor* current_executor = nullptr;

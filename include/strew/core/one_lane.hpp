@@ -9,7 +9,7 @@
 // its lanes. Kernels and formulas use these and the built-in operators, which apply to vectors lane
 // by lane.
 
-namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD::scalar {
+namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD::one_lane {
 
 inline constexpr bool is_vector = false;
 
@@ -97,4 +97,4 @@ STREW_ANYWHERE void store_converted(void* to, V value) {
 /// Whether a comparison holds in any lane.
 STREW_ANYWHERE inline bool any(bool condition) { return condition; }
 
-} // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD::scalar
+} // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD::one_lane

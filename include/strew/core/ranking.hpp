@@ -39,9 +39,9 @@ ranking ranking_of(bool least_first) {
   return order;
 }
 
-namespace scalar {
+namespace one_lane {
 #include "strew/core/ranking.inl"
-} // namespace scalar
+} // namespace one_lane
 
 } // namespace STREW_BUILD
 

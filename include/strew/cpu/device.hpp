@@ -4,74 +4,88 @@
 
 #include "strew/core/host_buffer.hpp"
 #include "strew/core/tensor_view.hpp"
-#include "strew/cpu/kernel_choice.hpp"
-#include "strew/cpu/shard_batch.hpp"
-#include "strew/engine/engine.hpp"
+#include "strew/cpu/kernels/copies.hpp"
+#include "strew/engine/job.hpp"
 
-#ifdef STREW_COMPILED
-#include "strew/cpu/compiled.hpp"
-#else
+#ifndef STREW_COMPILED
 #include "strew/cpu/loops/loops.hpp"
-#include "strew/engine/definitions.hpp"
 #endif
 
-namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
+namespace strew::inline STREW_RELEASE::detail {
+
+// What strew::compiled holds. These names are outside STREW_BUILD, so that a file with any flags
+// can link to them. They are only declared here, so if the library lacks one, linking fails, where
+// a fallback would silently be slow.
+
+struct compiled_loops {
+  using kernels = cpu_kernels;
+};
+
+template <class Entry>
+struct entry_type {
+  using type = decltype(&Entry::template run<compiled_loops>);
+};
+
+template <class Entry>
+[[gnu::used]] typename entry_type<Entry>::type compiled_entry(Entry key);
+
+template <class Key>
+[[gnu::used]] kernel_for<cpu_kernels, Key> compiled_kernel(Key key);
+
+const char* compiled_backend_name();
+
+inline namespace STREW_BUILD {
+
+/// The key whose kernel does the work of `Key` on elements that are a `From`. Most loops convert
+/// first, through a buffer.
+template <class From, class Key>
+Key key_reading(Key key);
 
 struct cpu {
   using kernels = cpu_kernels;
+  using buffer = host_buffer;
+  template <class T>
+  using view = tensor_view<T>;
+
 #ifdef STREW_COMPILED
-  using engine = detail::engine<kernels, compiled_loops>;
   static const char* active_backend() { return compiled_backend_name(); }
 
+  static auto engine(auto entry) { return detail::compiled_entry(entry); }
+
   template <class Key>
-    requires is_compiled<Key>
+    requires Key::is_usual
   static kernel_for<kernels, Key> kernel(Key key) {
     return detail::compiled_kernel(key);
   }
 #else
-  using engine = detail::engine<kernels, cpu_loops>;
   static const char* active_backend() { return backend_name(); }
+
+  template <class Entry>
+  STREW_INLINE static auto engine(Entry /*key*/) {
+    return &Entry::template run<cpu_loops>;
+  }
 #endif
 
   template <class Key>
   static kernel_for<kernels, Key> kernel(Key key) {
-    return detail::choose_kernel(key);
+    return choose_kernel(key);
   }
 
-  template <distribution Law, class T, class Real>
-  static kernels::sampler kernel(samples_shard<Law, T, Real> /*key*/) {
-    return [](const sample_batch& batch) {
-      draw_shard(batch, prepared_count<Law>, size_of<T>, kernel(samples<Law, T, Real>()),
-                 kernel(samples_scattered<Law, T, Real>()));
-    };
-  }
-
-  template <distribution Law, class T, class Real>
-  static kernels::sampler kernel(samples_by_row<Law, T, Real> /*key*/) {
-    return kernel(samples<Law, T, Real>());
-  }
-
-  static bool uses_avx2() { return std::string_view(active_backend()).starts_with("avx"); }
-
-  /// The kernel for `key`, when what it reads is a `From`. The loops convert through a buffer. A
-  /// gather does so after the kernel has run.
+  /// The kernel for `key`, which writes a `To`, when what it reads is a `From`.
   template <class To, class From, class Key>
-  static kernel_for<kernels, Key> kernel_reading(Key /*key*/) {
-    constexpr bool gathers = std::same_as<Key, moves_indexed<sizeof(To), indexed_move::gather>>;
-    return kernel(
-        std::conditional_t<gathers, moves_indexed<sizeof(From), indexed_move::gather>, Key>());
+  static kernel_for<kernels, Key> kernel_reading([[maybe_unused]] Key key) {
+    return kernel(decltype(key_reading<From>(key))());
   }
 
   /// The kernel that converts a mask or a parameter.
   template <class To, class From>
-  static kernels::copy argument_kernel() {
+  static block_kernel argument_kernel() {
     return kernel(converts<To, From>());
   }
 
-  using buffer = host_buffer;
-
-  template <class T>
-  using view = tensor_view<T>;
+  static bool uses_avx2() { return std::string_view(active_backend()).starts_with("avx"); }
 };
 
-} // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD
+} // namespace STREW_BUILD
+
+} // namespace strew::inline STREW_RELEASE::detail

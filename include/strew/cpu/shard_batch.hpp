@@ -4,14 +4,15 @@
 // row of the box is a run of neighbours. Long runs are batches like any other; short ones are
 // scattered.
 
+#include "strew/cpu/device.hpp"
 #include "strew/cpu/kernels/samplers.hpp"
 #include "strew/plan/plan.hpp"
 
 namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 
 STREW_NOINLINE inline void draw_shard(const sample_batch& batch, std::size_t parameters,
-                                      isize item_size, cpu_kernels::sampler for_run,
-                                      cpu_kernels::sampler for_scattered) {
+                                      isize item_size, sampler_kernel for_run,
+                                      sampler_kernel for_scattered) {
   const plan<1> places(order::logical, {{*batch.places, 1}});
   const isize length = places.axes[0].extent;
   const isize step = places.axes[0].steps[0];
@@ -45,6 +46,19 @@ STREW_NOINLINE inline void draw_shard(const sample_batch& batch, std::size_t par
     }
     (has_long_runs ? for_run : for_scattered)(part);
   }
+}
+
+template <distribution Law, class T, class Real>
+sampler_kernel choose_kernel(samples_shard<Law, T, Real> /*key*/) {
+  return [](const sample_batch& batch) {
+    draw_shard(batch, prepared_count<Law>, size_of<T>, cpu::kernel(samples<Law, T, Real>()),
+               cpu::kernel(samples_scattered<Law, T, Real>()));
+  };
+}
+
+template <distribution Law, class T, class Real>
+sampler_kernel choose_kernel(samples_by_row<Law, T, Real> /*key*/) {
+  return cpu::kernel(samples<Law, T, Real>());
 }
 
 } // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD

@@ -1,66 +1,36 @@
 #pragma once
 
-// The GPU's kernels as the engine sees them. Each is the host function that starts the threads.
+// What all of the GPU's kernels share. To the engine, each is the host function that starts the
+// threads.
 
-#include "strew/engine/jobs.hpp"
+#include "strew/engine/job.hpp"
 
 namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD::gpu {
 
-struct gpu_kernels;
-struct used_places;
-struct mask_words;
-struct indexed_launch;
-struct draw_target;
-struct stream_start;
-struct forest;
-
-using device_tensor = typed_operand<gpu_kernels>;
-using device_draws = draw_spec<gpu_kernels>;
-using device_parameter = parameter<gpu_kernels>;
-
-struct indexed_way {
-  /// Gets the scratch memory, and tells duplicates apart if they matter.
-  bool (*prepare)(const char* op, indexed_launch&);
-  void (*start)(const indexed_launch&, const device_tensor& out);
-};
-
-template <class Way>
-inline constexpr indexed_way way_of{Way::prepare, Way::start};
-
 struct gpu_kernels {
   static constexpr bool is_host = false;
-
-  using copy = void (*)(const device_tensor& dst, const device_tensor& src);
-  using fit = bool (*)(const char* op, const device_tensor& value, const used_places&);
-
-  using blend = void (*)(const blend_job<gpu_kernels>&, const device_tensor& out);
-  using masked = void (*)(const masked_job<gpu_kernels>&, const device_tensor& out, mask_words);
-  /// One serves all types.
-  using nonzero = std::nullptr_t;
-
-  /// Kernels read an index of any size, and need only know this.
-  struct index {
-    bool is_signed;
-  };
-
-  using indexed = const indexed_way*;
-  using tally = indexed;
-  using sum = void (*)(const sum_job<gpu_kernels>&, const device_tensor& out);
-
-  /// One serves all types.
-  using selection = std::nullptr_t;
-
-  using range = bool (*)(const char* op, const parameter_rule&, const device_parameter&);
-  using joint = bool (*)(const char* op, const device_draws&, const layout& shape);
-  using sampler = void (*)(const device_draws&, const device_tensor& out, const draw_target&);
-
-  struct categories {
-    bool (*build)(const char* op, const forest&, isize rows, isize needed);
-    void (*draw)(const forest&, const stream_start&, const device_tensor& out, isize count);
-  };
-
-  /// It has none.
-  using permutation = std::nullptr_t;
 };
+
+using device_tensor = typed_operand<gpu_kernels>;
+
+struct used_places;
+
+auto kernel_in_slot(gpu_kernels, copy_slot)
+    -> void (*)(const device_tensor& dst, const device_tensor& src);
+auto kernel_in_slot(gpu_kernels, fit_slot)
+    -> bool (*)(const char* op, const device_tensor& value, const used_places&);
+
+/// What a chosen kernel reads its value from: a `converting_source`, or for `void` the elements as
+/// they are.
+template <class Source>
+struct reading {};
+
+template <class T>
+inline constexpr bool has_arithmetic = sizeof(T) <= 8 || integer_type<T>;
+template <class T>
+inline constexpr bool has_arithmetic<complex_pair<T>> = has_arithmetic<T>;
+
+template <>
+inline constexpr bool has_arithmetic<void> = false;
 
 } // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD::gpu

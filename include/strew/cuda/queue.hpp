@@ -3,6 +3,7 @@
 // This thread's stream, and how kernels and memory get onto it.
 
 #include "strew/cuda/runtime/runtime.hpp"
+#include "strew/engine/scratch_area.hpp"
 
 #include <utility>
 
@@ -82,14 +83,17 @@ private:
 inline namespace STREW_BUILD {
 namespace gpu {
 
+using device_scratch = scratch_area<device_buffer>;
+
 inline stream_state queue() { return current_stream != nullptr ? *current_stream : stream_state{}; }
 
 /// After a check has failed in a deferred scope, no kernel does anything.
 template <class Kernel>
 struct unless_failed {
-  STREW_ANYWHERE void operator()(isize thread) const {
+  template <class... Block>
+  STREW_ANYWHERE void operator()(isize number, Block&... block) const {
     if (status == nullptr || status->first.report == nullptr) {
-      kernel(thread);
+      kernel(number, block...);
     }
   }
 
@@ -103,6 +107,22 @@ bool launch(isize threads, const Kernel& kernel) {
   return !has_failed() &&
          (threads == 0 ||
           runtime::launch(now.stream, threads, unless_failed<Kernel>{now.status, kernel}));
+}
+
+/// For a kernel whose `threads` work together. It is called with its block's number, the block, and
+/// its `shared` state, which starts undefined. All threads of a block run the same statements with
+/// the same values, and only these touch memory that the kernel writes:
+///
+///     block.phase(count, f)   calls f(i) for each i below `count`, in any order, and then waits for all
+///     block.read(object)      gives all the threads its value
+///
+/// So a host can run a block on one thread, a phase at a time.
+template <class Kernel>
+bool launch_blocks(isize blocks, const Kernel& kernel) {
+  const stream_state now = queue();
+  return !has_failed() &&
+         (blocks == 0 || runtime::launch_blocks<Kernel::threads, typename Kernel::shared>(
+                             now.stream, blocks, unless_failed<Kernel>{now.status, kernel}));
 }
 
 /// Sets one object in device memory. Unlike a copy from the host, this never waits, and a graph

@@ -3,7 +3,8 @@
 // Every op's job goes through `drive`. The order of its steps is what makes an op all or nothing,
 // and safe when arguments share memory.
 
-#include "strew/engine/jobs.hpp"
+#include "strew/core/function_ref.hpp"
+#include "strew/engine/job.hpp"
 #include "strew/plan/overlap.hpp"
 
 namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
@@ -36,7 +37,7 @@ template <class K>
 /// What the loop writes: the result, or a part of it.
 template <class K, class Job>
 const typed_operand<K>& target_of(const op_call<K>& call, Job& work) {
-  if constexpr (requires { work.part; }) {
+  if constexpr (Job::traits.writes_part) {
     const bool has_memory = call.out.data != nullptr;
     work.part.data = has_memory ? call.out.data + work.origin * call.out.item_size : nullptr;
     return work.part;
@@ -81,7 +82,7 @@ template <class Loops, class Gate, class K, class Job>
     Loops::copy(call.out, call.x);
   }
   gate.write(target_of(call, work).data);
-  ++gated_calls;
+
   return true;
 }
 
@@ -89,42 +90,28 @@ template <class Loops, class Gate, class K, class Job>
 template <class K, class Job>
 [[nodiscard]] bool evaluate_for(auto& steps, op_call<K>& call, Job& work, input<K>& tensor) {
   const operand& target = target_of(call, work);
-  constexpr bool is_elementwise = !requires { Job::reads_some; };
+
   const fusion_offer offer{call.is_fresh() ? nullptr : &call.out,
-                           is_elementwise && call.is_in_place() ? &target : nullptr};
+                           !Job::traits.reads_some && call.is_in_place() ? &target : nullptr};
   return evaluate(tensor,
                   !tensor.may_not_fit() && steps.reads_in_order(tensor, target) ? &offer : nullptr);
 }
 
-template <class Loops, class K>
-[[nodiscard]] bool check_parameters(const char* op, const draw_spec<K>& draws) {
-  for (std::size_t p = 0; p < draws.rules.size(); ++p) {
-    if (draws.parameters[p].tensor != nullptr && draws.rules[p].values != allowed::anything &&
-        !Loops::check_parameter(op, draws.rules[p], draws.parameters[p])) {
-      return false;
-    }
-  }
-  return true;
-}
-
 /// Step 2.
-template <class Loops, class K, class Job>
-[[nodiscard]] bool check_data(auto& steps, op_call<K>& call, Job& work) {
+template <class K, class Job>
+[[nodiscard]] bool check_data(auto& steps, op_call<K>& call, Job& work, auto& scratch) {
   for (input<K>* tensor : work.inputs()) {
+    STREW_ASSERT(Job::traits.converts_source || !tensor->may_not_fit());
     if (tensor->evaluate != nullptr && !evaluate_for(steps, call, work, *tensor)) {
       return false;
     }
   }
-  if constexpr (requires { Job::has_tensor_parameters; }) {
-    if (!check_parameters<Loops>(call.op, work.draws)) {
-      return false;
-    }
-  }
   const bool shape_is_known = work.shape != nullptr;
-  if (!steps.check_data(call.op) || (!shape_is_known && !fit_destination(call, *work.shape))) {
+  if (!steps.check_data(call.op, scratch) ||
+      (!shape_is_known && !fit_destination(call, *work.shape))) {
     return false;
   }
-  if constexpr (requires { work.source; }) {
+  if constexpr (Job::traits.converts_source) {
     return !work.source.may_not_fit() ||
            work.source.conversion->check_fit(call.op, work.source, work.used());
   } else {
@@ -132,54 +119,43 @@ template <class Loops, class K, class Job>
   }
 }
 
-/// Points `tensor` at a dense copy of itself in `memory`. What is broadcast stays so.
-template <class Loops, class K>
-[[nodiscard]] STREW_NOINLINE bool move_to_scratch(const char* op, typed_operand<K>& tensor,
-                                                  typename Loops::buffer& memory) {
-  typed_operand<K> distinct = tensor.with(without_repeats(tensor.axes));
-  distinct.conversion = nullptr;
-  typed_operand<K> copy = distinct.with(dense(distinct.axes));
-  if (!memory.allocate(op, copy.axes.size(), copy.item_size)) {
-    return false;
-  }
-  copy.data = memory.data();
-  Loops::copy(copy, distinct);
-  tensor.data = copy.data;
-  tensor.axes = broadcast(copy.axes, tensor.axes);
-  return true;
-}
-
-template <class K>
-bool may_be_overwritten(const op_call<K>& call, const input<K>& tensor, const operand& written) {
-  return !tensor.is_private && !call.is_fresh() && may_meet(tensor, written);
-}
-
-/// Has the loop write to scratch memory, and copies the result from there.
-template <class Loops, class K>
-STREW_COLD bool
-write_through_scratch(op_call<K>& call,
-                      std::type_identity_t<function_ref<void(const typed_operand<K>&)>> write) {
-  typename Loops::buffer memory;
-  typed_operand<K> result = call.out.with(dense(call.out.axes));
-  if (!memory.allocate(call.op, result.axes.size(), result.item_size)) {
-    return false;
-  }
-  result.data = memory.data();
-  write(result);
-  Loops::copy(call.out, result);
-  return true;
-}
-
 /// Step 3, for a call that is not in place. It clears `copies_x` if `out` is `x` itself.
-template <class Loops, class K>
-[[nodiscard]] STREW_NOINLINE bool open_destination(op_call<K>& call, bool& copies_x,
-                                                   typename Loops::buffer& memory) {
+template <class K>
+[[nodiscard]] STREW_NOINLINE bool open_destination(op_call<K>& call, bool& copies_x) {
   if ((copies_x && !evaluate(call.x)) || (call.is_fresh() && !call.allocate(call))) {
     return false;
   }
   copies_x = copies_x && !same_elements(call.out, call.x);
-  return !copies_x || !may_be_overwritten(call, call.x, call.out) ||
-         move_to_scratch<Loops>(call.op, call.x, memory);
+  return true;
+}
+
+template <class K>
+STREW_NOINLINE bool may_be_overwritten(const op_call<K>& call, const input<K>& tensor,
+                                       const operand& written) {
+  return !tensor.is_private && !call.is_fresh() && may_meet(tensor, written);
+}
+
+/// Points each tensor at a dense copy of itself, in which what is broadcast stays so. They all ask
+/// for their memory before `allocate` is called.
+template <class Loops, class K>
+[[nodiscard]] STREW_NOINLINE bool move_aside(input<K>* const* tensors, isize count,
+                                             typename Loops::scratch& scratch,
+                                             function_ref<bool()> allocate) {
+  if (count == 0) {
+    return allocate();
+  }
+  input<K>& tensor = **tensors;
+  typed_operand<K> distinct = tensor.with(without_repeats(tensor.axes));
+  distinct.conversion = nullptr;
+  typed_operand<K> copy = distinct.with(dense(distinct.axes));
+  const scratch_part place = scratch.ask(copy.axes.size(), copy.item_size);
+  tensor.axes = broadcast(copy.axes, tensor.axes);
+  if (!move_aside<Loops>(tensors + 1, count - 1, scratch, allocate)) {
+    return false;
+  }
+  tensor.data = copy.data = place.data();
+  Loops::copy(copy, distinct);
+  return true;
 }
 
 template <class Loops, class K, class Job>
@@ -188,52 +164,65 @@ template <class Loops, class K, class Job>
   const typed_operand<K>& out = call.out;
 
   // 2. Check the data.
-  auto steps = Loops::loop_for(work);
-  if (!steps.check_state(op) || !check_data<Loops>(steps, call, work)) {
+  typename Loops::scratch scratch;
+  loop_of<Job> steps(work);
+  if (!steps.check_state(op) || !check_data(steps, call, work, scratch)) {
     return false;
   }
   STREW_ASSERT(same_shape(out.axes, *work.shape));
 
   // 3. Open the destination.
-  typename Loops::buffer copies[Job::capacity + 1];
-  auto* memory = copies;
   bool copies_x = work.starts_from_x && !call.is_in_place();
-  if (!call.is_in_place() && !open_destination<Loops>(call, copies_x, *memory)) {
+  if (!call.is_in_place() && !open_destination(call, copies_x)) {
     return false;
   }
-  const typed_operand<K>& target = target_of(call, work);
-  if constexpr (requires { work.part; }) {
-    if (!copies_x && same_elements(target, work.source)) {
+  const typed_operand<K>* target = &target_of(call, work);
+  if constexpr (Job::traits.writes_part) {
+    if (!copies_x && same_elements(*target, work.source)) {
       return true;
     }
   }
 
   // 4. Move aside what would be overwritten before it is read, or else a smaller result.
+  input<K>* moved[Job::capacity + 1];
+  moved[0] = &call.x;
+  isize count = copies_x && may_be_overwritten(call, call.x, out) ? 1 : 0;
+  scratch_part detour;
   for (input<K>* tensor : work.inputs()) {
-    if (!may_be_overwritten(call, *tensor, copies_x ? out : target) ||
-        (!copies_x && steps.takes_overlap(*tensor, target))) {
+    if (!may_be_overwritten(call, *tensor, copies_x ? out : *target) ||
+        (!copies_x && steps.takes_overlap(*tensor, *target))) {
       continue;
     }
-    if constexpr (requires { Job::reads_some; }) {
-      if (!work.starts_from_x && distinct_size(tensor->axes) > out.axes.size()) {
-        return steps.reserve(op) &&
-               write_through_scratch<Loops>(
-                   call, [&](const typed_operand<K>& result) { steps.write(result); });
-      }
+    if (Job::traits.reads_some && !work.starts_from_x &&
+        distinct_size(tensor->axes) > out.axes.size()) {
+      detour = scratch.ask(out.axes.size(), out.item_size);
+      break;
     }
-    if (!move_to_scratch<Loops>(op, *tensor, *++memory)) {
-      return false;
-    }
+    moved[count++] = tensor;
   }
-  if (!steps.reserve(op)) {
+  const auto allocate = [&] {
+    steps.ask(scratch);
+    return scratch.allocate(op);
+  };
+  if (!(count == 0 ? allocate() : move_aside<Loops>(moved, count, scratch, allocate)) ||
+      !steps.ready(op)) {
     return false;
   }
 
   // 5. Write. Nothing that a user passed can fail from here on.
+  typed_operand<K> aside;
+  if (Job::traits.reads_some && !detour.is_empty()) {
+    aside = out.with(dense(out.axes));
+    aside.data = detour.data();
+    target = &aside;
+  }
   if (copies_x) {
     Loops::copy(out, call.x);
   }
-  steps.write(target);
+  steps.write(*target);
+  if (target == &aside) {
+    Loops::copy(out, aside);
+  }
   return true;
 }
 
@@ -250,7 +239,7 @@ template <class Loops, class K, class Job>
   if (out_size < 0 && !check_no_self_overlap(call.op, call.out.axes)) {
     return false;
   }
-  using gate = typename Loops::template gate_for<Job>;
+  using gate = typename loop_of<Job>::gate;
   if constexpr (!std::is_void_v<gate>) {
     call.is_done = work.shape != nullptr && passes_gate<Loops, gate>(call, work, out_size);
   }

@@ -1,11 +1,12 @@
 #pragma once
 
-// What an op reads and writes. `K` is a device's list of kernel types, such as `cpu_kernels`. An
+// What an op reads and writes. `K` names a device's kernels, as `cpu_kernels` does. An
 // input carries the steps that only it needs, so a file compiles none that its calls cannot reach.
 
 #include <utility>
 
 #include "strew/core/float16.hpp"
+#include "strew/engine/keys.hpp"
 #include "strew/plan/broadcast.hpp"
 #include "strew/plan/operand.hpp"
 
@@ -21,7 +22,7 @@ struct used_elements;
 template <class K>
 struct conversion_steps {
   isize size; // of the result
-  typename K::copy (*copy)();
+  kernel_in<K, copy_slot> (*copy)();
 
   // What the source is, beside its size:
   float16_format format;
@@ -29,7 +30,7 @@ struct conversion_steps {
 
   // Only for integers that may not fit:
   bool (*check_fit)(const char* op, const typed_operand<K>& value, const used_elements<K>& used);
-  typename K::fit (*find_misfit)();
+  kernel_in<K, fit_slot> (*find_misfit)();
   bool (*refuse)(const char* op, const std::byte* element);
 };
 
@@ -46,7 +47,7 @@ struct typed_operand : operand {
     return conversion != nullptr ? conversion->size : item_size;
   }
 
-  STREW_INLINE typename K::copy reading_kernel() const {
+  STREW_INLINE kernel_in<K, copy_slot> reading_kernel() const {
     return conversion != nullptr ? conversion->copy() : copy;
   }
 
@@ -54,7 +55,7 @@ struct typed_operand : operand {
     return conversion != nullptr && conversion->check_fit != nullptr;
   }
 
-  typename K::copy copy;
+  kernel_in<K, copy_slot> copy;
   const conversion_steps<K>* conversion = nullptr;
   /// For a GPU: a scalar or a list of indices, which must travel in a kernel's arguments.
   bool is_on_host = false;

@@ -2,12 +2,46 @@
 
 // The shapes of the indexed ops.
 
-#include "strew/engine/descriptions.hpp"
+#include "strew/engine/index_rule.hpp"
+#include "strew/engine/input.hpp"
 #include "strew/plan/broadcast.hpp"
 
 #include <algorithm>
 
-namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
+namespace strew::inline STREW_RELEASE::detail {
+
+struct index_slot {};
+
+template <class Index>
+struct reads_indices : kernel_key<index_slot, usual_type<Index>> {};
+
+template <class K>
+struct index_input {
+  input<K>& tensor;
+  kernel_in<K, index_slot> read;
+  /// An element as the user wrote it, for a message.
+  integer (*as_given)(const std::byte* element);
+};
+
+enum class index_form {
+  slices,        // one index lists whole slices along `axis`
+  filled_slices, // the same, for a value of rank 0
+  along,         // one index has an entry for each element
+  leading,       // indices that broadcast together address the leading axes
+  windows,       // each row of the batch has the start of a window on `axis`
+  exact_windows, // the same, and nothing broadcasts
+};
+
+/// The indices of an op, as the user gave them.
+template <class K>
+struct indexing {
+  index_form form;
+  std::span<const index_input<K>> indices;
+  integer axis;
+  index_mode mode;
+};
+
+inline namespace STREW_BUILD {
 
 /// How an indexed op pairs elements of `x` with those of a listed tensor, the value or the result.
 /// Its shape is that of `x`, with the axes of the list in place of the indexed ones: rows (2, 3) of
@@ -265,4 +299,6 @@ template <class K>
   return is_valid && (reads || check_input(op, "value", *value, listed.shape, surplus_axes::drop));
 }
 
-} // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD
+} // namespace STREW_BUILD
+
+} // namespace strew::inline STREW_RELEASE::detail

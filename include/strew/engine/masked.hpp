@@ -1,13 +1,93 @@
 #pragma once
 
-// The masked ops.
+// masked_fill, masked_scatter and masked_select.
 
-#include "strew/core/index_result.hpp"
 #include "strew/engine/driver.hpp"
 
 namespace strew::inline STREW_RELEASE::detail {
 
+namespace no_adl {
+enum class value_count { at_least, exact };
+} // namespace no_adl
+
+/// How a mask pairs the elements that it selects with packed ones.
+enum class masked_move {
+  expand,   // the k-th selected element takes packed element k
+  compress, // packed element k takes the k-th selected element
+};
+
+struct blend_slot {};
+struct masked_slot {};
+
+template <std::size_t Size>
+struct blends : kernel_key<blend_slot, usual_size<Size>> {};
+
+template <std::size_t Size, masked_move Move>
+struct moves_masked : kernel_key<masked_slot, usual_size<Size>> {};
+
 inline namespace STREW_BUILD {
+
+/// Assigns `source`, broadcast, where `mask` is true.
+template <class K>
+struct blend_job : job<K, 2> {
+  static constexpr job_traits traits{.converts_source = true};
+
+  used_elements<K> used() const { return {*this->shape, &mask}; }
+
+  input<K>& mask;
+  input<K>& source;
+  kernel_in<K, blend_slot> kernel;
+};
+
+STREW_ANYWHERE constexpr bool is_enough(value_count rule, isize values, isize selected) {
+  return rule == value_count::exact ? values == selected : values >= selected;
+}
+
+[[nodiscard]] inline bool check_count(const char* op, value_count rule, const layout& mask,
+                                      const layout& packed, isize selected) {
+  return is_enough(rule, packed.size(), selected) ||
+         fail(error_kind::invalid_argument, op, "mask {} selects {} elements, but value {} has {}",
+              {mask.extents(), selected, packed.extents(), packed.size()});
+}
+
+/// Pairs the elements that `mask` selects of a tensor with the shape `masked` with packed ones.
+/// `source` is for `expand` the packed side, and for `compress` the tensor.
+template <class K>
+struct masked_job : job<K, 2> {
+  static constexpr job_traits traits{.converts_source = true, .reads_some = true};
+
+  used_elements<K> used() const {
+    return move == masked_move::expand ? used_elements<K>{source.axes, nullptr, this}
+                                       : used_elements<K>{masked, &mask};
+  }
+
+  /// Takes the number of elements that the mask selects.
+  [[nodiscard]] bool accept_count(const char* op, isize found) {
+    selected = found;
+    if (packed == nullptr) {
+      result = line_of(found);
+      this->shape = &result;
+      return true;
+    }
+    const bool is_right = check_count(op, rule, mask.axes, *packed, found);
+    if (is_right && move == masked_move::expand && rule == value_count::at_least &&
+        found < packed->size() / 2) {
+      keep_first(source.axes, found); // so that a surplus is neither checked nor moved aside
+    }
+    return is_right;
+  }
+
+  masked_move move;
+  const layout& masked;
+  input<K>& mask;
+  input<K>& source;
+  kernel_in<K, masked_slot> kernel;
+  /// The shape of the packed side, if that is fixed. The result of `compress` then ends in zeros.
+  const layout* packed = nullptr;
+  value_count rule = value_count::at_least;
+  isize selected = 0;
+  layout result = {};
+};
 
 template <class K>
 [[nodiscard]] STREW_NOINLINE bool grow_by_mask(const char* op, input<K>& x, input<K>& mask,
@@ -43,60 +123,49 @@ check_whole_rows(const char* op, const layout& mask, const layout& shape, const 
 
 } // namespace STREW_BUILD
 
-template <class K, class Loops>
-bool engine<K, Loops>::scatter_masked(op_call<K>& call, input<K>&& mask, input<K>&& value,
-                                      value_count rule, typename K::masked kernel) {
-  layout grown;
-  const layout* shape = masked_shape(call, mask, grown);
-  return shape != nullptr &&
-         (rule != value_count::exact || value.axes.rank < 2 ||
-          check_whole_rows(call.op, mask.axes, *shape, value.axes)) &&
-         drive<Loops>(call, masked_job<K>{{shape, true, mask, value},
-                                          masked_move::expand,
-                                          *shape,
-                                          mask,
-                                          value,
-                                          kernel,
-                                          &value.axes,
-                                          rule});
-}
+struct scatters_masked {
+  template <class Loops, class K = typename Loops::kernels>
+  static bool run(op_call<K>& call, input<K>&& mask, input<K>&& value, value_count rule,
+                  kernel_in<K, masked_slot> kernel) {
+    layout grown;
+    const layout* shape = masked_shape(call, mask, grown);
+    return shape != nullptr &&
+           (rule != value_count::exact || value.axes.rank < 2 ||
+            check_whole_rows(call.op, mask.axes, *shape, value.axes)) &&
+           drive<Loops>(call, masked_job<K>{{shape, true, mask, value},
+                                            masked_move::expand,
+                                            *shape,
+                                            mask,
+                                            value,
+                                            kernel,
+                                            &value.axes,
+                                            rule});
+  }
+};
 
-template <class K, class Loops>
-bool engine<K, Loops>::fill_masked(op_call<K>& call, input<K>&& mask, input<K>&& value,
-                                   typename K::blend kernel) {
-  layout grown;
-  const layout* shape = masked_shape(call, mask, grown);
-  return shape != nullptr && check_input(call.op, "value", value, *shape, surplus_axes::drop) &&
-         drive<Loops>(call, blend_job<K>{{shape, true, mask, value}, mask, value, kernel});
-}
+struct fills_masked {
+  template <class Loops, class K = typename Loops::kernels>
+  static bool run(op_call<K>& call, input<K>&& mask, input<K>&& value,
+                  kernel_in<K, blend_slot> kernel) {
+    layout grown;
+    const layout* shape = masked_shape(call, mask, grown);
+    return shape != nullptr && check_input(call.op, "value", value, *shape, surplus_axes::drop) &&
+           drive<Loops>(call, blend_job<K>{{shape, true, mask, value}, mask, value, kernel});
+  }
+};
 
-template <class K, class Loops>
-bool engine<K, Loops>::select_masked(op_call<K>& call, input<K>&& mask, typename K::masked kernel) {
-  layout grown;
-  const layout* shape = masked_shape(call, mask, grown);
-  return shape != nullptr && drive<Loops>(call, masked_job<K>{{nullptr, false, mask, call.x},
-                                                              masked_move::compress,
-                                                              *shape,
-                                                              mask,
-                                                              call.x,
-                                                              kernel});
-}
-
-template <class K, class Loops>
-bool engine<K, Loops>::list_nonzero(op_call<K>& call, std::uint64_t greatest,
-                                    typename K::nonzero kernel) {
-  return std::ranges::all_of(
-             call.x.axes.extents(),
-             [&](isize length) { return check_holds_indices(call.op, greatest, length); }) &&
-         drive<Loops>(call, nonzero_job<K>{{nullptr, false, call.x}, call.x, kernel});
-}
-
-template <class K, class Loops>
-isize engine<K, Loops>::count_nonzero(const char* op, input<K>&& x) {
-  typed_operand<K> nothing{{nullptr, size_of<isize>, line_of(0)}, {}};
-  op_call<K> call{op, x, nothing};
-  nonzero_job<K> work{{&nothing.axes, false, x}, x, {}};
-  return drive<Loops>(call, work) ? work.selected : 0;
-}
+struct selects_masked {
+  template <class Loops, class K = typename Loops::kernels>
+  static bool run(op_call<K>& call, input<K>&& mask, kernel_in<K, masked_slot> kernel) {
+    layout grown;
+    const layout* shape = masked_shape(call, mask, grown);
+    return shape != nullptr && drive<Loops>(call, masked_job<K>{{nullptr, false, mask, call.x},
+                                                                masked_move::compress,
+                                                                *shape,
+                                                                mask,
+                                                                call.x,
+                                                                kernel});
+  }
+};
 
 } // namespace strew::inline STREW_RELEASE::detail

@@ -3,10 +3,27 @@
 // slice_scatter, select_scatter, diagonal_scatter and copy_ are all "assign `value` to a part of
 // the result".
 
+#include "strew/core/slicing.hpp"
 #include "strew/engine/driver.hpp"
 
 namespace strew::inline STREW_RELEASE::detail {
+/// The part of a tensor that is all of it.
+struct whole_tensor {};
+
 inline namespace STREW_BUILD {
+
+/// Assigns `source`, broadcast, to a part of the result. The loop gets that part as its `out`.
+template <class K>
+struct copy_job : job<K, 1> {
+  static constexpr job_traits traits{.converts_source = true, .writes_part = true};
+
+  used_elements<K> used() const { return {part.axes}; }
+
+  input<K>& source;
+  typed_operand<K>& part;
+  /// The elements from the result's first to the part's.
+  isize origin;
+};
 
 /// For a range of `x` that came out empty: fails if it was not written so, and `value` has data for
 /// it.
@@ -115,34 +132,13 @@ bool assign_part(op_call<K>& call, const char* name, input<K>& value, const Part
 
 } // namespace STREW_BUILD
 
-template <class K, class Loops>
-bool engine<K, Loops>::scatter_part(op_call<K>& call, const char* name, input<K>&& value,
-                                    const slice_spec& where) {
-  return assign_part<Loops>(call, name, value, where, value.axes);
-}
-
-template <class K, class Loops>
-bool engine<K, Loops>::scatter_part(op_call<K>& call, const char* name, input<K>&& value,
-                                    const slice_lists& where) {
-  return assign_part<Loops>(call, name, value, where, value.axes);
-}
-
-template <class K, class Loops>
-bool engine<K, Loops>::scatter_part(op_call<K>& call, const char* name, input<K>&& value,
-                                    const index_spec& where) {
-  return assign_part<Loops>(call, name, value, where, value.axes);
-}
-
-template <class K, class Loops>
-bool engine<K, Loops>::scatter_part(op_call<K>& call, const char* name, input<K>&& value,
-                                    const diagonal_spec& where) {
-  return assign_part<Loops>(call, name, value, where, value.axes);
-}
-
-template <class K, class Loops>
-bool engine<K, Loops>::scatter_part(op_call<K>& call, const char* name, input<K>&& value,
-                                    const whole_tensor& where) {
-  return assign_part<Loops>(call, name, value, where, value.axes);
-}
+/// Messages call the value `name`.
+template <class Part>
+struct scatters_part {
+  template <class Loops, class K = typename Loops::kernels>
+  static bool run(op_call<K>& call, const char* name, input<K>&& value, const Part& where) {
+    return assign_part<Loops>(call, name, value, where, value.axes);
+  }
+};
 
 } // namespace strew::inline STREW_RELEASE::detail

@@ -7,6 +7,7 @@
 // during the write. Otherwise all of them are stored first.
 
 #include "strew/arguments/inputs.hpp"
+#include "strew/cpu/loops/expression_loop.hpp"
 #include "strew/interop/xtensor.hpp"
 #include "strew/platform/cpu_features.hpp"
 
@@ -321,8 +322,8 @@ private:
 
   bool evaluate_runs(const fusion_offer* offer) {
     const isize size = axes.size();
-    const bool fuses =
-        tree::is_fusable && size != 0 && offer != nullptr && cpu::engine::may_fuse(leaves_, *offer);
+    const bool fuses = tree::is_fusable && size != 0 && offer != nullptr &&
+                       cpu::engine(may_fuse())(std::span(leaves_), *offer);
     if (!fuses && !memory_.allocate(op_, size, item_size)) {
       return false;
     }
@@ -330,7 +331,7 @@ private:
     if (size == 0 || (tree::may_lack_memory && !tree::store(op_, expression_, leaves_, stored_))) {
       return size == 0;
     }
-    cpu::engine::order_leaves(axes, leaves_);
+    cpu::engine(orders_leaves())(axes, std::span(leaves_));
     uses_avx2_ = cpu::uses_avx2();
     if (fuses) {
       produce = compute;
@@ -349,8 +350,8 @@ private:
     const auto& held = static_cast<const expression_input&>(self);
     const auto function =
         held.uses_avx2_ ? compute_runs_on_avx2<tree, X, Use> : compute_runs_anywhere<tree, X, Use>;
-    cpu::engine::compute(
-        held.leaves_,
+    cpu::engine(computes_leaves())(
+        std::span(held.leaves_),
         [&](std::byte* values, const leaf_runs& leaves, isize length) {
           function(held.expression_, use, values, leaves, length);
         },

@@ -2,7 +2,8 @@
 
 #include "strew/arguments/forms.hpp"
 #include "strew/arguments/usage.hpp"
-#include "strew/core/index_result.hpp"
+#include "strew/cpu/kernels/top_k.hpp"
+#include "strew/cpu/loops/line_loop.hpp"
 
 namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 
@@ -10,10 +11,10 @@ template <class X, class Form>
 auto argtopk(Form& call, integer k, integer axis, first_taken first) {
   using T = element_of<const X>;
   if constexpr (real_type<T> && sizeof(T) <= 8) {
-    device_in<Form>::engine::select_top(
+    device_in<Form>::engine(lists_top_k())(
         call, k, axis, ranking_of<signed_canonical<T>>(first == first_taken::least),
         greatest_index<element_in<Form>>(),
-        device_in<Form>::kernel(selects<sizeof(T), ranked_kind<T>>()));
+        device_in<Form>::kernel(ranks<sizeof(T), ranked_kind<T>>()));
   } else {
     static_assert(never<X>, "strew: argtopk takes bool, integers or real floats of up to 64 bits");
   }

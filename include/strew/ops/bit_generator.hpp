@@ -1,6 +1,7 @@
 #pragma once
 
 #include "strew/cpu/device.hpp"
+#include "strew/cpu/kernels/permutation.hpp"
 
 namespace strew::inline STREW_RELEASE {
 

@@ -2,6 +2,7 @@
 
 #include "strew/arguments/forms.hpp"
 #include "strew/arguments/usage.hpp"
+#include "strew/cpu/loops/blend_loop.hpp"
 
 namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 
@@ -13,8 +14,9 @@ auto masked_fill(Form&& call, const M& mask, const V& value) {
   if constexpr (scalar_for<V, T> && requires { flags.template allow_filling<sizeof(T)>(); }) {
     flags.template allow_filling<sizeof(T)>();
   }
-  Device::engine::fill_masked(call, std::move(flags), detail::as_value<Device, T>(call.op, value),
-                              kernel_for_value<Device, T, V>(blends<sizeof(T)>()));
+  Device::engine(fills_masked())(call, std::move(flags),
+                                 detail::as_value<Device, T>(call.op, value),
+                                 kernel_for_value<Device, T, V>(blends<sizeof(T)>()));
   return call.result();
 }
 

@@ -2,6 +2,7 @@
 
 #include "strew/arguments/forms.hpp"
 #include "strew/arguments/usage.hpp"
+#include "strew/cpu/loops/masked_loop.hpp"
 
 namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 
@@ -9,7 +10,7 @@ template <class Form, class M, class V>
 auto masked_scatter(Form&& call, const M& mask, const V& value, value_count rule) {
   using T = element_in<Form>;
   using Device = device_in<Form>;
-  Device::engine::scatter_masked(
+  Device::engine(scatters_masked())(
       call, detail::as_mask<Device>(call.op, mask), detail::as_tensor_of<Device, T>(call.op, value),
       rule, kernel_for_value<Device, T, V>(moves_masked<sizeof(T), masked_move::expand>()));
   return call.result();

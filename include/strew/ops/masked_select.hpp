@@ -2,13 +2,14 @@
 
 #include "strew/arguments/forms.hpp"
 #include "strew/arguments/usage.hpp"
+#include "strew/cpu/loops/masked_loop.hpp"
 
 namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 
 template <class Form, class M>
 auto masked_select(Form&& call, const M& mask) {
   using Device = device_in<Form>;
-  Device::engine::select_masked(
+  Device::engine(selects_masked())(
       call, detail::as_mask<Device>(call.op, mask),
       kernel_for_reading<Form>(moves_masked<sizeof(element_in<Form>), masked_move::compress>()));
   return call.result();

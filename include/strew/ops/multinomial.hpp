@@ -2,7 +2,8 @@
 
 #include "strew/arguments/parameters.hpp"
 #include "strew/arguments/usage.hpp"
-#include "strew/core/index_result.hpp"
+#include "strew/cpu/kernels/categories.hpp"
+#include "strew/cpu/loops/line_loop.hpp"
 
 namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 
@@ -15,13 +16,11 @@ auto multinomial(Form&& call, const W& weights, integer count, bool replacement,
     auto held =
         detail::as_parameter<Device, real_of<weighed_as<Weight>>>(call.op, "weights", weights);
     const parameter<typename Device::kernels> erased = held;
-    draw_spec<typename Device::kernels> draws{rules,   &erased, nullptr, 0,
-                                              nullptr, nullptr, nullptr};
-    detail::draw_with<Device, draws_categories<canonical<Weight>>>(
-        gen, draws, [&](const auto& kernels) {
-          return Device::engine::draw_categories(call, draws, count, replacement,
-                                                 greatest_index<element_in<Form>>(), kernels);
-        });
+    draw_spec<typename Device::kernels> draws{.rules = rules, .parameters = &erased};
+    detail::draw_with<Device, weighs<canonical<Weight>>>(gen, draws, [&](const auto& kernels) {
+      return Device::engine(draws_categories())(call, draws, count, replacement,
+                                                greatest_index<element_in<Form>>(), kernels);
+    });
   } else {
     static_assert(never<W>, "strew: weights must be half, bfloat16, float, double or integers; "
                             "convert them first, as with xt::cast");

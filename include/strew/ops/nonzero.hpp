@@ -2,7 +2,7 @@
 
 #include "strew/arguments/forms.hpp"
 #include "strew/arguments/usage.hpp"
-#include "strew/core/index_result.hpp"
+#include "strew/cpu/loops/nonzero_loop.hpp"
 
 namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 
@@ -21,8 +21,8 @@ auto as_nonzero(const char* op, const X& x) {
 template <class Form>
 auto nonzero(Form&& call) {
   using Device = device_in<Form>;
-  Device::engine::list_nonzero(call, greatest_index<element_in<Form>>(),
-                               Device::kernel(lists_nonzero()));
+  Device::engine(lists_nonzero())(call, greatest_index<element_in<Form>>(),
+                                  Device::kernel(finds_nonzero()));
   return call.result();
 }
 
@@ -60,8 +60,8 @@ auto nonzero(const detail::into_target<Out>& out, const X& x) {
 template <detail::tensor_like X>
 [[nodiscard]] std::int64_t count_nonzero(const X& x) {
   using Device = detail::device_of<const X>;
-  return Device::engine::count_nonzero("count_nonzero",
-                                       detail::as_nonzero<Device>("count_nonzero", x));
+  return Device::engine(detail::counts_nonzero())("count_nonzero",
+                                                  detail::as_nonzero<Device>("count_nonzero", x));
 }
 
 STREW_USAGE(nonzero, "([into(out),] x), with a tensor")

@@ -22,7 +22,7 @@ void draw_integers(op_call<typename Device::kernels>& call, G& gen, std::uint64_
 template <class B>
 concept bound_like = integer_like<B> || tensor_like<const B>;
 
-using interval_law = scalar::law<distribution::randint_between>;
+using interval_law = one_lane::law<distribution::randint_between>;
 
 template <class T, class Device, class L, class H, class G>
 void draw_between_scalars(op_call<typename Device::kernels>& call, L low, H high, G& gen) {

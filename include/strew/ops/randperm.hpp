@@ -2,6 +2,7 @@
 
 #include "strew/arguments/counts.hpp"
 #include "strew/arguments/usage.hpp"
+#include "strew/cpu/loops/permutation_loop.hpp"
 
 namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 
@@ -14,7 +15,7 @@ auto randperm(Form&& call, G& gen) {
   } else if constexpr (real_type<T> && sizeof(T) <= 8) {
     draw_spec<cpu_kernels> draws{};
     detail::draw_with<cpu, permutes<canonical<T>>>(gen, draws, [&](auto kernel) {
-      return cpu::engine::draw_permutation(call, draws, counts_up_to<T>(), kernel);
+      return cpu::engine(draws_permutation())(call, draws, counts_up_to<T>(), kernel);
     });
   } else {
     static_assert(never<T>, "strew: randperm writes integers or floats of up to 64 bits");

@@ -38,8 +38,8 @@ struct allowed_values {
   template <class Word>
   STREW_ANYWHERE bool contain_bits(Word bits) const {
     const auto first = static_cast<Word>(least);
-    return scalar::steps_between<Word>(first, bits) <=
-           scalar::steps_between<Word>(first, static_cast<Word>(greatest));
+    return one_lane::steps_between<Word>(first, bits) <=
+           one_lane::steps_between<Word>(first, static_cast<Word>(greatest));
   }
 
   isize real_size;

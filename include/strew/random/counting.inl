@@ -120,9 +120,8 @@ struct counting_law { // NOLINT(bugprone-crtp-constructor-accessibility): no law
   }
 
   template <class Real>
-  using standard = standard_from_word<counting_law, Real, First, First>;
-  template <class Real>
-  using second_standard = standard_from_word<counting_law, Real, Second, Second>;
+  using draws = standards<standard_from_word<counting_law, Real, First, First>,
+                          standard_from_word<counting_law, Real, Second, Second>>;
 
   template <class T, class Real, class... Parameters>
   STREW_INLINE STREW_ANYWHERE static attempt<Real>

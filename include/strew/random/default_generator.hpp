@@ -29,7 +29,7 @@ inline namespace STREW_BUILD {
 /// The start of the stream that this key leads to.
 STREW_NOINLINE inline stream_point derived(const stream_point& from, domain use,
                                            std::uint64_t key) {
-  const auto words = scalar::philox_source(from.seed, from.stream).words_of(use, key);
+  const auto words = one_lane::philox_source(from.seed, from.stream).words_of(use, key);
   return {std::uint64_t{words.c1} << 32 | words.c0, words.c2, 0};
 }
 

@@ -17,7 +17,8 @@ enum class distribution {
   dropout,
   poisson,
   binomial,
-  gamma
+  gamma,
+  end, // of this list
 };
 
 /// The values that a parameter may have, taken alone.

@@ -9,18 +9,18 @@
 
 /// A distribution. All have `parameters`: their names and allowed values. Most then have:
 ///
-///     standard   the source of one standard value for each element;
-///     sample     an element of type T from that value and its parameters.
+///     draws      the sources of its standard values, one of each for an element;
+///     sample     an element of type T from those values and its parameters.
 ///
 /// and may have:
 ///
-///     second_standard   the source of another value, which `sample` takes after the first;
 ///     prepare    makes, from parameters in `exact_type`, the `prepared` numbers that `sample` gets
 ///                in their place, and returns where they go together; `refuse` says what was wrong;
 ///     retry      another try from two random words, if `sample` returns an `attempt`;
 ///     store      how a sample becomes an integer.
 ///
-/// The others flip Bernoulli's coin. See dropout.inl.
+/// The others flip Bernoulli's coin, as dropout.inl does, or only prepare the parameters of a
+/// `delegate`, as randint_between.inl does.
 template <distribution>
 struct law;
 
@@ -37,20 +37,20 @@ struct law;
 #include "strew/random/laws/truncated_normal.inl"
 #include "strew/random/laws/uniform.inl"
 
-template <distribution Law>
-inline constexpr bool has_second_standard =
-    requires { law<Law>::template second_standard<double>::use; };
-
-/// What a law makes of these standard values. Any second ones lie `apart` elements further on.
-template <distribution Law, class T, class Real, class... Parameters>
-STREW_INLINE STREW_ANYWHERE auto first_try(const Real* standards, [[maybe_unused]] isize apart,
+template <distribution Law, class T, class Real, isize... Number, class... Parameters>
+STREW_INLINE STREW_ANYWHERE auto sample_of(std::integer_sequence<isize, Number...> /*all*/,
+                                           const Real* values, isize apart,
                                            Parameters... parameters) {
-  if constexpr (has_second_standard<Law>) {
-    return law<Law>::template sample<T, Real>(load<Real>(standards), load<Real>(standards + apart),
-                                              parameters...);
-  } else {
-    return law<Law>::template sample<T, Real>(load<Real>(standards), parameters...);
-  }
+  return law<Law>::template sample<T, Real>(load<Real>(values + Number * apart)..., parameters...);
+}
+
+/// What a law makes of its standard values, which lie `apart` elements from each other.
+template <distribution Law, class T, class Real, class... Parameters>
+STREW_INLINE STREW_ANYWHERE auto first_try(const Real* values, isize apart,
+                                           Parameters... parameters) {
+  return sample_of<Law, T>(
+      std::make_integer_sequence<isize, law<Law>::template draws<Real>::count>(), values, apart,
+      parameters...);
 }
 
 /// Stores what `sample` or `retry` gave as elements of type `T`.

@@ -1,6 +1,6 @@
 #pragma once
 
-// The distributions for one lane, in `scalar`. A vector backend includes formulas.inl once more.
+// The distributions for one lane. A vector backend includes formulas.inl once more.
 
 #include "strew/core/one_lane.hpp"
 #include "strew/core/scalar.hpp"
@@ -25,9 +25,9 @@ STREW_ANYWHERE double nearest_value(double value) {
 
 } // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD
 
-namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD::scalar {
+namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD::one_lane {
 #include "strew/random/formulas.inl"
-} // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD::scalar
+} // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD::one_lane
 
 namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 
@@ -39,13 +39,18 @@ template <distribution Law>
 concept flips_coin = Law == distribution::bernoulli || Law == distribution::dropout;
 
 template <distribution Law>
-concept prepares = requires { scalar::law<Law>::prepared; };
+concept prepares = requires { one_lane::law<Law>::prepared; };
+
+/// Such a law prepares its delegate's parameters for 32-bit words, and last a number that is 0
+/// where those serve. For the other elements, its `widen` makes them for 64-bit words.
+template <distribution Law>
+concept delegates = requires { one_lane::law<Law>::delegate; };
 
 template <distribution Law>
-concept rejects = requires { scalar::law<Law>::may_reject; };
+concept rejects = requires { one_lane::law<Law>::may_reject; };
 
 template <distribution Law>
-concept draws_counts = requires { scalar::law<Law>::counts; };
+concept draws_counts = requires { one_lane::law<Law>::counts; };
 
 /// The type that a law prepares its parameters in, for this working type. It has 8 bytes.
 template <class Real>
@@ -61,7 +66,7 @@ using prepared_for = std::conditional_t<float16_type<T>, T, Real>;
 
 template <distribution Law>
 inline constexpr std::size_t given_count =
-    sizeof scalar::law<Law>::parameters / sizeof(parameter_rule);
+    sizeof one_lane::law<Law>::parameters / sizeof(parameter_rule);
 
 /// How many parameters `sample` takes.
 template <distribution Law>
@@ -69,13 +74,13 @@ inline constexpr std::size_t prepared_count = given_count<Law>;
 
 template <distribution Law>
   requires prepares<Law>
-inline constexpr std::size_t prepared_count<Law> = scalar::law<Law>::prepared;
+inline constexpr std::size_t prepared_count<Law> = one_lane::law<Law>::prepared;
 
 /// Prepares one element's parameters, and returns whether they go together.
 template <distribution Law, class T>
 STREW_NOINLINE STREW_ANYWHERE bool prepare_one(const exact_type<T>* given, widened_type<T>* made) {
   exact_type<T> exact[prepared_count<Law>];
-  const bool go_together = scalar::law<Law>::template prepare<T>(given, exact);
+  const bool go_together = one_lane::law<Law>::template prepare<T>(given, exact);
   STREW_UNROLL(11)
   for (std::size_t k = 0; k < prepared_count<Law>; ++k) {
     made[k] = ieee::convert<widened_type<T>>(exact[k]);

@@ -96,13 +96,13 @@ public:
     }
   }
 
-  STREW_INLINE STREW_ANYWHERE scalar::philox_lanes words_of(domain use,
-                                                            std::uint64_t counter) const {
+  STREW_INLINE STREW_ANYWHERE one_lane::philox_lanes words_of(domain use,
+                                                              std::uint64_t counter) const {
     return words_of({static_cast<std::uint32_t>(counter), static_cast<std::uint32_t>(counter >> 32),
                      stream_, static_cast<std::uint32_t>(use)});
   }
 
-  STREW_INLINE STREW_ANYWHERE scalar::philox_lanes words_of(scalar::philox_lanes one) const {
+  STREW_INLINE STREW_ANYWHERE one_lane::philox_lanes words_of(one_lane::philox_lanes one) const {
     STREW_UNROLL(full_unroll)
     for (const auto& key : keys_) {
       one.round(key[0], key[1]);
@@ -112,7 +112,7 @@ public:
 
   /// Words 1 and 0 of one counter, for the rare element that needs more bits.
   STREW_NOINLINE STREW_ANYWHERE std::uint64_t extra(domain use, std::uint64_t counter) const {
-    const scalar::philox_lanes one = words_of(use, counter);
+    const one_lane::philox_lanes one = words_of(use, counter);
     return std::uint64_t{one.c1} << 32 | one.c0;
   }
 

@@ -93,6 +93,13 @@ struct standard_from_word {
   }
 };
 
+/// The standard values that a law draws for each element. Retries take their domain from the first.
+template <class First, class... Rest>
+struct standards {
+  static constexpr domain use = First::use;
+  static constexpr isize count = 1 + sizeof...(Rest);
+};
+
 /// What a law that rejects makes of one try. `value` stands if the last retry is rejected too.
 template <class Real>
 struct attempt {

@@ -1,7 +1,7 @@
 // Draws from any law that has standard values, a window at a time: random words, standard values,
 // then samples.
 
-/// From a window's standard values to its second ones.
+/// From a window's standard values of one draw to those of the next.
 template <class Real>
 inline constexpr isize standards_apart =
     word_window<per_group<Real>>::capacity + 64 / size_of<Real>;
@@ -20,11 +20,20 @@ STREW_INLINE void fill_standards(const Source& source, const sample_batch& batch
   store(values + part.skip + part.count, vec<Real>{}); // what the last vector reads past the end
 }
 
+template <bool Scattered, class Source, class Real, class... Standard>
+STREW_INLINE void fill_draws(standards<Standard...> /*all*/, const Source& source,
+                             const sample_batch& batch, const word_window<per_group<Real>>& part,
+                             Real* values) {
+  ((fill_standards<Standard, Scattered>(source, batch, part, values),
+    values += standards_apart<Real>),
+   ...);
+}
+
 /// `rejected` gets a byte for each element, if the law rejects.
 template <distribution Law, class T, class Real, class... Vectors>
 STREW_INLINE void draw_vector(std::byte* out, [[maybe_unused]] std::uint8_t* rejected,
-                              const Real* standards, isize at, Vectors... parameters) {
-  const auto drawn = first_try<Law, T>(standards + at, standards_apart<Real>, parameters...);
+                              const Real* inputs, isize at, Vectors... parameters) {
+  const auto drawn = first_try<Law, T>(inputs + at, standards_apart<Real>, parameters...);
   if constexpr (rejects<Law>) {
     store_drawn<Law, T>(out + at * size_of<T>, drawn.value, parameters...);
     store_narrowed<std::uint8_t>(rejected + at, drawn.rejected);
@@ -34,23 +43,23 @@ STREW_INLINE void draw_vector(std::byte* out, [[maybe_unused]] std::uint8_t* rej
 }
 
 template <distribution Law, class T, class Real, class... Vectors>
-STREW_INLINE void draw_with_constants(std::byte* out, std::uint8_t* rejected, const Real* standards,
+STREW_INLINE void draw_with_constants(std::byte* out, std::uint8_t* rejected, const Real* inputs,
                                       isize count, Vectors... parameters) {
   for (isize i = 0; i < count; i += lanes<Real>) {
-    draw_vector<Law, T>(out, rejected, standards, i, parameters...);
+    draw_vector<Law, T>(out, rejected, inputs, i, parameters...);
   }
 }
 
 /// `count` is a multiple of the lanes.
 template <distribution Law, class T, class Real>
-STREW_NOINLINE void draw_vectors(std::byte* out, std::uint8_t* rejected, const Real* standards,
+STREW_NOINLINE void draw_vectors(std::byte* out, std::uint8_t* rejected, const Real* inputs,
                                  isize count, std::same_as<parameter_span> auto... parameters) {
   if (is_vector && (parameters.step | ...) == 0) { // scalars stay in their registers
-    draw_with_constants<Law, T>(out, rejected, standards, count, load<Real>(parameters.data)...);
+    draw_with_constants<Law, T>(out, rejected, inputs, count, load<Real>(parameters.data)...);
     return;
   }
   for (isize i = 0; i < count; i += lanes<Real>) {
-    draw_vector<Law, T>(out, rejected, standards, i, load<Real>(parameters.from(i).data)...);
+    draw_vector<Law, T>(out, rejected, inputs, i, load<Real>(parameters.from(i).data)...);
   }
 }
 
@@ -59,32 +68,27 @@ template <distribution Law, class T, class Real, bool Scattered, class Source,
 STREW_INLINE void draw_windows(const sample_batch& batch, std::index_sequence<Number...> /*all*/) {
   const parameter_span* parameters = batch.parameters;
   using window = word_window<per_group<Real>>;
+  using draws = typename law<Law>::template draws<Real>;
   const Source source(batch.start.seed, batch.start.stream);
-  alignas(64) Real values[(has_second_standard<Law> ? 2 : 1) * standards_apart<Real>];
+  alignas(64) Real values[draws::count * standards_apart<Real>];
   alignas(64) std::uint8_t flags[rejects<Law> ? most_retried<Law> + mask_word : 1];
 
   for (isize done = 0, settled = 0; done < batch.count;) {
     const window part(Scattered ? 0 : batch.start.position + static_cast<std::uint64_t>(done),
                       batch.count - done);
-    fill_standards<typename law<Law>::template standard<Real>, Scattered>(source, batch, part,
-                                                                          values);
-    if constexpr (has_second_standard<Law>) {
-      fill_standards<typename law<Law>::template second_standard<Real>, Scattered>(
-          source, batch, part, values + standards_apart<Real>);
-    }
-
-    const Real* standards = values + part.skip;
+    fill_draws<Scattered>(draws(), source, batch, part, values);
+    const Real* inputs = values + part.skip;
     std::byte* out = batch.out + done * size_of<T>;
     std::uint8_t* rejected = flags + (rejects<Law> ? done - settled : 0);
     const isize whole = part.count / lanes<Real> * lanes<Real>;
     if (whole > 0) {
-      draw_vectors<Law, T>(out, rejected, standards, whole, parameters[Number].from(done)...);
+      draw_vectors<Law, T>(out, rejected, inputs, whole, parameters[Number].from(done)...);
     }
     if (const isize left = part.count - whole; is_vector && left > 0) {
       Real padded[sizeof...(Number)][lanes<Real>];
       std::byte last[lanes<Real> * sizeof(T)];
       draw_vectors<Law, T>(
-          last, rejected + (rejects<Law> ? whole : 0), standards + whole, lanes<Real>,
+          last, rejected + (rejects<Law> ? whole : 0), inputs + whole, lanes<Real>,
           padded_to_vector(parameters[Number].from(done + whole), left, padded[Number])...);
       std::memcpy(out + whole * size_of<T>, last, static_cast<std::size_t>(left * size_of<T>));
     }

@@ -17,7 +17,7 @@ void draw_counts(const sample_batch& batch) {
       store_drawn<Law, T>(out + at * size_of<T>, load<Real>(counts + at));
     }
     for (; at < part.count; ++at) {
-      scalar::store_drawn<Law, T>(out + at * size_of<T>, counts[at]);
+      one_lane::store_drawn<Law, T>(out + at * size_of<T>, counts[at]);
     }
   }
 }

@@ -1,6 +1,6 @@
 // Kernels that go through a list of positions.
 
-/// A `cpu_kernels::index`. The top bit of `signs` is set once a position is below 0 or above the
+/// A `index_kernel`. The top bit of `signs` is set once a position is below 0 or above the
 /// last.
 template <class Index>
 bool read_positions(const std::byte* indices, isize step, isize count, isize wrap, isize greatest,

@@ -2,7 +2,7 @@
 
 /// One bit for each of the next 64 mask bytes, of which only `left` may exist.
 STREW_INLINE std::uint64_t mask_bits(const std::byte* mask, isize left) {
-  return left >= mask_word ? nonzero_bits(mask) : scalar::nonzero_bits(mask, left);
+  return left >= mask_word ? nonzero_bits(mask) : one_lane::nonzero_bits(mask, left);
 }
 
 inline isize count_mask(const std::byte* mask, isize length) {
@@ -10,7 +10,7 @@ inline isize count_mask(const std::byte* mask, isize length) {
   for (; length >= mask_word; length -= mask_word, mask += mask_word) {
     count += std::popcount(nonzero_bits(mask));
   }
-  return length == 0 ? count : count + std::popcount(scalar::nonzero_bits(mask, length));
+  return length == 0 ? count : count + std::popcount(one_lane::nonzero_bits(mask, length));
 }
 
 /// Calls `visit(first, length)` for each run of true bytes.
@@ -31,41 +31,6 @@ inline void visit_runs(const std::byte* mask, isize length,
   if (first >= 0) {
     visit(first, length - first);
   }
-}
-
-/// Writes `first` + i for each true byte i, and returns how many. It may touch 8 more.
-template <class Position = isize>
-isize list_true(const std::byte* mask, isize length, isize first, Position* positions) {
-  static constexpr auto places = [] {
-    std::array<std::array<std::uint8_t, 8>, 256> table{};
-    for (unsigned pattern = 0; pattern < 256; ++pattern) {
-      for (unsigned bits = pattern, rank = 0; bits != 0; bits &= bits - 1) {
-        table[pattern][rank++] = static_cast<std::uint8_t>(std::countr_zero(bits));
-      }
-    }
-    return table;
-  }();
-  Position* next = positions;
-  for (isize at = 0; at < length; at += mask_word) {
-    std::uint64_t bits = mask_bits(mask + at, length - at);
-    if (is_vector && std::popcount(bits) > 6) {
-      vec<std::uint64_t> start = splat(static_cast<std::uint64_t>(first + at));
-      STREW_UNROLL(8)
-      for (int byte = 0; byte < 8; ++byte, bits >>= 8, start += 8) {
-        STREW_UNROLL(4)
-        for (isize lane = 0; lane < 8; lane += lanes<std::uint64_t>) {
-          store(next + lane,
-                load_widened<std::uint64_t, std::uint8_t>(places[bits & 255].data() + lane) +
-                    start);
-        }
-        next += std::popcount(bits & 255);
-      }
-    }
-    for (; bits != 0; bits &= bits - 1) {
-      *next++ = first + at + std::countr_zero(bits);
-    }
-  }
-  return next - positions;
 }
 
 /// For each pattern of mask bits, the `order` that makes one lookup carry out the move.

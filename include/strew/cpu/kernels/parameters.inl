@@ -71,7 +71,7 @@ bool all_between(const std::byte* values, isize count, std::uint64_t least,
                  std::uint64_t greatest) {
   using word = bits_of<Real>;
   if (is_vector && count < lanes<Real>) {
-    return scalar::all_between<Real>(values, count, least, greatest);
+    return one_lane::all_between<Real>(values, count, least, greatest);
   }
   const vec<word> first = splat(static_cast<word>(least));
   const vec<word> width = steps_between<word>(first, splat(static_cast<word>(greatest)));

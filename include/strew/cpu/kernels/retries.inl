@@ -48,8 +48,8 @@ STREW_NOINLINE void retry_rejected(const sample_batch& batch, isize first, isize
       const isize part = std::min(most_scattered, count - done);
       const std::uint16_t* elements = waiting + done;
       alignas(64) std::uint32_t words[4 * most_scattered];
-      fill_counters(source, retry_domain(law<Law>::template standard<Real>::use, retry), part,
-                    words, [&](isize i) {
+      fill_counters(source, retry_domain(law<Law>::template draws<Real>::use, retry), part, words,
+                    [&](isize i) {
                       return batch.scattered != nullptr
                                  ? batch.scattered[elements[i]]
                                  : batch.start.position +

@@ -2,8 +2,8 @@
 
 // The kernels that draw contiguous samples. The formulas are those of random/.
 
-#include "strew/cpu/kernels/batch_part.hpp"
-#include "strew/cpu/kernels/moves.hpp"
+#include "strew/cpu/kernels/copies.hpp"
+#include "strew/cpu/kernels/wide_words.hpp"
 #include "strew/random/laws.hpp"
 
 namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
@@ -34,10 +34,10 @@ struct word_window {
 
 } // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD
 
-// The scalar backend has the formulas from laws.hpp.
-namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD::scalar {
+// The backend of one lane has the formulas from laws.hpp.
+namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD::one_lane {
 #include "strew/cpu/kernels/sampler_parts.inl"
-} // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD::scalar
+} // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD::one_lane
 
 // NOLINTBEGIN(readability-duplicate-include)
 #ifdef STREW_SIMD_BEGIN
@@ -56,3 +56,46 @@ STREW_WIDE_BEGIN
 STREW_SIMD_END
 #endif
 // NOLINTEND(readability-duplicate-include)
+
+namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
+
+template <class Real>
+auto choose_kernel(checks_range<Real> /*key*/) {
+  return STREW_WIDE_KERNEL(all_between<Real>);
+}
+
+template <distribution Law, class T>
+joint_kernels choose_kernel(checks_together<Law, T> /*key*/) {
+  return {STREW_KERNEL(prepare_elements<Law, T>), choose_kernel(copies<sizeof(widened_type<T>)>())};
+}
+
+template <distribution Law, class T, class Real, bool Scattered>
+sampler_kernel sampler() {
+  if constexpr (flips_coin<Law>) {
+    return STREW_WIDE_KERNEL(draw_bernoulli<Law, T, Real, Scattered>);
+  } else if constexpr (draws_counts<Law>) {
+    return STREW_WIDE_KERNEL(draw_counts<Law, T, Real, Scattered>);
+  } else if constexpr (delegates<Law>) {
+    return [](const sample_batch& batch) {
+      sampler<one_lane::law<Law>::delegate, T, Real, Scattered>()(batch);
+      if constexpr (sizeof(T) >= 4) {
+        redraw_wide<Law, T>(batch,
+                            sampler<one_lane::law<Law>::delegate, T, std::uint64_t, Scattered>());
+      }
+    };
+  } else {
+    return STREW_WIDE_KERNEL(draw_continuous<Law, T, Real, Scattered>);
+  }
+}
+
+template <distribution Law, class T, class Real>
+auto choose_kernel(samples<Law, T, Real> /*key*/) {
+  return sampler<Law, T, Real, false>();
+}
+
+template <distribution Law, class T, class Real>
+auto choose_kernel(samples_scattered<Law, T, Real> /*key*/) {
+  return sampler<Law, T, Real, true>();
+}
+
+} // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD

@@ -59,7 +59,7 @@ void replay_torch(const sample_batch& batch) {
         const std::uint64_t random = given(0) >> 28 != 0 ? draws.wide_word() : draws.word();
         value = static_cast<T>(random % given(0) + (given(2) | std::uint64_t{given(3)} << 32));
       } else if constexpr (Law == distribution::exponential) {
-        const double least = scalar::law<Law>::template above_zero<T, Real>(0);
+        const double least = one_lane::law<Law>::template above_zero<T, Real>(0);
         value = rounded_to<T>(std::max(draws.exponential() / given(0), least));
       } else {
         const double normal = given(0) + given(1) * draws.paired_normal();
@@ -74,7 +74,7 @@ void replay_torch(const sample_batch& batch) {
 template <distribution Law>
 void replay_torch_cuda(const sample_batch& batch) {
   const auto& call = *static_cast<const torch_cuda_state*>(batch.own_state);
-  const scalar::philox_source source(call.seed, 0);
+  const one_lane::philox_source source(call.seed, 0);
   auto element = static_cast<std::uint64_t>(batch.first);
   const auto next_words = [&] {
     const std::uint64_t own = element++;
@@ -88,12 +88,12 @@ void replay_torch_cuda(const sample_batch& batch) {
                                  [&] { return ieee::convert<float>(unit_of(next_words().c0)); });
   } else {
     for (isize i = 0; i < batch.count; ++i) {
-      const scalar::philox_lanes words = next_words();
+      const one_lane::philox_lanes words = next_words();
       double cosine = 0;
       double sine = 0;
-      scalar::point_on_circle<double>(unit_of(words.c1), cosine, sine);
+      one_lane::point_on_circle<double>(unit_of(words.c1), cosine, sine);
       const auto normal = ieee::convert<float>(ieee::multiply(
-          ieee::square_root(-2 * scalar::math<double>::log(unit_of(words.c0))), sine));
+          ieee::square_root(-2 * one_lane::math<double>::log(unit_of(words.c0))), sine));
       store_element(batch.out + i * 4,
                     ieee::fused(parameter_at<float>(batch.parameters, 1, i), normal,
                                 parameter_at<float>(batch.parameters, 0, i)));
@@ -103,9 +103,9 @@ void replay_torch_cuda(const sample_batch& batch) {
 
 /// PyTorch changes its method where 32-bit words would be too biased.
 template <class T>
-void replay_permutation(const result_line& target) {
+void replay_permutation(const permuted_line& target) {
   torch_draws<float> draws(target.own_state);
-  const auto [out, item_size, step, count, start, own_state] = target;
+  const auto [out, step, count, start, own_state] = target;
   const bool is_short = count < UINT32_MAX / 20;
   for (isize i = 0; i < count; ++i) {
     store_element(out + i * step, rounded_to<T>(i));
@@ -123,43 +123,51 @@ void replay_permutation(const result_line& target) {
 /// One draw, or several without replacement, are the largest of weight / exponential. Others search
 /// a running sum.
 template <class Weight>
-void replay_categories(const weighted_row& row, const result_line& target) {
+void replay_line(const category_task& task, const line_batch& batch, isize number) {
   using Held = weighed_as<Weight>;
   using Real = real_of<Held>;
   struct entry {
     double key;
     isize index;
   };
-  torch_draws<double> draws(target.own_state);
-  const weight_tree<Weight> weights{row.shape, row.first, row.step, row.nodes, nullptr};
-  auto* entries = reinterpret_cast<entry*>(row.scratch);
-  entry* end = entries + row.shape.length;
-  if (row.taken != nullptr || target.count == 1) {
-    for (isize i = 0; i < row.shape.length; ++i) {
+  torch_draws<double> draws(batch.stream_of(batch.first + number).own_state);
+  const weight_tree<Weight> weights = tree_of<Weight>(task, batch, number);
+  std::byte* out = batch.out.line(number);
+  auto* entries = reinterpret_cast<entry*>(batch.scratch);
+  entry* end = entries + task.shape.length;
+  if (!task.replacement || task.count == 1) {
+    for (isize i = 0; i < task.shape.length; ++i) {
       const double noise = nearest_value<Held>(draws.exponential());
       entries[i] = {weights.weight(i) > 0 ? nearest_value<Held>(weights.weight(i) / noise) : -1, i};
     }
-    std::partial_sort(entries, entries + target.count, end, [](const entry& a, const entry& b) {
+    std::partial_sort(entries, entries + task.count, end, [](const entry& a, const entry& b) {
       return a.key > b.key || (a.key == b.key && a.index < b.index);
     });
-    for (isize k = 0; k < target.count; ++k) {
-      store_index(target.out + k * target.step, entries[k].index, target.item_size);
+    for (isize k = 0; k < task.count; ++k) {
+      store_index(out + k * batch.out.step, entries[k].index, batch.out.item_size);
     }
     return;
   }
   Real sum = 0;
   end = entries;
-  for (isize i = 0; i < row.shape.length; ++i) {
+  for (isize i = 0; i < task.shape.length; ++i) {
     if (const Real weight = weights.weight(i); weight > 0) {
       sum = ieee::add(sum, weight);
       *end++ = {sum, i};
     }
   }
-  for (isize k = 0; k < target.count; ++k) {
+  for (isize k = 0; k < task.count; ++k) {
     const double unit = draws.unit();
     const entry* found = std::partition_point(entries, end - 1, [&](const entry& one) {
       return ieee::divide(static_cast<Real>(one.key), sum) < unit;
     });
-    store_index(target.out + k * target.step, found->index, target.item_size);
+    store_index(out + k * batch.out.step, found->index, batch.out.item_size);
+  }
+}
+
+template <class Weight>
+void replay_categories(const category_task& task, const line_batch& batch) {
+  for (isize number = 0; number < batch.count; ++number) {
+    replay_line<Weight>(task, batch, number);
   }
 }

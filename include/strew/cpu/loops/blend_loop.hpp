@@ -3,9 +3,11 @@
 // masked_fill needs neither a count nor the logical order, so it follows the destination's memory.
 // The kernel takes a mask that is contiguous or constant along the inner loop. Any other is staged.
 
+#include "strew/cpu/kernels/masked.hpp"
+
+#ifndef STREW_COMPILED
 #include "strew/cpu/loops/split.hpp"
 #include "strew/cpu/loops/staging.hpp"
-#include "strew/engine/jobs.hpp"
 
 namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 
@@ -19,19 +21,20 @@ STREW_INLINE plan<3> plan_blend(const blend_job<cpu_kernels>& work, const operan
 
 inline bool has_direct_mask(const plan<3>& box) {
   const isize step = box.axes[0].steps[2];
-  return step == 1 || (step == 0 && (box.axes[0].extent > 16 || box.axes[1].steps[2] == 1));
+  return step == 1 || (step == 0 && (!is_short(box.axes[0].extent) || box.axes[1].steps[2] == 1));
 }
 
 /// Whether the kernel would have little to do for each line of the mask.
 inline bool has_short_mask_lines(const plan<3>& nest) {
   const isize columns = nest.axes[0].extent;
   const bool has_cells = nest.axes[0].steps[2] == 0;
-  return nest.size >= 128 && columns < 16 &&
-         (!has_cells || nest.axes[1].extent < 16 || nest.axes[1].steps[2] == 0);
+  return repays_reordering(nest.size) && is_short(columns) &&
+         (!has_cells || is_short(nest.axes[1].extent) || nest.axes[1].steps[2] == 0);
 }
 
 STREW_NOINLINE inline void blend_box(const plan<3>& box, std::byte* dst, const std::byte* src,
-                                     const std::byte* mask, cpu_kernels::blend kernel) {
+                                     const std::byte* mask,
+                                     kernel_in<cpu_kernels, blend_slot> kernel) {
   blend_block next{dst, src, mask, guided_axis_of(box, 1), guided_axis_of(box, 0)};
   for_each_step(box, 2, [&](const isize* offsets) {
     next.dst = dst + offsets[0];
@@ -41,8 +44,29 @@ STREW_NOINLINE inline void blend_box(const plan<3>& box, std::byte* dst, const s
   });
 }
 
+class blend_gate {
+public:
+  blend_gate(const blend_job<cpu_kernels>& work, const operand& out)
+      : work_(work), nest_(plan_blend(work, out)) {}
+
+  bool accepts(const dense_sizes& /*sizes*/) const {
+    return is_small(nest_.size, work_.source.item_size) && has_direct_mask(nest_) &&
+           !has_short_mask_lines(nest_);
+  }
+
+  void write(std::byte* out) const {
+    blend_box(nest_, out, work_.source.data, work_.mask.data, work_.kernel);
+  }
+
+private:
+  const blend_job<cpu_kernels>& work_;
+  plan<3> nest_;
+};
+
 class blend_loop : public loop {
 public:
+  using gate = blend_gate;
+
   explicit blend_loop(const blend_job<cpu_kernels>& work) : work_(work) {}
 
   bool reads_in_order(const operand& expression, const operand& out) const {
@@ -65,7 +89,7 @@ public:
     if (needs_staging(work_.source)) {
       most = std::min(most, staged_at_once(work_.source));
     }
-    split(nest.size, out.item_size).run([&](isize /*piece*/, isize begin, isize end) {
+    split(nest.size, out.item_size).run([&](isize /*task*/, isize begin, isize end) {
       for_each_box(nest, begin, end, most, [&](plan<3>& box) {
         staging values;
         staging flags;
@@ -87,7 +111,7 @@ private:
   /// The mask's own loop writes the value, and so needs no buffer.
   void fill_lines(const plan<3>& nest, const operand& out) const {
     const host_input& mask = work_.mask;
-    split(nest.size, out.item_size).run([&](isize /*piece*/, isize begin, isize end) {
+    split(nest.size, out.item_size).run([&](isize /*task*/, isize begin, isize end) {
       for_each_box(nest, begin, end, nest.axes[0].extent, [&](const plan<3>& line) {
         mask.fill(mask, line.origins[2] / mask.item_size, line.size, out.data + line.origins[0],
                   work_.source.data);
@@ -110,4 +134,8 @@ private:
   const blend_job<cpu_kernels>& work_;
 };
 
+blend_loop loop_for(blend_job<cpu_kernels>& work);
+
 } // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD
+
+#endif

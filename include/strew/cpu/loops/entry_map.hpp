@@ -5,7 +5,7 @@
 // extent, so that a plan merges no loops that some index keeps apart. For indices of the shapes
 // (5, 3, 1) and (5, 1, 3), entry (e, i, j) has the code 16 e + 4 i + j.
 
-#include "strew/engine/jobs.hpp"
+#include "strew/engine/indexed.hpp"
 
 namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 

@@ -4,42 +4,19 @@
 // else gathered. One that is constant along a line, as a threshold for each row is, fills a single
 // run.
 
+#include "strew/cpu/device.hpp"
+#include "strew/engine/expressions.hpp"
+
+#ifndef STREW_COMPILED
 #include "strew/cpu/loops/sequence.hpp"
-#include "strew/engine/descriptions.hpp"
 
 namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
-
-/// Where a leaf is at one value of its expression.
-struct leaf_cursor {
-  leaf_cursor() = default;
-
-  leaf_cursor(const host_tensor& leaf, isize position) {
-    const layout& axes = leaf.axes;
-    int a = axes.rank - 1;
-    const isize length = axes.shape[a];
-    step = axes.strides[a] * leaf.item_size;
-    left_in_row = length - (position < length ? position : position % length);
-    is_long = length * leaf.item_size >= 1024;
-    isize offset = 0;
-    for (; position >= axes.shape[a]; position /= axes.shape[a--]) {
-      offset += position % axes.shape[a] * axes.strides[a];
-    }
-    data = leaf.data + (offset + position * axes.strides[a]) * leaf.item_size;
-  }
-
-  const std::byte* data;
-  isize step;
-  isize left_in_row;
-  bool is_long;
-};
 
 inline void compute_leaves(std::span<const host_tensor> leaves, leaf_function function,
                            isize item_size, isize first, isize total, std::byte* out) {
   constexpr isize run = leaf_runs::length;
   alignas(64) std::byte buffers[leaf_runs::max_leaves * leaf_runs::max_item_size * run];
   for (isize done = 0, count = 0; done < total; done += count) {
-    leaf_cursor cursors[leaf_runs::max_leaves];
-    isize leaf_bytes = 0;
     count = total - done;
     // A long run of stores is worth starting on a cache line.
     const auto head =
@@ -47,17 +24,18 @@ inline void compute_leaves(std::span<const host_tensor> leaves, leaf_function fu
     if (count >= 4096 && head >= item_size && head % item_size == 0) {
       count = head / item_size;
     }
+    const std::byte* data[leaf_runs::max_leaves];
+    isize left[leaf_runs::max_leaves]; // to read as it lies
+    isize leaf_bytes = 0;
     for (std::size_t k = 0; k < leaves.size(); ++k) {
-      cursors[k] = leaf_cursor(leaves[k], first + done);
-      leaf_bytes += leaves[k].item_size;
-      if (cursors[k].is_long && (cursors[k].step == 0 || cursors[k].step == leaves[k].item_size)) {
-        count = std::min(count, cursors[k].left_in_row);
-      }
+      const sequence leaf(leaves[k]);
+      const isize size = leaves[k].item_size;
+      data[k] = leaf.address(first + done);
+      left[k] = leaf.step() == 0 || leaf.step() == size ? leaf.left_in_row(first + done) : 0;
+      count = left[k] > 0 && leaf.row_length() * size >= 1024 ? std::min(count, left[k]) : count;
+      leaf_bytes += size;
     }
-    const auto is_ready = [&](std::size_t k) {
-      return count <= cursors[k].left_in_row &&
-             (cursors[k].step == 0 || cursors[k].step == leaves[k].item_size);
-    };
+    const auto is_ready = [&](std::size_t k) { return count <= left[k]; };
     // Buffers limit a chunk only if some leaf must be gathered.
     isize room = run;
     for (std::size_t k = 0; k < leaves.size(); ++k) {
@@ -75,11 +53,11 @@ inline void compute_leaves(std::span<const host_tensor> leaves, leaf_function fu
       runs.steps[k] = run * size;
       if (!is_ready(k)) {
         sequence(leaves[k]).exchange(first + done, count, buffer, true);
-      } else if (cursors[k].step == 0) {
-        leaves[k].copy({buffer, cursors[k].data, {1, 0, 0}, {std::min(count, run), size, 0}});
+      } else if (leaves[k].axes.strides[leaves[k].axes.rank - 1] == 0) {
+        leaves[k].copy({buffer, data[k], {1, 0, 0}, {std::min(count, run), size, 0}});
         runs.steps[k] = 0;
       } else {
-        runs.data[k] = cursors[k].data;
+        runs.data[k] = data[k];
       }
     }
     function(out + done * item_size, runs, count);
@@ -87,3 +65,5 @@ inline void compute_leaves(std::span<const host_tensor> leaves, leaf_function fu
 }
 
 } // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD
+
+#endif

@@ -3,8 +3,9 @@
 // Checks that the integers of a value fit the destination's type. Nearly always all do, which one
 // fast scan shows. Only if not does it matter which of them the op uses.
 
+#include "strew/cpu/kernels/indexed.hpp"
+#include "strew/cpu/kernels/masked.hpp"
 #include "strew/cpu/loops/sequence.hpp"
-#include "strew/engine/jobs.hpp"
 
 namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 
@@ -20,7 +21,7 @@ public:
                                    : broadcast(value_.axes, used_.shape);
     const plan<1> nest(order::logical, {{places, value_.item_size}});
     const isize total = used_.expanding != nullptr ? used_.expanding->selected : nest.size;
-    const cpu_kernels::fit count_fitting = value_.conversion->find_misfit();
+    const kernel_in<cpu_kernels, fit_slot> count_fitting = value_.conversion->find_misfit();
     const isize size = value_.item_size;
     isize offsets[chunk];
     std::byte picked[chunk * 16];

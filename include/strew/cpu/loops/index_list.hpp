@@ -4,9 +4,8 @@
 // positions: on an axis of length 5, the indices {3, -1} are the positions {3, 4}. 64-bit indices
 // with none to wrap are used where they lie.
 
-#include "strew/cpu/kernels/moves.hpp"
+#include "strew/cpu/kernels/indexed.hpp"
 #include "strew/cpu/loops/staging.hpp"
-#include "strew/engine/descriptions.hpp"
 
 namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 
@@ -59,7 +58,7 @@ struct index_list {
   }
 
   const std::byte* data; // set for the write, as the driver may move the index
-  cpu_kernels::index reader;
+  index_kernel reader;
   index_rule rule;
   bool are_positions;
   bool has_skips;

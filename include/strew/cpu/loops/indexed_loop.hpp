@@ -3,14 +3,17 @@
 // The loop of all indexed ops. It checks the indices, and plans the loops over the listed shape for
 // the mover.
 
+#ifndef STREW_COMPILED
+#include "strew/cpu/loops/indexed_gate.hpp"
 #include "strew/cpu/loops/indexed_mover.hpp"
 #include "strew/cpu/loops/slice_reorder.hpp"
-#include "strew/engine/driver.hpp"
 
 namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 
 class indexed_loop : public loop {
 public:
+  using gate = indexed_gate;
+
   explicit indexed_loop(const indexed_job<cpu_kernels>& work) : work_(work) {}
 
   STREW_NOINLINE bool reads_in_order(const operand& expression, const operand& out) {
@@ -18,7 +21,7 @@ public:
            is_sequential(plan_for(out, expression), 1, expression.item_size);
   }
 
-  bool check_data(const char* op) {
+  bool check_data(const char* op, host_scratch& /*scratch*/) {
     for (int k = 0; k < work_.listed.index_count; ++k) {
       if (!lists_[k].check(op, work_.indices[k], work_.listed.rule(k))) {
         return false;
@@ -51,7 +54,11 @@ public:
     return reorders_ || slab_axis_ >= 0;
   }
 
-  bool reserve(const char* op) { return (!reorders_ && slab_axis_ < 0) || reserve_for_overlap(op); }
+  void ask(host_scratch& scratch) {
+    if (reorders_ || slab_axis_ >= 0) {
+      ask_for_overlap(scratch);
+    }
+  }
 
   STREW_NOINLINE void write(const host_tensor& out) {
     if (work_.listed.is_idle()) {
@@ -119,11 +126,13 @@ private:
     return std::clamp<isize>((isize{32} << 10) / bytes, 1, shape.shape[slab_axis_]);
   }
 
-  STREW_COLD bool reserve_for_overlap(const char* op) {
-    const layout& shape = work_.listed.shape;
-    return reorders_ ? reorder_.reserve(op, work_.listed.rule(0).length)
-                     : slab_.allocate(op, shape.size() / shape.shape[slab_axis_] * slab_length(),
-                                      work_.source.item_size);
+  STREW_COLD void ask_for_overlap(host_scratch& scratch) {
+    if (const layout& shape = work_.listed.shape; reorders_) {
+      reorder_.ask(scratch, work_.listed.rule(0).length);
+    } else {
+      slab_ = scratch.ask(shape.size() / shape.shape[slab_axis_] * slab_length(),
+                          work_.source.item_size);
+    }
   }
 
   STREW_COLD void write_in_slabs(const host_tensor& out) {
@@ -168,7 +177,11 @@ private:
   bool reorders_ = false;
   slice_reorder reorder_;
   int slab_axis_ = -1;
-  host_buffer slab_;
+  scratch_part slab_;
 };
 
+indexed_loop loop_for(indexed_job<cpu_kernels>& work);
+
 } // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD
+
+#endif

@@ -41,7 +41,7 @@ struct indexed_mover {
   const host_input* source;
   const std::byte* src; // its data, or a copy's
   bool gathers;
-  cpu_kernels::indexed kernel;
+  kernel_in<cpu_kernels, indexed_slot> kernel;
   position_reader positions;
 
 private:
@@ -63,7 +63,7 @@ private:
 
   STREW_COLD void run_on_threads(const plan_type& nest) const {
     if (gathers) {
-      split(nest.size, item_size + 4).run([&](isize /*piece*/, isize begin, isize end) {
+      split(nest.size, item_size + 4).run([&](isize /*task*/, isize begin, isize end) {
         move(nest, begin, end, positions);
       });
       return;
@@ -82,7 +82,7 @@ private:
     if (best >= 0) {
       const axis& loop = nest.axes[best];
       split(loop.extent, nest.size / loop.extent * item_size, best == 0 ? 1 : 8)
-          .run([&](isize /*piece*/, isize begin, isize end) {
+          .run([&](isize /*task*/, isize begin, isize end) {
             plan_type part = nest;
             part.size = nest.size / loop.extent * (end - begin);
             part.axes[best].extent = end - begin;
@@ -98,9 +98,9 @@ private:
     const isize least_bytes = nest.size > (isize{16} << 20) / item_size ? 1024 : 128;
     const bool can_own = slice_bytes >= least_bytes;
     const isize limit = positions.limit();
-    const isize owners = std::min<isize>(limit, split::max_pieces);
+    const isize owners = std::min<isize>(limit, split::max_tasks);
     split(owners, can_own ? nest.size / owners * item_size : 0, 1)
-        .run([&](isize /*piece*/, isize begin, isize end) {
+        .run([&](isize /*task*/, isize begin, isize end) {
           position_reader own = positions;
           if (end - begin < owners) {
             own.first = begin * (limit / owners);
@@ -118,8 +118,9 @@ private:
   bool has_short_loops(const plan_type& nest) const {
     const int first = has_lines(nest) ? 1 : 0;
     const isize turn = nest.axes[0].extent * (first == 1 ? nest.axes[1].extent : 1);
-    if (nest.size < 256 ||
-        (turn >= 12 && (nest.rank <= first + 2 || turn * nest.axes[first + 1].extent >= 64))) {
+    if (!repays_reordering(nest.size) ||
+        (!is_short(turn) &&
+         (nest.rank <= first + 2 || !is_small_patch(turn, nest.axes[first + 1].extent)))) {
       return false;
     }
     return std::count_if(nest.axes, nest.axes + nest.rank,

@@ -6,7 +6,7 @@
 // where its packed elements begin, and spares a section that is all true or all false a second
 // read.
 
-#include "strew/cpu/kernels/moves.hpp"
+#include "strew/cpu/kernels/masked.hpp"
 #include "strew/cpu/loops/copy.hpp"
 
 namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
@@ -18,14 +18,14 @@ public:
   STREW_NOINLINE mask_cells(const host_tensor& mask, const layout& cells, isize cell_size,
                             isize item_size)
       : mask_(mask, cells), cell_size_(cell_size),
-        pieces_(cell_size == 0 ? 0 : mask_.size(), cell_size * item_size),
+        tasks_(cell_size == 0 ? 0 : mask_.size(), cell_size * item_size),
         section_((mask_.size() / max_sections / wide_staging::capacity + 1) *
                  wide_staging::capacity) {
     count();
   }
 
   /// The number of selected elements.
-  isize selected() const { return before_[pieces_.count()] * cell_size_; }
+  isize selected() const { return before_[tasks_.count()] * cell_size_; }
   isize cell_size() const { return cell_size_; }
 
   isize count_bytes(const std::byte* mask, isize length) const { return count_(mask, length); }
@@ -41,9 +41,9 @@ public:
   /// Shares the sections out among the threads.
   template <class Visit>
   void for_each_section(const Visit& visit) const {
-    pieces_.run([&](isize piece, isize begin, isize end) {
-      isize packed = before_[piece];
-      for (isize slot = first_slot(piece, begin); begin < end; begin += section_, ++slot) {
+    tasks_.run([&](isize task, isize begin, isize end) {
+      isize packed = before_[task];
+      for (isize slot = first_slot(task, begin); begin < end; begin += section_, ++slot) {
         visit(section{begin, std::min(end - begin, section_), packed, counts_[slot]});
         packed += counts_[slot];
       }
@@ -65,32 +65,32 @@ private:
 
   void count() {
     before_[0] = before_[1] = 0;
-    pieces_.run([&](isize piece, isize begin, isize end) {
-      before_[piece + 1] = 0;
-      for (isize* slot = counts_ + first_slot(piece, begin); begin < end; begin += section_) {
+    tasks_.run([&](isize task, isize begin, isize end) {
+      before_[task + 1] = 0;
+      for (isize* slot = counts_ + first_slot(task, begin); begin < end; begin += section_) {
         *slot = 0;
         read(begin, std::min(end, begin + section_),
              [&](const std::byte* mask, isize /*first*/, isize n) { *slot += count_(mask, n); });
-        before_[piece + 1] += *slot++;
+        before_[task + 1] += *slot++;
       }
     });
-    for (isize piece = 1; piece < pieces_.count(); ++piece) {
-      before_[piece + 1] += before_[piece];
+    for (isize task = 1; task < tasks_.count(); ++task) {
+      before_[task + 1] += before_[task];
     }
   }
 
-  /// Each piece starts a section of its own.
-  isize first_slot(isize piece, isize begin) const {
-    return piece == 0 ? 0 : piece + begin / section_;
+  /// Each task starts a section of its own.
+  isize first_slot(isize task, isize begin) const {
+    return task == 0 ? 0 : task + begin / section_;
   }
 
   isize (*count_)(const std::byte* mask, isize length) = STREW_KERNEL(count_mask);
   sequence mask_; // one byte for each cell
   isize cell_size_;
-  split pieces_;
-  isize section_;                                      // cells in one
-  isize counts_[max_sections + split::max_pieces + 1]; // selected cells in each section
-  isize before_[split::max_pieces + 1];                // selected cells before each piece's
+  split tasks_;
+  isize section_;                                     // cells in one
+  isize counts_[max_sections + split::max_tasks + 1]; // selected cells in each section
+  isize before_[split::max_tasks + 1];                // selected cells before each task's
 };
 
 /// A mask that a loop counts in order to check it, and may then go through.

@@ -2,17 +2,49 @@
 
 // masked_scatter and masked_select count their mask, and then move in logical order.
 
+#include "strew/cpu/kernels/masked.hpp"
+
+#ifndef STREW_COMPILED
 #include "strew/cpu/loops/masked_mover.hpp"
-#include "strew/engine/jobs.hpp"
 
 namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 
+class masked_gate {
+public:
+  masked_gate(const masked_job<cpu_kernels>& work, const operand& /*out*/) : work_(work) {}
+
+  bool accepts(const dense_sizes& sizes) {
+    const isize values = sizes.inputs[1];
+    size_ = sizes.out;
+    if (work_.move != masked_move::expand || !is_small(size_, work_.source.item_size) ||
+        sizes.inputs[0] != size_ || values < 0) {
+      return false;
+    }
+    selected_ = STREW_KERNEL(count_mask)(work_.mask.data, size_);
+    return is_enough(work_.rule, values, selected_);
+  }
+
+  void write(std::byte* out) const {
+    const isize size = work_.source.item_size;
+    work_.kernel({out, work_.source.data, work_.mask.data, {size_, size, size}, selected_, size});
+  }
+
+private:
+  const masked_job<cpu_kernels>& work_;
+  isize size_ = 0;
+  isize selected_ = 0;
+};
+
 class masked_loop : public loop {
 public:
+  using gate = masked_gate;
+
   explicit masked_loop(masked_job<cpu_kernels>& work)
       : work_(work), mask_(work.mask, work.masked, true, work.source.item_size) {}
 
-  bool check_data(const char* op) { return work_.accept_count(op, mask_.count(true)); }
+  bool check_data(const char* op, host_scratch& /*scratch*/) {
+    return work_.accept_count(op, mask_.count(true));
+  }
 
   STREW_NOINLINE void write(const host_tensor& out) {
     const host_tensor& source = work_.source;
@@ -33,4 +65,8 @@ private:
   counted_mask mask_;
 };
 
+masked_loop loop_for(masked_job<cpu_kernels>& work);
+
 } // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD
+
+#endif

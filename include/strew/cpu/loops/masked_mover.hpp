@@ -8,14 +8,13 @@
 //     by cells one call of the vector kernel, with both sides as lines of memory
 
 #include "strew/cpu/loops/mask_cells.hpp"
-#include "strew/engine/kernel_keys.hpp"
 
 namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 
 class masked_mover {
 public:
   /// `tensor` has the shape that `mask` was made for.
-  masked_mover(masked_move move, cpu_kernels::masked kernel, const mask_cells& mask,
+  masked_mover(masked_move move, kernel_in<cpu_kernels, masked_slot> kernel, const mask_cells& mask,
                const host_tensor& tensor, const host_tensor& line)
       : move_(move), kernel_(kernel), mask_(mask), tensor_(tensor), packed_(line),
         cell_(mask.cell_size()), cell_bytes_(cell_ * tensor.value_size()),
@@ -140,7 +139,7 @@ private:
   }
 
   masked_move move_;
-  cpu_kernels::masked kernel_;
+  kernel_in<cpu_kernels, masked_slot> kernel_;
   const mask_cells& mask_;
   sequence tensor_;
   sequence packed_;

@@ -3,9 +3,10 @@
 // nonzero counts its tensor as a mask. A kernel then lists the row-major positions of the true
 // elements, which become coordinates: in the shape (2, 3), position 4 is (1, 1).
 
-#include "strew/core/index_result.hpp"
+#include "strew/cpu/kernels/nonzero.hpp"
+
+#ifndef STREW_COMPILED
 #include "strew/cpu/loops/mask_cells.hpp"
-#include "strew/engine/jobs.hpp"
 
 namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 
@@ -15,7 +16,7 @@ public:
   explicit nonzero_loop(Job& work)
       : work_(work), mask_(work.x, work.x.axes, false, work.x.item_size + 4) {}
 
-  bool check_data(const char* op) {
+  bool check_data(const char* op, host_scratch& /*scratch*/) {
     return work_.accept_count(op, mask_.count(work_.shape == nullptr));
   }
 
@@ -107,4 +108,9 @@ private:
   counted_mask mask_;
 };
 
+template <std::same_as<nonzero_job<cpu_kernels>> Job>
+nonzero_loop<Job> loop_for(Job& work);
+
 } // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD
+
+#endif

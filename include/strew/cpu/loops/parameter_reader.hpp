@@ -7,6 +7,12 @@
 
 namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 
+/// Room for a sequence, which costs nothing until one is made in it.
+union sequence_slot {
+  sequence_slot() {} // NOLINT(modernize-use-equals-default)
+  sequence reader;
+};
+
 /// What a law has prepared for each distinct combination of its parameters: a dense array of this
 /// shape for each number, one after the other.
 struct prepared_table {

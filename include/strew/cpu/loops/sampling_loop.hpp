@@ -4,58 +4,14 @@
 // result is cut into contiguous batches that any thread can draw: elements 4096 to 8191 start at
 // the generator's position + 4096. A strided result is drawn into a buffer, and copied from there.
 
+#include "strew/cpu/kernels/samplers.hpp"
+
+#ifndef STREW_COMPILED
+#include "strew/cpu/loops/call_streams.hpp"
 #include "strew/cpu/loops/sequence.hpp"
 #include "strew/cpu/loops/split.hpp"
-#include "strew/engine/sampling.hpp"
 
 namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
-
-using host_draws = draw_spec<cpu_kernels>;
-
-/// Advances the generator past a result of `count` elements. A sequential one advances as it draws.
-inline stream_point start_of_draws(const host_draws& draws, isize count) {
-  return draws.own_state != nullptr ? stream_point{}
-                                    : take_positions(draws, positions_for(draws, count));
-}
-
-/// Advances the generators past a result of `count` elements, and tells where each of those draws.
-class call_streams {
-public:
-  call_streams(const host_draws& draws, isize count)
-      : draws_(draws),
-        row_size_(draws.rows != nullptr && count > 0 ? count / draws.rows->count : count),
-        start_(start_of_draws(draws, count)) {}
-
-  stream_point at(isize element) const {
-    if (draws_.rows == nullptr || draws_.gen == nullptr) {
-      return {start_.seed, start_.stream, start_.position + static_cast<std::uint64_t>(element)};
-    }
-    const generator& own = draws_.gen[element / row_size_];
-    return {own.seed(), own.stream(),
-            own.position() - static_cast<std::uint64_t>(left_in_stream(element))};
-  }
-
-  /// The state of the sequential generator that draws this element, or null.
-  void* own_state(isize element) const {
-    return draws_.rows == nullptr || draws_.own_state == nullptr
-               ? draws_.own_state
-               : static_cast<std::byte*>(draws_.own_state) +
-                     element / row_size_ * draws_.rows->step;
-  }
-
-  /// How many elements each generator draws.
-  isize stream_size() const { return row_size_; }
-
-  /// How many elements from this one on share its stream.
-  isize left_in_stream(isize element) const {
-    return row_size_ - (draws_.rows != nullptr ? element % row_size_ : element);
-  }
-
-private:
-  const host_draws& draws_;
-  isize row_size_;
-  stream_point start_;
-};
 
 /// One number of 4 or 8 bytes, as the widest vector.
 struct repeated_number {
@@ -116,8 +72,8 @@ STREW_NOINLINE void draw_batches(const sampling_job<cpu_kernels>& work, const ho
     origin = draws.box->origin();
     places = draws.box->places(out.axes);
   }
-  const split pieces(result.size(), draws.own_state != nullptr ? 0 : draws.cost);
-  pieces.run([&](isize /*piece*/, isize begin, isize end) {
+  const split tasks(result.size(), draws.own_state != nullptr ? 0 : draws.cost);
+  tasks.run([&](isize /*task*/, isize begin, isize end) {
     sample_buffer samples;
     Parameters parameters(given...);
     const isize most = result.is_contiguous(begin, end - begin)
@@ -138,8 +94,34 @@ STREW_NOINLINE void draw_batches(const sampling_job<cpu_kernels>& work, const ho
   });
 }
 
+class sampling_gate {
+public:
+  sampling_gate(const sampling_job<cpu_kernels>& work, const operand& /*out*/) : work_(work) {}
+
+  bool accepts(const dense_sizes& sizes) {
+    size_ = sizes.out;
+    return work_.draws.box == nullptr && work_.draws.rows == nullptr &&
+           is_small(size_, work_.draws.cost);
+  }
+
+  void write(std::byte* out) const {
+    const traps_off quiet;
+    const scalar_parameters parameters(work_);
+    void* own_state = work_.draws.own_state;
+    const stream_point start =
+        own_state != nullptr ? stream_point{} : take_positions(work_.draws.gen, size_);
+    work_.kernel({out, size_, start, parameters.spans, own_state, size_, nullptr, 0, nullptr});
+  }
+
+private:
+  const sampling_job<cpu_kernels>& work_;
+  isize size_ = 0;
+};
+
 class sampling_loop : public loop {
 public:
+  using gate = sampling_gate;
+
   explicit sampling_loop(const sampling_job<cpu_kernels>& work) : work_(work) {}
 
   void write(const host_tensor& out) const { draw_batches<scalar_parameters>(work_, out, work_); }
@@ -148,4 +130,8 @@ private:
   const sampling_job<cpu_kernels>& work_;
 };
 
+sampling_loop loop_for(sampling_job<cpu_kernels>& work);
+
 } // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD
+
+#endif

@@ -42,6 +42,12 @@ public:
   }
 
   isize step() const { return nest_.axes[0].steps[0]; }
+  isize row_length() const { return nest_.axes[0].extent; }
+
+  isize left_in_row(isize begin) const {
+    return row_length() - (begin < row_length() ? begin : begin % row_length());
+  }
+
   std::byte* address(isize position) const {
     return position == 0 ? data_ : data_ + nest_.offset(0, position);
   }
@@ -114,22 +120,11 @@ public:
   }
 
 private:
-  isize left_in_row(isize begin) const {
-    const isize length = nest_.axes[0].extent;
-    return length - (begin < length ? begin : begin % length);
-  }
-
   plan<1> nest_;
   std::byte* data_;
   isize item_size_;
   block_kernel copy_;
   bool converts_;
-};
-
-/// Room for a sequence, which costs nothing until one is made in it.
-union sequence_slot {
-  sequence_slot() {} // NOLINT(modernize-use-equals-default)
-  sequence reader;
 };
 
 } // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD

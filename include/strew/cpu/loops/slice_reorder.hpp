@@ -4,20 +4,20 @@
 // With the sources {0, 2, 1, 1}, slice 3 takes slice 1 at once, as nothing reads it. Slices 1 and 2
 // are then a cycle, which turns through a buffer.
 
-#include "strew/core/host_buffer.hpp"
+#include "strew/core/slicing.hpp"
 #include "strew/cpu/loops/copy.hpp"
 
 namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 
 class slice_reorder {
 public:
-  [[nodiscard]] bool reserve(const char* op, isize length) {
+  void ask(host_scratch& scratch, isize length) {
     length_ = length;
-    return memory_.allocate(op, length, 2 * size_of<isize>);
+    memory_ = scratch.ask(length, 2 * size_of<isize>);
   }
 
-  /// Which slice each one is to take. Fill it after `reserve`.
-  isize* sources() const { return reinterpret_cast<isize*>(memory_.data()); }
+  /// Which slice each one is to take. Fill it before `run`.
+  isize* sources() const { return memory_.data<isize>(); }
 
   STREW_COLD void run(const host_tensor& tensor, int axis) const {
     host_tensor first = tensor;
@@ -74,7 +74,7 @@ private:
     }
   }
 
-  host_buffer memory_;
+  scratch_part memory_;
   isize length_ = 0;
 };
 

@@ -4,9 +4,13 @@
 // made dense first, so that the loops, and with them the order of the additions, depend on the
 // shapes alone. That order is also why it runs on one thread.
 
-#include "strew/core/host_buffer.hpp"
-#include "strew/cpu/loops/copy.hpp"
-#include "strew/plan/overlap.hpp"
+#include "strew/cpu/kernels/sums.hpp"
+
+#ifndef STREW_COMPILED
+#include "strew/cpu/loops/blend_loop.hpp"
+#include "strew/cpu/loops/indexed_loop.hpp"
+#include "strew/cpu/loops/masked_loop.hpp"
+#include "strew/cpu/loops/region_loop.hpp"
 
 namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 
@@ -15,24 +19,25 @@ public:
   explicit sum_loop(const sum_job<cpu_kernels>& work)
       : work_(work), kernels_(work.kernel), dense_terms_(work.terms.with(dense(work.terms.axes))) {}
 
-  bool reserve(const char* op) {
+  void ask(host_scratch& scratch) {
     if (!same_places(dense_terms_, work_.terms)) {
-      if (!copy_.allocate(op, dense_terms_.axes.size(), dense_terms_.item_size)) {
-        return false;
-      }
-      dense_terms_.data = copy_.data();
+      copy_ = scratch.ask(dense_terms_.axes.size(), dense_terms_.item_size);
     }
-    return sums_.allocate(op, work_.shape->size(), kernels_.sum_size);
+    sums_ = scratch.ask(work_.shape->size(), kernels_.sum_size);
   }
 
   void write(const host_tensor& out) {
-    if (copy_.data() != nullptr) {
+    const isize count = out.axes.size();
+    if (count == 0) {
+      return;
+    }
+    if (!copy_.is_empty()) {
+      dense_terms_.data = copy_.data();
       // On this thread too, whose cache then holds the terms.
       erased_executor* pool = std::exchange(current_executor, nullptr);
       copy_elements(dense_terms_, work_.terms);
       current_executor = pool;
     }
-    const isize count = out.axes.size();
     std::memset(sums_.data(), 0, static_cast<std::size_t>(count * kernels_.sum_size));
     const layout repeated_sums = broadcast(out.axes, dense_terms_.axes);
     const plan<2> nest(order::logical,
@@ -40,18 +45,32 @@ public:
     if (nest.size > 0) {
       for_each_block(nest, sums_.data(), dense_terms_.data, kernels_.accumulate);
     }
-    if (count > 0) {
-      kernels_.round(
-          {out.data, sums_.data(), {1, 0, 0}, {count, out.item_size, kernels_.sum_size}});
-    }
+    kernels_.round({out.data, sums_.data(), {1, 0, 0}, {count, out.item_size, kernels_.sum_size}});
   }
 
 private:
   const sum_job<cpu_kernels>& work_;
-  const cpu_kernels::sum& kernels_;
+  const sum_kernels& kernels_;
   host_tensor dense_terms_;
-  host_buffer copy_;
-  host_buffer sums_;
+  scratch_part copy_;
+  scratch_part sums_;
 };
 
+sum_loop loop_for(sum_job<cpu_kernels>& work);
+
+/// The host selects the listed terms, as it can count them at no cost.
+struct term_selector {
+  static constexpr bool listed = true;
+
+  template <class Loops>
+  static bool run(op_call<cpu_kernels>& terms, host_input&& mask, host_input& /*zero*/,
+                  kernel_in<cpu_kernels, picking_slot> kernel) {
+    return selects_masked::run<Loops>(terms, std::move(mask), kernel);
+  }
+};
+
+term_selector term_picker(cpu_kernels device);
+
 } // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD
+
+#endif

@@ -9,9 +9,12 @@
 // lesser side. Long slices go through in strips.
 
 #include "strew/core/scrambling.hpp"
-#include "strew/cpu/loops/indexed_loop.hpp"
+#include "strew/cpu/kernels/indexed.hpp"
 
 #include <bit>
+
+#ifndef STREW_COMPILED
+#include "strew/cpu/loops/indexed_loop.hpp"
 
 namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 
@@ -20,6 +23,8 @@ class tally_loop : public indexed_loop {
   using axis = plan_axis<3>;
 
 public:
+  using gate = void;
+
   explicit tally_loop(const tally_job<cpu_kernels>& work)
       : indexed_loop(work), include_self_(work.include_self), kernels_(work.kernels) {}
 
@@ -28,12 +33,12 @@ public:
     return false;
   }
 
-  bool reserve(const char* op) {
+  void ask(host_scratch& scratch) {
     const listing& listed = work_.listed;
     const layout& shape = listed.shape;
     const layout& index = work_.indices[0].tensor.axes;
     if (listed.is_idle()) {
-      return true;
+      return;
     }
     isize entries = 1;
     for (int a = listed.axis; a < listed.list_end; ++a) {
@@ -57,8 +62,8 @@ public:
     slots_ = lines * std::min(batch, strip_);
     table_size_ =
         is_hashed_ ? static_cast<isize>(std::bit_ceil(static_cast<std::uint64_t>(2 * slots_))) : 0;
-    return tallies_.allocate(op, lines * strip_, kernels_.tally_size) &&
-           numbers_.allocate(op, (is_hashed_ ? 3 : 2) * slots_ + table_size_, size_of<isize>);
+    tallies_ = scratch.ask(lines * strip_, kernels_.tally_size);
+    numbers_ = scratch.ask((is_hashed_ ? 3 : 2) * slots_ + table_size_, size_of<isize>);
   }
 
   STREW_NOINLINE void write(const host_tensor& out) {
@@ -83,7 +88,7 @@ public:
 private:
   static constexpr isize strip_tallies = 1 << 16;
 
-  isize* offsets() const { return reinterpret_cast<isize*>(numbers_.data()); }
+  isize* offsets() const { return numbers_.data<isize>(); }
   isize* terms() const { return offsets() + slots_; }
   isize* slot_of_entry() const { return terms() + slots_; }
 
@@ -216,7 +221,7 @@ private:
   /// `lines` pairs one slice of the destination with one slot.
   void for_each_slot(const plan<2>& lines, isize slots, void (*kernel)(const tally_block&)) const {
     const isize slot_bytes = lines.size * kernels_.tally_size;
-    split(slots, slot_bytes).run([&](isize /*piece*/, isize begin, isize end) {
+    split(slots, slot_bytes).run([&](isize /*task*/, isize begin, isize end) {
       for_each_step(lines, 1, [&](const isize* first) {
         kernel({mover_.dst + first[0], tallies_.data() + first[1] + begin * slot_bytes, slot_bytes,
                 offsets() + begin, terms() + begin, end - begin, block_axis_of(lines.axes[0]),
@@ -226,14 +231,18 @@ private:
   }
 
   bool include_self_;
-  const cpu_kernels::tally& kernels_;
+  const tally_kernels& kernels_;
   bool is_hashed_ = false;
   isize positions_ = 1;
   isize strip_ = 0; // the most elements beside the list
   isize slots_ = 0;
   isize table_size_ = 0;
-  host_buffer tallies_;
-  host_buffer numbers_;
+  scratch_part tallies_;
+  scratch_part numbers_;
 };
 
+tally_loop loop_for(tally_job<cpu_kernels>& work);
+
 } // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD
+
+#endif

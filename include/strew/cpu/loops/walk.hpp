@@ -15,7 +15,6 @@
 
 #include "strew/core/function_ref.hpp"
 #include "strew/cpu/kernel_types.hpp"
-#include "strew/engine/input.hpp"
 #include "strew/plan/plan.hpp"
 
 #include <algorithm>
@@ -89,12 +88,22 @@ STREW_INLINE void for_each_step(const plan<N>& nest, int first, const Visit& vis
 /// A box of this many steps stays in the cache, in whatever order it is visited.
 inline constexpr isize cached_steps = 2048;
 
-/// Whether a call of a kernel for each patch would cost more than its work.
+// The one policy for short axes. Every loop that may reorder a box asks these.
+
+/// Whether a line is too short to be worth a turn of a kernel's outer loop, or a call.
+constexpr bool is_short(isize extent) { return extent < 16; }
+
+/// Whether a call of a kernel for a patch would cost more than its work.
+constexpr bool is_small_patch(isize columns, isize rows) {
+  return columns * rows < (std::min(columns, rows) <= 4 ? 256 : 64);
+}
+
+/// Whether there are enough steps to pay for another order.
+constexpr bool repays_reordering(isize steps) { return steps >= 128; }
+
 template <int N>
 bool has_small_patches(const plan<N>& nest) {
-  const isize columns = nest.axes[0].extent;
-  const isize rows = nest.axes[1].extent;
-  return nest.rank > 2 && columns * rows < (std::min(columns, rows) <= 4 ? 256 : 64);
+  return nest.rank > 2 && is_small_patch(nest.axes[0].extent, nest.axes[1].extent);
 }
 
 /// Moves the two longest loops from `first` outwards to that place, the longer one innermost. A
@@ -160,9 +169,9 @@ STREW_NOINLINE inline void for_each_line(const operand& tensor,
   }
   const layout distinct = without_repeats(tensor.axes);
   const plan<2> nest(order::memory, {{distinct, tensor.item_size}, {distinct, 0}});
-  const bool is_short = nest.axes[0].extent < 32;
-  for_each_box(nest, 0, nest.size, is_short ? cached_steps : isize_max, [&](plan<2>& box) {
-    if (is_short) {
+  const bool reorders = is_short(nest.axes[0].extent);
+  for_each_box(nest, 0, nest.size, reorders ? cached_steps : isize_max, [&](plan<2>& box) {
+    if (reorders) {
       put_longest_first(box);
     }
     for_each_step(box, 1, [&](const isize* offsets) {

@@ -5,7 +5,7 @@
 
 #ifdef STREW_HAS_AVX512
 
-// The AVX-512 primitives that the samplers and `blend` need; one_lane.hpp and scalar.hpp say what
+// The AVX-512 primitives that the samplers and `blend` need; the two files one_lane.hpp say what
 // each one does. The other kernels wait on memory, and stay with AVX2. Intrinsics are called in
 // their masked forms, as the plain ones draw false warnings from GCC 12.
 STREW_WIDE_BEGIN

@@ -4,7 +4,7 @@
 #include "strew/cpu/simd/avx2.hpp"
 #include "strew/cpu/simd/avx512.hpp"
 #include "strew/cpu/simd/neon.hpp"
-#include "strew/cpu/simd/scalar.hpp"
+#include "strew/cpu/simd/one_lane.hpp"
 
 #include <cstdlib>
 #include <cstring>
@@ -13,7 +13,7 @@
 /// not from a table, so that a file compiles only those that it uses.
 #define STREW_KERNEL(...)                                                                          \
   (::strew::detail::uses_simd() ? &::strew::detail::simd::__VA_ARGS__                              \
-                                : &::strew::detail::scalar::__VA_ARGS__)
+                                : &::strew::detail::one_lane::__VA_ARGS__)
 
 /// The same for a kernel that AVX-512 has too.
 #define STREW_WIDE_KERNEL(...)                                                                     \
@@ -22,10 +22,10 @@
 namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 
 /// `refused` stands for a STREW_BACKEND that cannot be had, which makes every op fail.
-enum class backend { refused, scalar, simd, wide };
+enum class backend { refused, one_lane, simd, wide };
 
 #ifndef STREW_SIMD_BEGIN
-namespace simd = scalar;
+namespace simd = one_lane;
 #endif
 #ifndef STREW_HAS_AVX512
 namespace wide = simd;
@@ -41,13 +41,13 @@ inline const char* name_of(backend kernels) {
 }
 
 inline bool cpu_runs(backend kernels) {
-  return kernels == backend::scalar ||
+  return kernels == backend::one_lane ||
          (kernels == backend::simd ? cpu_runs_simd() : cpu_runs_wide());
 }
 
 /// `forced` is the value of STREW_BACKEND, if any.
 STREW_COLD inline backend choose_backend(const char* forced) {
-  for (const backend kernels : {backend::wide, backend::simd, backend::scalar}) {
+  for (const backend kernels : {backend::wide, backend::simd, backend::one_lane}) {
     const bool is_wanted = forced == nullptr || *forced == '\0'
                                ? kernels != backend::wide || cpu_prefers_wide()
                                : std::strcmp(forced, name_of(kernels)) == 0;

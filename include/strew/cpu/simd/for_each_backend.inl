@@ -1,8 +1,8 @@
 // Includes the file named by STREW_KERNEL_FILE once for each backend, in that backend's namespace.
 
-namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD::scalar {
+namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD::one_lane {
 #include STREW_KERNEL_FILE
-} // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD::scalar
+} // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD::one_lane
 
 #ifdef STREW_SIMD_BEGIN
 STREW_SIMD_BEGIN

@@ -9,7 +9,7 @@
 
 #include "strew/core/element.hpp"
 
-// The NEON primitives; one_lane.hpp and scalar.hpp say what each one does.
+// The NEON primitives; the two files one_lane.hpp say what each one does.
 
 STREW_SIMD_BEGIN
 

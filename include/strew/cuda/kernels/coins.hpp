@@ -10,7 +10,7 @@ namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD::gpu {
 /// of one word stands for each.
 template <class Real>
 struct coin_flips {
-  using law = scalar::law<distribution::bernoulli>;
+  using law = one_lane::law<distribution::bernoulli>;
   static constexpr isize per_group = 4 * group_words;
   static constexpr isize per_word = 4;
   static constexpr std::uint32_t each_lane = 0x01010101;
@@ -24,7 +24,7 @@ struct coin_flips {
   STREW_ANYWHERE const draw_target& target() const { return result; }
 
   STREW_ANYWHERE std::uint32_t draw(const counter_place& place) const {
-    const scalar::philox_lanes random = place.source.words_of(domain::bernoulli, place.counter);
+    const one_lane::philox_lanes random = place.source.words_of(domain::bernoulli, place.counter);
     std::uint32_t ones = 0;
     std::uint32_t ties = 0;
     // Four bytes are compared at once. Their top bits are kept out, so that none borrows.
@@ -131,13 +131,13 @@ struct bernoulli_kernel : coin_flips<Real> {
 /// For a law that makes more of its coin, from its two parameters.
 template <distribution Law, class T, class Chance>
 struct outcome_kernel : coin_flips<Chance> {
-  using law = scalar::law<Law>;
+  using law = one_lane::law<Law>;
   using Real = real_of<T>;
   using run = piece<sizeof(T), 4>;
 
   STREW_ANYWHERE static chunk<sizeof(T)> outcome(std::uint32_t flag, Real made, Real given) {
     chunk<sizeof(T)> rounded;
-    scalar::store_drawn<Law, T>(&rounded, law::template sample<Real>(flag, made, given));
+    one_lane::store_drawn<Law, T>(&rounded, law::template sample<Real>(flag, made, given));
     return rounded;
   }
 

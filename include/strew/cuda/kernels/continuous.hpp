@@ -41,47 +41,46 @@ struct law_parameters {
   Real from_scalars[prepared_count<Law>];
 };
 
-/// `randint`'s parameters for a `Word`, from bounds that are tensors. Returns whether the element
-/// is drawn from such a word.
-template <class Word>
-struct integer_bounds {
+/// The parameters of a law's delegate for a `Word`. Returns whether the element is drawn from such
+/// a word.
+template <distribution Law, class Word>
+struct delegated {
   STREW_ANYWHERE bool read(isize element, Word* made) const {
-    std::uint32_t narrow[prepared_count<distribution::randint_between>];
-    bounds.read(element, narrow);
+    std::uint32_t narrow[prepared_count<Law>];
+    own.read(element, narrow);
     if constexpr (sizeof(Word) == 8) {
-      return scalar::law<distribution::randint_between>::widen(narrow, made);
+      return one_lane::law<Law>::widen(narrow, made);
     } else {
       STREW_OVER_REGISTERS
-      for (std::size_t p = 0; p < given_count<distribution::randint>; ++p) {
+      for (std::size_t p = 0; p < given_count<one_lane::law<Law>::delegate>; ++p) {
         made[p] = narrow[p];
       }
-      return narrow[4] == 0;
+      return narrow[prepared_count<Law> - 1] == 0;
     }
   }
 
-  law_parameters<distribution::randint_between, std::uint32_t> bounds;
+  law_parameters<Law, std::uint32_t> own;
 };
 
 /// It leaves the elements whose `Parameters` decline to be read.
 template <distribution Law, class T, class Real, class Parameters>
 struct continuous_kernel {
-  using law = scalar::law<Law>;
-  using standard = typename law::template standard<Real>;
+  using law = one_lane::law<Law>;
+  using draws = typename law::template draws<Real>;
 
   static constexpr isize per_group = detail::per_group<Real>;
   static constexpr isize rows = per_group / group_counters;
-  static constexpr isize standards = scalar::has_second_standard<Law> ? 2 * rows : rows;
+  static constexpr isize all_values = draws::count * rows;
 
   static constexpr isize per_word = 1;
 
   STREW_ANYWHERE const draw_target& target() const { return result; }
 
   STREW_ANYWHERE void fill(const counter_place& place) const {
-    Real values[standards];
-    fill_standards<standard>(place, values);
-    if constexpr (standards > rows) { // too long a law to have a copy for each row
-      fill_standards<typename law::template second_standard<Real>>(place, values + rows);
-    } else if constexpr (requires { parameters.has_tensor; }) {
+    Real values[all_values];
+    fill_draws(draws(), place, values);
+    // A law with several draws is too long to have a copy for each row.
+    if constexpr (draws::count == 1 && requires { parameters.has_tensor; }) {
       if (!parameters.has_tensor &&
           draw_all(values, place, std::make_index_sequence<prepared_count<Law>>())) {
         return;
@@ -93,15 +92,21 @@ struct continuous_kernel {
         draw(values, place, offset, std::make_index_sequence<prepared_count<Law>>());
       }
       STREW_OVER_REGISTERS
-      for (isize row = 1; row < standards; ++row) {
+      for (isize row = 1; row < all_values; ++row) {
         values[row - 1] = values[row];
       }
     }
   }
 
+  template <class... Standard>
+  STREW_ANYWHERE static void fill_draws(one_lane::standards<Standard...> /*all*/,
+                                        const counter_place& place, Real* values) {
+    ((fill_standards<Standard>(place, values), values += rows), ...);
+  }
+
   template <class Standard>
   STREW_ANYWHERE static void fill_standards(const counter_place& place, Real* values) {
-    const scalar::philox_lanes random = place.source.words_of(Standard::use, place.counter);
+    const one_lane::philox_lanes random = place.source.words_of(Standard::use, place.counter);
     const std::uint32_t words[] = {random.c0, random.c1, random.c2, random.c3};
     Standard::template transform<1>(place.source, place.position, words, rows, values);
   }
@@ -119,9 +124,9 @@ struct continuous_kernel {
       const auto drawn = law::template sample<T, Real>(values[row], made[Number]...);
       if constexpr (rejects<Law>) {
         is_rejected |= drawn.rejected != 0;
-        scalar::store_drawn<Law, T>(rounded + row, drawn.value, made[Number]...);
+        one_lane::store_drawn<Law, T>(rounded + row, drawn.value, made[Number]...);
       } else {
-        scalar::store_drawn<Law, T>(rounded + row, drawn, made[Number]...);
+        one_lane::store_drawn<Law, T>(rounded + row, drawn, made[Number]...);
       }
     }
     const isize last = place.element + (rows - 1) * group_counters;
@@ -144,29 +149,28 @@ struct continuous_kernel {
   }
 
   template <std::size_t... Number>
-  STREW_ANYWHERE void draw(const Real (&values)[standards], const counter_place& place,
+  STREW_ANYWHERE void draw(const Real (&values)[all_values], const counter_place& place,
                            isize offset, std::index_sequence<Number...> /*all*/) const {
     const isize element = place.element + offset;
     Real made[sizeof...(Number)] = {};
     if (!parameters.read(element, made)) {
       return;
     }
-    auto drawn = scalar::first_try<Law, T>(values, rows, made[Number]...);
+    auto drawn = one_lane::first_try<Law, T>(values, rows, made[Number]...);
     chunk<sizeof(T)> rounded;
     if constexpr (rejects<Law>) {
       STREW_KEEP_LOOP
       for (std::uint32_t retry = 1; drawn.rejected != 0 && retry <= most_retries; ++retry) {
-        const scalar::philox_lanes random =
-            place.source.words_of(retry_domain(standard::use, retry),
-                                  place.position + static_cast<std::uint64_t>(offset));
+        const one_lane::philox_lanes random = place.source.words_of(
+            retry_domain(draws::use, retry), place.position + static_cast<std::uint64_t>(offset));
         const std::uint32_t words[] = {random.c0, random.c1, random.c2, random.c3};
-        drawn =
-            law::template retry<T, Real>(scalar::element_words<Real, 1>(words, 0),
-                                         scalar::element_words<Real, 1>(words, 1), made[Number]...);
+        drawn = law::template retry<T, Real>(one_lane::element_words<Real, 1>(words, 0),
+                                             one_lane::element_words<Real, 1>(words, 1),
+                                             made[Number]...);
       }
-      scalar::store_drawn<Law, T>(&rounded, drawn.value, made[Number]...);
+      one_lane::store_drawn<Law, T>(&rounded, drawn.value, made[Number]...);
     } else {
-      scalar::store_drawn<Law, T>(&rounded, drawn, made[Number]...);
+      one_lane::store_drawn<Law, T>(&rounded, drawn, made[Number]...);
     }
     rounded.store(result.address(element));
   }

@@ -69,7 +69,7 @@ struct counter_place {
     return first >= begin && last < plain_end;
   }
 
-  const scalar::philox_source& source;
+  const one_lane::philox_source& source;
   std::uint64_t counter;
   std::uint64_t position;
   isize element;
@@ -81,9 +81,9 @@ struct counter_place {
 /// Counter `number` of those that serve the elements from `begin` to before `end`, the first of
 /// which has the position `start`. Each word serves `PerWord` neighbouring elements.
 template <isize PerGroup, isize PerWord>
-STREW_ANYWHERE counter_place place_in_run(const scalar::philox_source& source, std::uint64_t start,
-                                          std::uint64_t number, isize begin, isize end,
-                                          isize plain_end) {
+STREW_ANYWHERE counter_place place_in_run(const one_lane::philox_source& source,
+                                          std::uint64_t start, std::uint64_t number, isize begin,
+                                          isize end, isize plain_end) {
   // The counter wraps with the position.
   constexpr std::uint64_t last_counter = counter_of<PerGroup, PerWord>(UINT64_MAX);
   const std::uint64_t element =
@@ -110,7 +110,7 @@ struct stream_start {
     return {own[0], static_cast<std::uint32_t>(own[1]), own[2]};
   }
 
-  scalar::philox_source source;
+  one_lane::philox_source source;
   std::uint64_t offset;
   const std::uint64_t* on_device;
   const std::uint64_t* rows; // null, or a seed, a stream and a position for each
@@ -170,9 +170,9 @@ struct from_row_streams {
   STREW_ANYWHERE void operator()(isize thread) const {
     const draw_target& target = sampler.target();
     auto row = static_cast<std::uint64_t>(thread);
-    const std::uint64_t number = per_row.take_remainder(row);
+    const std::uint64_t number = by_row.take_remainder(row);
     const stream_point start = target.of_row(row);
-    const scalar::philox_source source(start.seed, start.stream);
+    const one_lane::philox_source source(start.seed, start.stream);
     const isize begin = static_cast<isize>(row) * target.row_size;
     const isize end = begin + target.row_size;
     sampler.fill(place_in_run<Sampler::per_group, Sampler::per_word>(
@@ -180,7 +180,7 @@ struct from_row_streams {
   }
 
   Sampler sampler;
-  divider per_row; // counters
+  divider by_row; // counters
 };
 
 } // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD::gpu

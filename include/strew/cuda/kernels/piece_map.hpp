@@ -42,14 +42,14 @@ public:
     }
     const bool is_ragged = misalignment % piece_bytes != 0 && columns_ >= 4 * lanes_;
     most_skipped_ = is_ragged ? lanes_ - 1 : 0;
-    isize per_row = (most_skipped_ + columns_ + lanes_ - 1) / lanes_;
+    isize in_row = (most_skipped_ + columns_ + lanes_ - 1) / lanes_;
     const isize across = nest.axes[1].steps[N > 1 ? 1 : 0];
-    in_patches_ = per_row >= 8 && row_count_ >= 16 && across != 0 &&
+    in_patches_ = in_row >= 8 && row_count_ >= 16 && across != 0 &&
                   magnitude(across) < magnitude(steps_[N > 1 ? 1 : 0]);
-    per_row = in_patches_ ? (per_row + 7) / 8 : per_row;
-    per_row_ = divider(per_row);
+    in_row = in_patches_ ? (in_row + 7) / 8 : in_row;
+    by_row_ = divider(in_row);
     threads_ =
-        nest.size == 0 ? 0 : per_row * (in_patches_ ? (row_count_ + 31) / 32 * 256 : row_count_);
+        nest.size == 0 ? 0 : in_row * (in_patches_ ? (row_count_ + 31) / 32 * 256 : row_count_);
   }
 
   isize threads() const { return threads_; }
@@ -74,7 +74,7 @@ private:
   template <class Word>
   STREW_ANYWHERE row_place find(Word thread) const {
     Word row = in_patches_ ? thread >> 8 : thread;
-    Word piece = per_row_.take_remainder(row);
+    Word piece = by_row_.take_remainder(row);
     if (in_patches_) { // a warp has 16 rows of 2 pieces
       piece = piece * 8 + (thread >> 5 & 6) + (thread & 1);
       row = row * 32 + (thread >> 1 & 31);
@@ -98,7 +98,7 @@ private:
   }
 
   offset_map<N> rows_;
-  divider per_row_;
+  divider by_row_;
   isize steps_[N];
   isize columns_;
   isize row_count_;

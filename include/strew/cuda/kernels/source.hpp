@@ -55,6 +55,9 @@ private:
   piece<Size> scalar_ = {};
 };
 
+template <class Source, std::size_t Size>
+using source_or = std::conditional_t<std::is_void_v<Source>, source<Size>, Source>;
+
 /// A tensor of `From`, which converts in the registers.
 template <class To, class From>
 class converting_source {

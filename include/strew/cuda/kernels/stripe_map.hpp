@@ -24,14 +24,14 @@ public:
   /// `nest` must not be empty.
   stripe_map(const plan<N>& nest, int most_lanes) : rows_(nest, 1) {
     const isize columns = nest.axes[0].extent;
-    const isize per_row = (columns + most_lanes - 1) / most_lanes;
-    per_row_ = divider(per_row);
-    threads_ = nest.size / columns * per_row;
-    least_count_ = static_cast<int>(columns / per_row);
-    longer_ = columns % per_row;
+    const isize in_row = (columns + most_lanes - 1) / most_lanes;
+    by_row_ = divider(in_row);
+    threads_ = nest.size / columns * in_row;
+    least_count_ = static_cast<int>(columns / in_row);
+    longer_ = columns % in_row;
     for (int m = 0; m < N; ++m) {
       column_steps_[m] = nest.axes[0].steps[m];
-      lane_steps_[m] = per_row < columns ? per_row * column_steps_[m] : 0;
+      lane_steps_[m] = in_row < columns ? in_row * column_steps_[m] : 0;
     }
   }
 
@@ -48,7 +48,7 @@ public:
 private:
   template <class Word>
   STREW_ANYWHERE stripe<N> find(Word row) const {
-    const auto column = static_cast<isize>(per_row_.take_remainder(row));
+    const auto column = static_cast<isize>(by_row_.take_remainder(row));
     offsets<N> first = rows_.at(static_cast<isize>(row));
     for (int m = 0; m < N; ++m) {
       first.of[m] += column * column_steps_[m];
@@ -57,7 +57,7 @@ private:
   }
 
   offset_map<N> rows_;
-  divider per_row_;
+  divider by_row_;
   isize column_steps_[N];
   isize lane_steps_[N];
   isize threads_;

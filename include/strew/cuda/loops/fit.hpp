@@ -67,6 +67,11 @@ bool start_fit_check(const char* op, const device_tensor& value, const used_plac
                 fit_facts{op, value.conversion->refuse});
 }
 
+template <class To, class From>
+auto choose_kernel(reading<void> /*from*/, finds_misfit<To, From> /*key*/) {
+  return &start_fit_check<To, From>;
+}
+
 template <std::same_as<used_elements<gpu_kernels>> Used>
 [[nodiscard]] bool check_used_fit(const char* op, const device_tensor& value, const Used& used) {
   layout axes = broadcast(value.axes, used.shape);
@@ -77,21 +82,25 @@ template <std::same_as<used_elements<gpu_kernels>> Used>
     return start({.flags = truth_source(*mask),
                   .places = element_map(broadcast(mask->axes, used.shape), mask->item_size)});
   }
+  device_scratch scratch;
   if (const auto* work = used.expanding) {
     counted_mask<Used> mask(work->mask, work->masked, true);
     return work->masked.size() == 0 ||
-           (mask.start_count(op) && start({mask.true_cells(), mask.per_cell()}));
+           (mask.start_count(op, scratch) && start({mask.true_cells(), mask.per_cell()}));
   }
   if (const auto* work = used.indexed;
       work != nullptr && (work->gathers || work->listed.mode.negatives == negative::skip)) {
     axes = work->gathers ? work->listed.unindexed(value.axes) : axes;
-    indexed_loop indices(*work, true);
-    return work->listed.is_idle() ||
-           (indices.join(op) &&
-            start({.places = element_map(broadcast(indices.launched().entries, used.shape), 1),
-                   .joined = indices.joined(),
-                   .origin = indices.launched().origin,
-                   .scale = work->gathers ? indices.launched().scale : 0}));
+    if (work->listed.is_idle()) {
+      return true;
+    }
+    indexed_loop indices(*work);
+    indices.ask_for_positions(scratch, true);
+    return scratch.allocate(op) && indices.find_positions() &&
+           start({.places = element_map(broadcast(indices.launched().entries, used.shape), 1),
+                  .joined = indices.joined(),
+                  .origin = indices.launched().origin,
+                  .scale = work->gathers ? indices.launched().scale : 0});
   }
   axes = without_repeats(axes);
   return start({});

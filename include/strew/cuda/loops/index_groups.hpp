@@ -23,14 +23,12 @@ struct group {
 
 class index_groups {
 public:
-  /// `nest` has the entries' codes, the index, and the value along the list. `terms` has that
-  /// alone. The result refers to `memory`.
-  template <class Self = index_groups>
-  [[nodiscard]] bool find(const char* op, const entry_lists& lists, const plan<3>& nest,
-                          const plan<1>& terms, device_buffer& memory) {
+  /// For this many entries. `terms` has the value along the list.
+  scratch_part ask(device_scratch& scratch, const entry_lists& lists, isize entries,
+                   const plan<1>& terms) {
     spread_ = term_step_ = terms.axes[0].steps[0];
     if (lists.length <= entry_lists::most_searched && terms.axes[1].extent == 1) {
-      return true;
+      return {};
     }
     isize reach = 0;
     for (int a = 0; a < terms.rank; ++a) {
@@ -40,19 +38,28 @@ public:
       spread_ |= bytes != 0 ? terms.axes[a].steps[0] : 0;
     }
     position_bits_ = bits_for(lists.positions);
-    const isize keys = lists.count << position_bits_;
-    const isize size = number_array::size_for(std::max({keys - 1, reach, nest.size}));
-    // So many steps of counting take about as long as the launches of a sort.
-    const bool counts = lists.length <= 64;
-    if (!memory.allocate(op, nest.size, (counts ? 2 : 4) * size)) {
-      return false;
+    const isize size =
+        number_array::size_for(std::max({(lists.count << position_bits_) - 1, reach, entries}));
+    keys_.is_wide = terms_.is_wide = size == 8;
+    return scratch.ask(entries, (is_counted(lists) ? 2 : 4) * size);
+  }
+
+  /// `nest` has the entries' codes, the index, and the value along the list. The result refers to
+  /// `memory`.
+  template <class Self = index_groups>
+  [[nodiscard]] bool find(const char* op, const entry_lists& lists, const plan<3>& nest,
+                          scratch_part memory) {
+    if (memory.is_empty()) {
+      return true;
     }
-    keys_ = {memory.data(), size == 8};
-    terms_ = {memory.data() + nest.size * size, size == 8};
+    keys_.data = memory.data();
+    terms_.data = memory.data() + nest.size * (keys_.is_wide ? 8 : 4);
+    const bool counts = is_counted(lists);
+    const int bits = bits_for((lists.count << position_bits_) - 1);
     return visit_entries(nest, lists.index, fill<Self>{*this, lists, counts},
                          counts ? 1 : stripe_lanes) &&
-           (counts || (size == 8 ? sort<std::uint64_t, Self>(op, nest.size, bits_for(keys - 1))
-                                 : sort<std::uint32_t, Self>(op, nest.size, bits_for(keys - 1))));
+           (counts || (keys_.is_wide ? sort<std::uint64_t, Self>(op, nest.size, bits)
+                                     : sort<std::uint32_t, Self>(op, nest.size, bits)));
   }
 
   /// The group that this entry's thread leads. It is empty if there is none. `at` is where the
@@ -128,6 +135,9 @@ public:
   };
 
 private:
+  /// So many steps of counting take about as long as the launches of a sort.
+  static bool is_counted(const entry_lists& lists) { return lists.length <= 64; }
+
   template <class Word, class Self>
   bool sort(const char* op, isize count, int bits) {
     Word* keys = keys_.as<Word>();

@@ -6,9 +6,22 @@
 #include "strew/cuda/kernels/source.hpp"
 #include "strew/cuda/loops/upload.hpp"
 #include "strew/cuda/loops/verify.hpp"
-#include "strew/engine/engine.hpp"
+#include "strew/engine/listing.hpp"
 
 namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD::gpu {
+
+/// Kernels read an index of any size, and need only know this.
+struct index_type {
+  bool is_signed;
+};
+
+auto kernel_in_slot(gpu_kernels, index_slot) -> index_type;
+
+template <class Index>
+  requires(sizeof(Index) <= 8)
+auto choose_kernel(reading<void> /*from*/, reads_indices<Index> /*key*/) {
+  return index_type{std::is_signed_v<Index>};
+}
 
 class index_reader {
 public:
@@ -133,12 +146,16 @@ public:
     return true;
   }
 
-  [[nodiscard]] bool upload(const char* op) {
+  void ask(device_scratch& scratch) {
     const isize size = tensor().axes.size();
-    if (!tensor().is_on_host || size <= index_reader::most_held || uploaded_.data() != nullptr) {
-      return true;
-    }
-    return upload_numbers(op, size, uploaded_, [&](isize entry) { return isize{on_host(entry)}; });
+    uploaded_ = scratch.ask(tensor().is_on_host && size > index_reader::most_held ? size : 0,
+                            size_of<isize>);
+  }
+
+  [[nodiscard]] bool upload() const {
+    return uploaded_.is_empty() ||
+           upload_numbers(uploaded_.data<isize>(), tensor().axes.size(),
+                          [&](isize entry) { return isize{on_host(entry)}; });
   }
 
   /// The layout in which `reader` has the indices.
@@ -165,7 +182,7 @@ private:
 
   const Input* index_ = nullptr;
   index_rule rule_{};
-  device_buffer uploaded_;
+  scratch_part uploaded_;
 };
 
 } // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD::gpu

@@ -4,10 +4,24 @@
 
 #include "strew/cuda/loops/index_groups.hpp"
 #include "strew/cuda/loops/last_entries.hpp"
-#include "strew/engine/jobs.hpp"
-#include "strew/plan/overlap.hpp"
+#include "strew/engine/indexed.hpp"
 
 namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD::gpu {
+
+struct indexed_launch;
+
+struct indexed_way {
+  void (*ask)(indexed_launch&, device_scratch&);
+  /// Fills the scratch memory, as to tell duplicates apart.
+  bool (*prepare)(const char* op, indexed_launch&);
+  void (*start)(const indexed_launch&, const device_tensor& out);
+};
+
+template <class Way>
+inline constexpr indexed_way way_of{Way::ask, Way::prepare, Way::start};
+
+auto kernel_in_slot(gpu_kernels, indexed_slot) -> const indexed_way*;
+auto kernel_in_slot(gpu_kernels, tally_slot) -> const indexed_way*;
 
 /// Where many atomics would queue for few addresses, warps work on copies of the destination's
 /// memory, which are then combined into it.
@@ -31,9 +45,8 @@ struct indexed_launch {
     return axes;
   }
 
-  /// Gives the entries their codes, for a kernel that tells duplicates apart. Returns the plan of
-  /// the codes, the index, and the value along the list.
-  plan<3> number_entries() {
+  /// Gives the entries their codes, for a kernel that tells duplicates apart.
+  void number_entries() {
     const listing& listed = work.listed;
     codes = entries;
     for (int a = listed.list_end - 1; a >= listed.axis; --a) {
@@ -45,6 +58,10 @@ struct indexed_launch {
         codes.strides[a] = std::exchange(lists.count, lists.count * codes.shape[a]) << lists.shift;
       }
     }
+  }
+
+  /// The codes, the index, and the value along the list.
+  plan<3> numbered_entries() const {
     return {
         order::logical,
         {{codes, 1}, {index_axes, lists.index.size}, {value_along_list(), work.source.item_size}}};
@@ -84,12 +101,12 @@ struct indexed_launch {
   isize origin = 0;
   isize scale = 0;
 
-  // From a way's `prepare`, each of which sets what it needs:
+  // From a way, which sets what it needs:
   layout codes = {};
   last_entries last = {};
   index_groups groups = {};
   spare_copies copies = {};
-  device_buffer memory = {};
+  scratch_part memory = {};
 };
 
 /// What all the kernels have.

@@ -4,7 +4,6 @@
 // others are first joined into such a one, with a position for each entry.
 
 #include "strew/cuda/loops/copy.hpp"
-#include "strew/cuda/loops/indexed_moves.hpp"
 #include "strew/cuda/loops/indexed_reductions.hpp"
 
 #include <numeric>
@@ -34,43 +33,80 @@ struct join_index {
 template <std::derived_from<indexed_job<gpu_kernels>> Job, class Join = join_index>
 class indexed_loop : public loop {
 public:
-  indexed_loop(const Job& work, bool include_self)
-      : work_(work), listed_(work.listed), launched_{work, include_self} {
+  explicit indexed_loop(const Job& work)
+      : work_(work), listed_(work.listed), launched_{work, true}, way_(work.kernel) {
+    if constexpr (std::same_as<Job, tally_job<gpu_kernels>>) {
+      launched_.include_self = work.include_self;
+      way_ = work.kernels;
+    }
     for (int k = 0; k < listed_.index_count; ++k) {
       lists_[k].open(work.indices[k], listed_.rule(k));
     }
   }
 
-  bool check_data(const char* op) const {
+  bool check_data(const char* op, device_scratch& /*scratch*/) const {
     return std::all_of(lists_, lists_ + listed_.index_count,
                        [&](auto& list) { return list.check(op); });
   }
 
-  bool reserve(const char* op) {
-    if (listed_.is_idle()) {
-      return true;
+  void ask(device_scratch& scratch) {
+    if (!listed_.is_idle()) {
+      ask_for_positions(scratch,
+                        listed_.joins() ||
+                            (!work_.gathers &&
+                             along_list(listed_.aligned(lists_[0].axes())).axes[1].extent != 1));
+      way_->ask(launched_, scratch);
     }
-    const bool is_line =
-        work_.gathers || along_list(listed_.aligned(lists_[0].axes())).axes[1].extent == 1;
-    if (!(listed_.joins() || !is_line ? join(op) : take_sole_index(op))) {
-      return false;
-    }
-    launched_.lists.step =
-        along_list(launched_.index_axes).axes[0].steps[0] * launched_.lists.index.size;
-    return way().prepare(op, launched_);
+  }
+
+  bool ready(const char* op) {
+    return listed_.is_idle() || (find_positions() && way_->prepare(op, launched_));
   }
 
   void write(const device_tensor& out) const {
     if (!listed_.is_idle()) {
-      way().start(launched_, out);
+      way_->start(launched_, out);
     } else if (work_.gathers) {
       clear_elements(out);
     }
   }
 
-  /// Makes one list of all the indices. A position in it counts, from the lowest place that they
-  /// can reach, the longest steps that all of theirs are made of.
-  bool join(const char* op) {
+  /// If it `joins` them, all the indices become one list.
+  void ask_for_positions(device_scratch& scratch, bool joins) {
+    find_entries();
+    std::for_each(lists_, lists_ + listed_.index_count, [&](auto& list) { list.ask(scratch); });
+    if (joins) {
+      measure_joined();
+      joined_ = scratch.ask(launched_.entries.size(), size_of<isize>);
+      launched_.index_axes = launched_.entries;
+    } else {
+      launched_.lists.positions = listed_.rule(0).length;
+      launched_.index_axes = listed_.aligned(lists_[0].axes());
+      launched_.scale = listed_.scale(0, work_.addressed);
+    }
+  }
+
+  bool find_positions() {
+    const bool fine = std::all_of(lists_, lists_ + listed_.index_count,
+                                  [](auto& list) { return list.upload(); }) &&
+                      (joined_.is_empty() || join());
+    launched_.lists.index = joined_.is_empty()
+                                ? lists_[0].reader()
+                                : index_reader(joined_.data(), size_of<isize>, true,
+                                               {{negative::skip, index_reach::single}, 0, 1, 1});
+    launched_.lists.step =
+        along_list(launched_.index_axes).axes[0].steps[0] * launched_.lists.index.size;
+    return fine;
+  }
+
+  // After that:
+  const isize* joined() const { return joined_.data<isize>(); }
+  const indexed_launch& launched() const { return launched_; }
+
+private:
+  /// A joined position counts, from the lowest place that the indices can reach, the longest steps
+  /// that all of theirs are made of.
+  void measure_joined() {
     isize unit = 0;
     for (int k = 0; k < listed_.index_count; ++k) {
       unit = std::gcd(unit, listed_.scale(k, work_.addressed));
@@ -82,8 +118,12 @@ public:
       launched_.origin += std::min<isize>(reach, 0);
       launched_.lists.positions += magnitude(reach) / unit;
     }
+  }
+
+  bool join() const {
     const layout& entries = launched_.entries;
-    bool fine = find_entries(op) && joined_.allocate(op, entries.size(), size_of<isize>);
+    const isize unit = launched_.scale;
+    bool fine = true;
     const bool is_circular = listed_.mode.reach == index_reach::circular;
     const layout ramp = is_circular ? listed_.ramp() : layout();
     for (int k = 0; fine && k < listed_.index_count; ++k) {
@@ -96,23 +136,7 @@ public:
                                 listed_.scale(k, work_.addressed) / unit,
                                 k == 0 ? -launched_.origin / unit : -1, joined_.data<isize>()});
     }
-    launched_.lists.index = {
-        joined_.data(), size_of<isize>, true, {{negative::skip, index_reach::single}, 0, 1, 1}};
-    launched_.index_axes = entries;
     return fine;
-  }
-
-  // After `join`:
-  const isize* joined() const { return joined_.data<isize>(); }
-  const indexed_launch& launched() const { return launched_; }
-
-private:
-  const indexed_way& way() const {
-    if constexpr (requires { work_.kernels; }) {
-      return *work_.kernels;
-    } else {
-      return *work_.kernel;
-    }
   }
 
   plan<1> along_list(const layout& index) const {
@@ -123,7 +147,7 @@ private:
     return {order::logical, {{axes, 1}}};
   }
 
-  bool find_entries(const char* op) {
+  void find_entries() {
     const layout& shape = listed_.shape;
     layout entries;
     for (int a = 0; a < shape.rank; ++a) {
@@ -133,26 +157,17 @@ private:
       entries.push(varies ? shape.shape[a] : 1, 0);
     }
     launched_.entries = dense(entries);
-    return std::all_of(lists_, lists_ + listed_.index_count,
-                       [&](auto& list) { return list.upload(op); });
-  }
-
-  bool take_sole_index(const char* op) {
-    if (!find_entries(op)) {
-      return false;
-    }
-    launched_.lists.index = lists_[0].reader();
-    launched_.lists.positions = listed_.rule(0).length;
-    launched_.index_axes = listed_.aligned(lists_[0].axes());
-    launched_.scale = listed_.scale(0, work_.addressed);
-    return true;
   }
 
   const Job& work_;
   const listing& listed_;
   index_list<std::remove_cvref_t<decltype(*Job::indices)>> lists_[max_rank];
-  device_buffer joined_;
+  scratch_part joined_;
   indexed_launch launched_;
+  const indexed_way* way_;
 };
+
+template <std::derived_from<indexed_job<gpu_kernels>> Job>
+indexed_loop<Job> loop_for(Job& work);
 
 } // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD::gpu

@@ -137,6 +137,7 @@ void start_moves(const indexed_launch& launched, const device_tensor& out, const
 
 template <class Source>
 struct gather_way {
+  static void ask(indexed_launch& /*launched*/, device_scratch& /*scratch*/) {}
   static bool prepare(const char* /*op*/, indexed_launch& /*launched*/) { return true; }
 
   static void start(const indexed_launch& launched, const device_tensor& out) {
@@ -147,10 +148,16 @@ struct gather_way {
 template <class Source, class Last = last_entries>
 struct assign_way {
   /// Windows have no duplicates, and those with equal values need no order.
-  static bool prepare(const char* op, indexed_launch& launched) {
-    return launched.work.listed.mode.has_windows() ||
-           distinct_size(launched.value_along_list()) == 1 ||
-           launched.last.find<Last>(op, launched.lists, launched.number_entries(), launched.memory);
+  static void ask(indexed_launch& launched, device_scratch& scratch) {
+    if (!launched.work.listed.mode.has_windows() &&
+        distinct_size(launched.value_along_list()) != 1) {
+      launched.number_entries();
+      launched.memory = launched.last.ask(scratch, launched.lists, launched.codes.size());
+    }
+  }
+
+  static bool prepare(const char* /*op*/, indexed_launch& launched) {
+    return launched.last.find<Last>(launched.lists, launched.numbered_entries(), launched.memory);
   }
 
   static void start(const indexed_launch& launched, const device_tensor& out) {
@@ -179,20 +186,22 @@ struct copies_kernel {
 
 template <class T, reduction Reduce, class Source>
 struct atomic_way {
-  static bool prepare(const char* op, indexed_launch& launched) {
+  static void ask(indexed_launch& launched, device_scratch& scratch) {
     const address_range memory(launched.work.addressed);
     const isize pitch = static_cast<isize>((memory.last - memory.first) / 128 + 1) * 128;
     const isize terms = launched.work.listed.shape.size();
     // Each element of a copy must get enough terms to pay for it, and the call for two launches.
     const isize count = std::min<isize>(terms / (pitch / size_of<T>) / 32, 256);
-    if (count < 8 || terms < isize{1} << 15) {
-      return true;
+    if (count >= 8 && terms >= isize{1} << 15) {
+      launched.copies = {
+          nullptr, static_cast<isize>(std::bit_floor(static_cast<std::uint64_t>(count))), pitch};
+      launched.memory = scratch.ask(launched.copies.count, pitch);
     }
-    launched.copies = {
-        nullptr, static_cast<isize>(std::bit_floor(static_cast<std::uint64_t>(count))), pitch};
-    const bool fine = launched.memory.allocate(op, launched.copies.count, pitch);
+  }
+
+  static bool prepare(const char* /*op*/, indexed_launch& launched) {
     launched.copies.data = launched.memory.data();
-    return fine && visit_copies(launched.copies, nullptr);
+    return launched.memory.is_empty() || visit_copies(launched.copies, nullptr);
   }
 
   static void start(const indexed_launch& launched, const device_tensor& out) {
@@ -217,5 +226,12 @@ private:
                                            reducer<T, Reduce>::open_empty()});
   }
 };
+
+template <class Source, std::size_t Size, indexed_move Move>
+auto choose_kernel(reading<Source> /*from*/, moves_indexed<Size, Move> /*key*/) {
+  using from = source_or<Source, Size>;
+  return &way_of<
+      std::conditional_t<Move == indexed_move::gather, gather_way<from>, assign_way<from>>>;
+}
 
 } // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD::gpu

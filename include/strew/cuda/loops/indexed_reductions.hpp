@@ -5,6 +5,7 @@
 
 #include "strew/core/reducers.hpp"
 #include "strew/cuda/loops/indexed_launch.hpp"
+#include "strew/cuda/loops/indexed_moves.hpp"
 
 namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD::gpu {
 
@@ -103,10 +104,15 @@ struct reduce_kernel : indexed_parts<Source> {
 
 template <class T, reduction Reduce, class Source, class Groups = index_groups>
 struct reduce_way {
-  static bool prepare(const char* op, indexed_launch& launched) {
+  static void ask(indexed_launch& launched, device_scratch& scratch) {
     const plan<1> terms(order::logical,
                         {{launched.value_along_list(), launched.work.source.item_size}});
-    return launched.groups.find<Groups>(op, launched.lists, launched.number_entries(), terms,
+    launched.number_entries();
+    launched.memory = launched.groups.ask(scratch, launched.lists, launched.codes.size(), terms);
+  }
+
+  static bool prepare(const char* op, indexed_launch& launched) {
+    return launched.groups.find<Groups>(op, launched.lists, launched.numbered_entries(),
                                         launched.memory);
   }
 
@@ -128,5 +134,20 @@ struct reduce_way {
                                     launched.groups, launched.include_self});
   }
 };
+
+template <class Source, class T, reduction Reduce>
+  requires has_arithmetic<T>
+auto choose_kernel(reading<Source> /*from*/, tallies<T, Reduce> /*key*/) {
+  return &way_of<reduce_way<T, Reduce, source_or<Source, sizeof(T)>>>;
+}
+
+template <class Source, class T, reduction Reduce>
+auto choose_kernel(reading<Source> /*from*/, reduces<T, Reduce> /*key*/) {
+  if constexpr (has_atomics<T, Reduce>) {
+    return &way_of<atomic_way<T, Reduce, source_or<Source, sizeof(T)>>>;
+  } else {
+    return choose_kernel(reading<Source>(), tallies<T, Reduce>());
+  }
+}
 
 } // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD::gpu

@@ -11,24 +11,26 @@ namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD::gpu {
 
 class last_entries {
 public:
+  /// For this many entries.
+  scratch_part ask(device_scratch& scratch, const entry_lists& lists, isize entries) {
+    if (lists.length <= entry_lists::most_searched) {
+      return {};
+    }
+    const isize places = lists.count * lists.positions;
+    slots_ = hashes(lists, entries) ? 2 * entries : places;
+    return scratch.ask(slots_, slot_size(lists, entries));
+  }
+
   /// `nest` pairs the entries' codes with the index. The result refers to `memory`.
   template <class Self = last_entries>
-  [[nodiscard]] bool find(const char* op, const entry_lists& lists, const plan<3>& nest,
-                          device_buffer& memory) {
-    if (lists.length <= entry_lists::most_searched) {
+  [[nodiscard]] bool find(const entry_lists& lists, const plan<3>& nest, scratch_part memory) {
+    if (memory.is_empty()) {
       return true;
     }
-    const isize number_size = number_array::size_for(lists.length);
-    const isize places = lists.count * lists.positions;
-    const bool hashes = places / 6 > nest.size; // where that takes less memory
-    slots_ = hashes ? 2 * nest.size : places;
-    const isize slot_size = number_size + (hashes ? 8 : 0);
-    if (!memory.allocate(op, slots_, slot_size)) {
-      return false;
-    }
-    tags_ = hashes ? memory.data<std::uint64_t>() : nullptr;
-    winners_ = {memory.data() + (hashes ? 8 * slots_ : 0), number_size == 8};
-    return runtime::clear(queue().stream, memory.data(), slots_ * slot_size) &&
+    tags_ = hashes(lists, nest.size) ? memory.data<std::uint64_t>() : nullptr;
+    winners_ = {memory.data() + (tags_ != nullptr ? 8 * slots_ : 0),
+                number_array::size_for(lists.length) == 8};
+    return runtime::clear(queue().stream, memory.data(), slots_ * slot_size(lists, nest.size)) &&
            visit_entries(nest, lists.index, claim<Self>{*this, lists});
   }
 
@@ -54,6 +56,15 @@ public:
   };
 
 private:
+  /// Where that takes less memory.
+  static bool hashes(const entry_lists& lists, isize entries) {
+    return lists.count * lists.positions / 6 > entries;
+  }
+
+  static isize slot_size(const entry_lists& lists, isize entries) {
+    return number_array::size_for(lists.length) + (hashes(lists, entries) ? 8 : 0);
+  }
+
   template <bool Inserts>
   STREW_ANYWHERE isize slot_of(const entry_lists& lists, isize code, isize position) const {
     const isize place = lists.list_of(code) * lists.positions + position;

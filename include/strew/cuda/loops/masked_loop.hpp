@@ -62,6 +62,11 @@ void start_masked(const masked_job<gpu_kernels>& work, const device_tensor& out,
                                                        pieces, packed_places});
 }
 
+template <class Source, std::size_t Size, masked_move Move>
+auto choose_kernel(reading<Source> /*from*/, moves_masked<Size, Move> /*key*/) {
+  return &start_masked<source_or<Source, Size>, Move>;
+}
+
 struct count_check {
   STREW_ANYWHERE isize selected() const { return static_cast<isize>(*true_cells) * per_cell; }
   STREW_ANYWHERE bool is_bad(isize /*only*/) const { return !is_enough(rule, values, selected()); }
@@ -110,7 +115,7 @@ public:
 
   bool check_state(const char* op) const { return work_.packed != nullptr || check_may_wait(op); }
 
-  bool check_data(const char* op) {
+  bool check_data(const char* op, device_scratch& scratch) {
     const layout* packed = work_.packed;
     const isize size = work_.masked.size();
     if (packed != nullptr && work_.rule == value_count::at_least && packed->size() >= size) {
@@ -118,16 +123,17 @@ public:
     }
     if (packed != nullptr && size != 0 && queue().is_deferred) {
       using shape = count_facts::plain_shape;
-      return mask_.start_count(op) &&
+      return mask_.start_count(op, scratch) &&
              verify(op, 1,
                     count_check{mask_.true_cells(), mask_.per_cell(), work_.rule, packed->size()},
                     count_facts{op, work_.rule, shape(work_.mask.axes), shape(*packed)});
     }
     isize selected = 0;
-    return mask_.count(op, selected) && work_.accept_count(op, selected);
+    return mask_.count(op, scratch, selected) && work_.accept_count(op, selected);
   }
 
-  bool reserve(const char* op) { return mask_.pack(op); }
+  void ask(device_scratch& scratch) { mask_.ask(scratch); }
+  bool ready(const char* op) const { return mask_.pack(op); }
 
   void write(const device_tensor& out) const {
     if (work_.move == masked_move::compress &&
@@ -141,5 +147,8 @@ private:
   Job& work_;
   counted_mask<Job> mask_;
 };
+
+template <std::same_as<masked_job<gpu_kernels>> Job>
+masked_loop<Job> loop_for(Job& work);
 
 } // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD::gpu

@@ -2,11 +2,15 @@
 
 // nonzero packs its tensor as a mask. The thread of each true element then writes its coordinates.
 
-#include "strew/core/index_result.hpp"
 #include "strew/cuda/loops/packed_mask.hpp"
-#include "strew/engine/jobs.hpp"
+#include "strew/engine/nonzero.hpp"
 
 namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD::gpu {
+
+/// The loop has the one kernel that serves all types.
+auto kernel_in_slot(gpu_kernels, nonzero_slot) -> std::nullptr_t;
+
+inline auto choose_kernel(reading<void> /*from*/, finds_nonzero /*key*/) { return nullptr; }
 
 struct nonzero_kernel {
   STREW_ANYWHERE void operator()(isize element) const {
@@ -38,12 +42,18 @@ public:
 
   static bool check_state(const char* op) { return check_may_wait(op); }
 
-  bool check_data(const char* op) {
+  bool check_data(const char* op, device_scratch& scratch) {
     isize selected = 0;
-    return mask_.count(op, selected) && work_.accept_count(op, selected);
+    return mask_.count(op, scratch, selected) && work_.accept_count(op, selected);
   }
 
-  bool reserve(const char* op) { return work_.shape->size() == 0 || mask_.pack(op); }
+  void ask(device_scratch& scratch) {
+    if (work_.shape->size() != 0) {
+      mask_.ask(scratch);
+    }
+  }
+
+  bool ready(const char* op) const { return mask_.pack(op); }
 
   void write(const device_tensor& out) const {
     if (const layout& x = work_.x.axes; out.axes.size() != 0) {
@@ -64,5 +74,8 @@ private:
   Job& work_;
   counted_mask<Job> mask_;
 };
+
+template <std::same_as<nonzero_job<gpu_kernels>> Job>
+nonzero_loop<Job> loop_for(Job& work);
 
 } // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD::gpu

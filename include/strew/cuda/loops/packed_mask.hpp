@@ -5,6 +5,7 @@
 
 #include "strew/cuda/kernels/source.hpp"
 #include "strew/cuda/queue.hpp"
+#include "strew/engine/masked.hpp"
 
 namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD::gpu {
 
@@ -25,6 +26,9 @@ struct mask_words {
   std::uint64_t* bits;
   std::uint64_t* before;
 };
+
+auto kernel_in_slot(gpu_kernels, masked_slot)
+    -> void (*)(const masked_job<gpu_kernels>&, const device_tensor& out, mask_words);
 
 struct pack_kernel {
   STREW_ANYWHERE void operator()(isize word) const {
@@ -60,19 +64,22 @@ struct pack_kernel {
 
 class packed_mask {
 public:
-  /// `cells` is a layout of `mask`. A template, so that only files that need it compile the scan.
+  /// `cells` is a layout of the mask.
+  void ask(device_scratch& scratch, const layout& cells) {
+    count_ = (cells.size() + 63) / 64 + 1;
+    memory_ = scratch.ask(count_, 16);
+  }
+
+  /// A template, so that only files that need it compile the scan.
   template <class Kernel = pack_kernel>
-  [[nodiscard]] bool pack(const char* op, const device_tensor& mask, const layout& cells) {
+  [[nodiscard]] bool pack(const char* op, const device_tensor& mask, const layout& cells) const {
     const plan<1> nest(order::logical, {{cells, mask.item_size}});
     const isize row_length = nest.axes[0].extent;
-    count_ = (nest.size + 63) / 64 + 1;
-    return memory_.allocate(op, count_, 16) &&
-           launch(count_, Kernel{words(), truth_source(mask), nest.size, row_length,
+    return launch(count_, Kernel{words(), truth_source(mask), nest.size, row_length,
                                  divider(row_length), offset_map<1>(nest)}) &&
            runtime::exclusive_sum(op, queue().stream, words().before, count_);
   }
 
-  bool is_packed() const { return count_ > 0; }
   mask_words words() const {
     return {memory_.data<std::uint64_t>(), memory_.data<std::uint64_t>() + count_};
   }
@@ -81,7 +88,7 @@ public:
   const std::uint64_t* total() const { return words().before + count_ - 1; }
 
 private:
-  device_buffer memory_;
+  scratch_part memory_;
   isize count_ = 0;
 };
 
@@ -95,11 +102,12 @@ public:
       : mask_(mask), shape_(shape), merges_(merges) {}
 
   /// For a shape that is not empty.
-  [[nodiscard]] bool start_count(const char* op) {
+  [[nodiscard]] bool start_count(const char* op, device_scratch& scratch) {
     const layout distinct = without_repeats(cells());
     counted_ = distinct.size() == cells().size() ? &all_ : &once_;
     per_cell_ = shape_.size() / distinct.size();
-    return counted_->pack(op, mask_, distinct);
+    counted_->ask(scratch, distinct);
+    return scratch.allocate(op) && counted_->pack(op, mask_, distinct);
   }
 
   /// In device memory: the number of selected elements, over `per_cell()`.
@@ -107,17 +115,25 @@ public:
   isize per_cell() const { return per_cell_; }
 
   /// The number of selected elements, which it waits for.
-  [[nodiscard]] bool count(const char* op, isize& selected) {
+  [[nodiscard]] bool count(const char* op, device_scratch& scratch, isize& selected) {
     selected = 0;
-    const bool is_known = shape_.size() == 0 || (check_may_wait(op) && start_count(op) &&
+    const bool is_known = shape_.size() == 0 || (check_may_wait(op) && start_count(op, scratch) &&
                                                  runtime::read_back(queue().stream, &selected,
                                                                     true_cells(), sizeof selected));
     selected *= per_cell_;
     return is_known;
   }
 
-  [[nodiscard]] bool pack(const char* op) {
-    return all_.is_packed() || shape_.size() == 0 || all_.pack(op, mask_, cells());
+  /// For the write, unless the count has packed all of it.
+  void ask(device_scratch& scratch) {
+    must_pack_ = counted_ != &all_ && shape_.size() != 0;
+    if (must_pack_) {
+      all_.ask(scratch, cells());
+    }
+  }
+
+  [[nodiscard]] bool pack(const char* op) const {
+    return !must_pack_ || all_.pack(op, mask_, cells());
   }
 
   mask_words words() const { return all_.words(); }
@@ -128,6 +144,7 @@ private:
   const device_tensor& mask_;
   const layout& shape_;
   bool merges_;
+  bool must_pack_ = false;
   isize per_cell_ = 0;
   packed_mask all_;
   packed_mask once_;

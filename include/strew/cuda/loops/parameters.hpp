@@ -2,7 +2,6 @@
 
 // Reading and checking the parameters of a random op.
 
-#include "strew/cuda/generator.hpp"
 #include "strew/cuda/kernel_types.hpp"
 #include "strew/cuda/kernels/coins.hpp"
 #include "strew/cuda/kernels/continuous.hpp"
@@ -10,6 +9,14 @@
 #include "strew/engine/sampling.hpp"
 
 namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD::gpu {
+
+using device_draws = draw_spec<gpu_kernels>;
+using device_parameter = parameter<gpu_kernels>;
+
+auto kernel_in_slot(gpu_kernels, range_slot)
+    -> bool (*)(const char* op, const parameter_rule&, const device_parameter&);
+auto kernel_in_slot(gpu_kernels, joint_slot)
+    -> bool (*)(const char* op, const device_draws&, const layout& shape);
 
 inline stored_as storage_of(const device_parameter& given) {
   switch (given.kind) {
@@ -84,6 +91,15 @@ bool check_parameter(const char* op, const parameter_rule& rule, const device_pa
                 parameter_facts{op, rule, given, row_finder(given.tensor->axes)});
 }
 
+template <class Real>
+auto choose_kernel(reading<void> /*from*/, checks_range<Real> /*key*/) {
+  return &check_parameter<Real>;
+}
+
+inline bool check_range(const char* op, const parameter_rule& rule, const device_parameter& given) {
+  return given.check(op, rule, given);
+}
+
 /// The parameters, broadcast to `shape`.
 template <distribution Law, class T>
 law_parameters<Law, T> parameters_of(const device_draws& draws, const layout& shape) {
@@ -147,6 +163,11 @@ bool check_together(const char* op, const device_draws& draws, const layout& sha
     facts.is_narrow[p] = draws.parameters[p].kind == number_kind::narrow_float;
   }
   return verify(op, shape.size(), joint_check<Law, T>{parameters_of<Law, T>(draws, shape)}, facts);
+}
+
+template <distribution Law, class T>
+auto choose_kernel(reading<void> /*from*/, checks_together<Law, T> /*key*/) {
+  return &check_together<Law, T>;
 }
 
 } // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD::gpu

@@ -1,12 +1,13 @@
 #pragma once
 
-// The loop of the random ops: a check for each tensor parameter, then one kernel. If the generator
-// is on the device, a last kernel moves it on.
+// The loop of the random ops: a check for each tensor parameter, then one kernel.
 
-#include "strew/cuda/loops/parameters.hpp"
-#include "strew/cuda/loops/upload.hpp"
+#include "strew/cuda/loops/call_streams.hpp"
 
 namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD::gpu {
+
+auto kernel_in_slot(gpu_kernels, sampler_slot)
+    -> void (*)(const device_draws&, const device_tensor& out, const draw_target&);
 
 /// With `in_rounds`, a thread takes four counters, and so sets up once for them.
 template <bool ByRow, class Sampler>
@@ -16,9 +17,9 @@ void start_sampler(const Sampler& sampler, bool in_rounds = false) {
     return;
   }
   if constexpr (ByRow) {
-    const isize per_row = counters_for(target.row_size, Sampler::per_group);
-    launch(target.count / target.row_size * per_row,
-           from_row_streams<Sampler>{sampler, divider(per_row)});
+    const isize in_row = counters_for(target.row_size, Sampler::per_group);
+    launch(target.count / target.row_size * in_row,
+           from_row_streams<Sampler>{sampler, divider(in_row)});
   } else {
     const isize counters =
         target.is_scattered ? target.count : counters_for(target.count, Sampler::per_group);
@@ -42,17 +43,17 @@ void start_draws(const device_draws& draws, const device_tensor& out, const draw
                             dense_size(broadcast(x.tensor->axes, out.axes)) >= 0;
       start_sampler<ByRow>(outcome_kernel<Law, T, Real>{
           coins, broadcast_reader<real_of<T>>(x, out.axes),
-          scalar::law<Law>::template from_chance<real_of<T>>(quiet.admit(coins.p.scalar)),
+          one_lane::law<Law>::template from_chance<real_of<T>>(quiet.admit(coins.p.scalar)),
           is_plain});
     }
-  } else if constexpr (Law == distribution::randint_between) {
-    const auto bounds = parameters_of<Law, Real>(draws, out.axes);
-    start_sampler<ByRow>(
-        continuous_kernel<distribution::randint, T, Real, integer_bounds<Real>>{target, {bounds}});
+  } else if constexpr (delegates<Law>) {
+    constexpr distribution delegate = one_lane::law<Law>::delegate;
+    const auto own = parameters_of<Law, Real>(draws, out.axes);
+    start_sampler<ByRow>(continuous_kernel<delegate, T, Real, delegated<Law, Real>>{target, {own}});
     if constexpr (sizeof(T) >= 4) {
       using wide = std::uint64_t;
-      start_sampler<ByRow>(continuous_kernel<distribution::randint, T, wide, integer_bounds<wide>>{
-          target, {bounds}});
+      start_sampler<ByRow>(
+          continuous_kernel<delegate, T, wide, delegated<Law, wide>>{target, {own}});
     }
   } else {
     // The loads of a tensor parameter would wait for each other from round to round.
@@ -62,51 +63,50 @@ void start_draws(const device_draws& draws, const device_tensor& out, const draw
   }
 }
 
-struct advance_kernel {
-  STREW_ANYWHERE void operator()(isize /*thread*/) const { *position += count; }
+template <distribution Law, class T, class Real>
+auto choose_kernel(reading<void> /*from*/, samples<Law, T, Real> /*key*/) {
+  return &start_draws<Law, T, Real>;
+}
 
-  std::uint64_t* position;
-  std::uint64_t count;
-};
+template <distribution Law, class T, class Real>
+auto choose_kernel(reading<void> /*from*/, samples_shard<Law, T, Real> /*key*/) {
+  return &start_draws<Law, T, Real>;
+}
+
+template <distribution Law, class T, class Real>
+auto choose_kernel(reading<void> /*from*/, samples_by_row<Law, T, Real> /*key*/) {
+  return &start_draws<Law, T, Real, true>;
+}
+
+template <distribution Law>
+auto choose_kernel(reading<void> /*from*/, replays_cuda<Law> /*key*/) {
+  return choose_kernel(reading<void>(), replays<replays_cuda<Law>>());
+}
 
 template <class Job>
 class sampling_loop : public loop {
 public:
-  explicit sampling_loop(const Job& work)
-      : work_(work), draws_(work.draws),
-        on_device_(static_cast<const device_stream*>(draws_.own_state)) {}
+  explicit sampling_loop(const Job& work) : work_(work), draws_(work.draws), streams_(&draws_) {}
 
-  bool check_state(const char* op) {
-    return on_device_ != nullptr
-               ? on_device_->check_usable(op) &&
-                     admit_memory(op, "the generator", on_device_->position(), use_)
-               : check_not_capturing(
-                     op, queue().stream,
-                     "and each replay would repeat the numbers of a host generator; "
-                     "use a strew::cuda::generator");
-  }
+  bool check_state(const char* op) { return streams_.check_state(op); }
 
-  bool check_data(const char* op) const {
-    return draws_.joint == nullptr || work_.inputs().empty() ||
-           draws_.joint->for_tensors()(op, draws_, combined_shape(draws_));
+  bool check_data(const char* op, device_scratch& /*scratch*/) const {
+    return work_.inputs().empty() ||
+           (check_tensors(op, draws_.rules, draws_.parameters) &&
+            (draws_.joint == nullptr ||
+             draws_.joint->for_tensors()(op, draws_, combined_shape(draws_))));
   }
 
   bool takes_overlap(const operand& tensor, const operand& out) const {
     return is_read_in_place(draws_, tensor, out);
   }
 
-  bool reserve(const char* op) {
-    return draws_.rows == nullptr || work_.shape->size() == 0 ||
-           upload_numbers(op, 3 * draws_.rows->count, rows_, [&](isize i) {
-             const generator& own = draws_.gen[i / 3];
-             const std::uint64_t state[] = {own.seed(), own.stream(), own.position()};
-             return static_cast<isize>(state[i % 3]);
-           });
-  }
+  void ask(device_scratch& scratch) { streams_.ask(scratch, work_.shape->size()); }
+  bool ready(const char* /*op*/) const { return streams_.ready(); }
 
   void write(const device_tensor& out) const {
     const isize count = out.axes.size();
-    with_positions(positions_for(draws_, count), [&](const stream_start& start) {
+    streams_.with_positions(positions_for(draws_, count), [&](const stream_start& start) {
       draw_target target{start, out.data, count, element_map(out.axes, out.item_size),
                          false, {},       0};
       if (draws_.box != nullptr && count > 0) {
@@ -123,27 +123,13 @@ public:
     });
   }
 
-protected:
-  void with_positions(isize count, const auto& draw) const {
-    const stream_point start = on_device_ != nullptr
-                                   ? stream_point{on_device_->seed, on_device_->stream, 0}
-                                   : take_positions(draws_, count);
-    std::uint64_t* position = on_device_ != nullptr ? on_device_->position() : nullptr;
-    draw(stream_start{scalar::philox_source(start.seed, start.stream), start.position, position,
-                      rows_.data<std::uint64_t>(),
-                      rows_.data() != nullptr ? count / draws_.rows->count : count});
-    if (position != nullptr) {
-      launch(1, advance_kernel{position, static_cast<std::uint64_t>(count)});
-    }
-  }
-
+private:
   const Job& work_;
   const device_draws& draws_;
-
-private:
-  const device_stream* on_device_;
-  runtime::stream_use use_;
-  device_buffer rows_;
+  call_streams<Job> streams_;
 };
+
+template <std::derived_from<sampling_job<gpu_kernels>> Job>
+sampling_loop<Job> loop_for(Job& work);
 
 } // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD::gpu

@@ -18,14 +18,13 @@ struct upload_kernel {
   isize numbers[capacity];
 };
 
-/// Fills new `memory` with `number(i)` for each i below `size`.
+/// Writes `number(i)` for each i below `size`.
 template <class Kernel = upload_kernel>
-[[nodiscard]] bool upload_numbers(const char* op, isize size, device_buffer& memory,
-                                  const auto& number) {
-  bool fine = memory.allocate(op, size, size_of<isize>);
+[[nodiscard]] bool upload_numbers(isize* to, isize size, const auto& number) {
+  bool fine = true;
   for (isize first = 0; fine && first < size; first += Kernel::capacity) {
     const isize count = std::min(Kernel::capacity, size - first);
-    Kernel part{memory.data<isize>() + first, {}};
+    Kernel part{to + first, {}};
     for (isize i = 0; i < count; ++i) {
       part.numbers[i] = number(first + i);
     }

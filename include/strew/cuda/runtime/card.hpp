@@ -3,6 +3,7 @@
 // runtime.hpp on the CUDA runtime and CUB.
 
 #include "strew/cuda/runtime/card_memory.hpp"
+#include "strew/platform/device_loops.hpp"
 
 #include <cub/device/device_radix_sort.cuh>
 #include <cub/device/device_scan.cuh>
@@ -25,21 +26,66 @@ __global__ void run_threads(const __grid_constant__ Kernel kernel, isize first, 
   }
 }
 
-template <class Kernel>
-[[nodiscard]] bool launch(stream queue, isize threads, Kernel kernel) {
-  static_assert(sizeof(Kernel) + 2 * sizeof(isize) <= 4096, "the limit on a kernel's arguments");
-  constexpr isize per_grid = isize{INT32_MAX} * block_size;
-  for (isize first = 0; first < threads; first += per_grid) {
+struct thread_block {
+  template <class Function>
+  STREW_ANYWHERE void phase([[maybe_unused]] int count,
+                            [[maybe_unused]] const Function& function) const {
+#ifdef __CUDA_ARCH__
+    STREW_KEEP_LOOP
+    for (auto i = static_cast<int>(threadIdx.x); i < count; i += static_cast<int>(blockDim.x)) {
+      function(i);
+    }
+    __syncthreads();
+#endif
+  }
+
+  template <class T>
+  STREW_ANYWHERE T read(const T& object) const {
+    const T value = object;
+#ifdef __CUDA_ARCH__
+    __syncthreads(); // before a phase may change it
+#endif
+    return value;
+  }
+};
+
+template <int Threads, class Shared, class Kernel>
+__global__ void __launch_bounds__(Threads)
+    run_blocks(const __grid_constant__ Kernel kernel, isize first, isize /*end*/) {
+  __shared__ Shared memory;
+  const thread_block block;
+  kernel(first + blockIdx.x, block, memory);
+}
+
+/// Starts `function` for `count` numbers, of which a block takes `per_block`.
+[[nodiscard]] inline bool launch_grids(stream queue, const void* function, void* kernel,
+                                       isize count, isize per_block, unsigned threads) {
+  const isize per_grid = isize{INT32_MAX} * per_block;
+  for (isize first = 0; first < count; first += per_grid) {
     const auto blocks =
-        static_cast<unsigned>((std::min(threads - first, per_grid) - 1) / block_size + 1);
-    void* arguments[] = {&kernel, &first, &threads};
-    const void* const function = reinterpret_cast<const void*>(&run_threads<Kernel>);
-    if (!succeeds("cudaLaunchKernel", cudaLaunchKernel(function, dim3(blocks), dim3(block_size),
-                                                       arguments, 0, queue))) {
+        static_cast<unsigned>((std::min(count - first, per_grid) - 1) / per_block + 1);
+    void* arguments[] = {kernel, &first, &count};
+    if (!succeeds("cudaLaunchKernel",
+                  cudaLaunchKernel(function, dim3(blocks), dim3(threads), arguments, 0, queue))) {
       return false;
     }
   }
   return true;
+}
+
+template <class Kernel>
+concept fits_arguments = sizeof(Kernel) + 2 * sizeof(isize) <= 4096;
+
+template <fits_arguments Kernel>
+[[nodiscard]] bool launch(stream queue, isize threads, Kernel kernel) {
+  return launch_grids(queue, reinterpret_cast<const void*>(&run_threads<Kernel>), &kernel, threads,
+                      block_size, block_size);
+}
+
+template <int Threads, class Shared, fits_arguments Kernel>
+[[nodiscard]] bool launch_blocks(stream queue, isize blocks, Kernel kernel) {
+  return launch_grids(queue, reinterpret_cast<const void*>(&run_blocks<Threads, Shared, Kernel>),
+                      &kernel, blocks, 1, Threads);
 }
 
 [[nodiscard]] inline bool clear(stream queue, void* data, isize bytes) {

@@ -63,6 +63,21 @@ template <class Kernel>
   return true;
 }
 
+struct thread_block {
+  static void phase(int count, const auto& function) { host_stream::run_phase(count, function); }
+  static auto read(const auto& object) { return object; }
+};
+
+template <int Threads, class Shared, class Kernel>
+[[nodiscard]] bool launch_blocks(stream queue, isize blocks, const Kernel& kernel) {
+  return launch(queue, blocks, [kernel](isize number) {
+    Shared memory;
+    std::memset(&memory, 0xA5, sizeof memory); // so that no kernel relies on what it holds
+    const thread_block block;
+    kernel(number, block, memory);
+  });
+}
+
 [[nodiscard]] inline bool clear(stream queue, void* data, isize bytes) {
   return launch(queue, 1,
                 [=](isize /*thread*/) { std::memset(data, 0, static_cast<std::size_t>(bytes)); });

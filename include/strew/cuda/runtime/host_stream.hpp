@@ -19,6 +19,12 @@ void launch(isize threads, const Kernel& kernel) {
                      [&](isize thread) { kernel(thread); });
 }
 
+void run_phase(int count, const auto& function) {
+  for (int i = 0; i < count; ++i) {
+    function(i);
+  }
+}
+
 inline void release(void* data) { ::operator delete(data); }
 
 inline void wait() {}

@@ -10,6 +10,7 @@
 //   pinned_block        a few bytes that both the host and a kernel can use
 //   clear               sets bytes to 0
 //   launch              calls `kernel(thread)` for each thread, in any order
+//   launch_blocks       calls `kernel(number, block, shared)` for each block, in any order
 //   wait, read_back     the only two that wait for the stream
 //   exclusive_sum       a scan, in place
 //   sort_pairs          a stable sort by the low bits of the keys, which may end in `spare`

@@ -17,7 +17,8 @@ struct law<distribution::exponential> {
   }
 
   template <class Real>
-  using standard = standard_from_word<law, Real, domain::exponential32, domain::exponential64>;
+  using draws =
+      standards<standard_from_word<law, Real, domain::exponential32, domain::exponential64>>;
 
   template <class T, class Real>
   STREW_INLINE STREW_ANYWHERE static vec<Real> sample(vec<Real> e, vec<Real> rate) {

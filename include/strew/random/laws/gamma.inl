@@ -10,10 +10,9 @@ struct law<distribution::gamma> {
   using exponential = law<distribution::exponential>;
 
   template <class Real>
-  using standard = standard_normal<Real, domain::gamma32, domain::gamma32_tail, domain::gamma64>;
-  template <class Real>
-  using second_standard =
-      standard_from_word<exponential, Real, domain::gamma32_test, domain::gamma64_test>;
+  using draws =
+      standards<standard_normal<Real, domain::gamma32, domain::gamma32_tail, domain::gamma64>,
+                standard_from_word<exponential, Real, domain::gamma32_test, domain::gamma64_test>>;
 
   template <class T, class Real, class V = vec<Real>>
   STREW_INLINE STREW_ANYWHERE static attempt<Real> sample(V z, V allowance, V concentration,

@@ -4,7 +4,7 @@ struct law<distribution::normal> {
                                                   {"std", allowed::not_negative}};
 
   template <class Real>
-  using standard = standard_normal<Real>;
+  using draws = standards<standard_normal<Real>>;
 
   template <class T, class Real>
   STREW_INLINE STREW_ANYWHERE static vec<Real> sample(vec<Real> z, vec<Real> mean,

@@ -16,7 +16,7 @@ struct law<distribution::randint> {
   }
 
   template <class Word>
-  using standard = standard_from_word<law, Word, domain::randint32, domain::randint64>;
+  using draws = standards<standard_from_word<law, Word, domain::randint32, domain::randint64>>;
 
   template <class T, class Word>
   STREW_INLINE STREW_ANYWHERE static attempt<Word> sample(vec<Word> random, vec<Word> count,

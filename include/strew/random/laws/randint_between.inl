@@ -2,6 +2,8 @@
 /// then draws each element with the word that its own count needs.
 template <>
 struct law<distribution::randint_between> {
+  static constexpr distribution delegate = distribution::randint;
+
   /// The bounds are their low 64 bits. The op adds the others.
   static constexpr parameter_rule parameters[] = {
       {"low", allowed::anything},

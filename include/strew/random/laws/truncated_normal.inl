@@ -10,8 +10,8 @@ struct law<distribution::truncated_normal> {
   static constexpr bool may_reject = true;
 
   template <class Real>
-  using standard =
-      standard_normal<Real, domain::truncated32, domain::truncated32_tail, domain::truncated64>;
+  using draws = standards<
+      standard_normal<Real, domain::truncated32, domain::truncated32_tail, domain::truncated64>>;
 
   template <class T, class Real, class... ForRetries>
   STREW_INLINE STREW_ANYWHERE static attempt<Real> sample(vec<Real> z, vec<Real> mean,

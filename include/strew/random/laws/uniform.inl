@@ -12,7 +12,7 @@ struct law<distribution::uniform> {
   }
 
   template <class Real>
-  using standard = standard_from_word<law, Real, domain::uniform32, domain::uniform64>;
+  using draws = standards<standard_from_word<law, Real, domain::uniform32, domain::uniform64>>;
 
   template <class T, class Real>
   STREW_INLINE STREW_ANYWHERE static vec<Real> sample(vec<Real> s, vec<Real> middle,

@@ -15,6 +15,7 @@ namespace testing {
 class simulated_stream {
 public:
   virtual void launch(std::int64_t threads, std::function<void(std::int64_t)> kernel) = 0;
+  virtual void run_phase(std::int64_t count, const std::function<void(std::int64_t)>& function) = 0;
   virtual void release(void* data) = 0;
   virtual void wait() = 0;
   virtual bool is_capturing() const = 0;
@@ -37,6 +38,15 @@ void launch(isize threads, const Kernel& kernel) {
     simulation->launch(threads, kernel);
   } else {
     thrust::for_each_n(thrust::device, thrust::counting_iterator<isize>(0), threads, kernel);
+  }
+}
+
+void run_phase(int count, const auto& function) {
+  if (simulation != nullptr) {
+    simulation->run_phase(count, [&](std::int64_t i) { function(static_cast<int>(i)); });
+  }
+  for (int i = count - 1; simulation == nullptr && i >= 0; --i) {
+    function(i);
   }
 }
 

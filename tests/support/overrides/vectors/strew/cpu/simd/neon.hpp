@@ -3,7 +3,7 @@
 // Takes the place of strew's file of this name, with vectors of STREW_TEST_VECTOR_BYTES for any
 // CPU. Each primitive is the scalar one, lane by lane.
 
-#include "strew/cpu/simd/scalar.hpp"
+#include "strew/cpu/simd/one_lane.hpp"
 #include "strew/platform/cpu_features.hpp"
 
 STREW_SIMD_BEGIN
@@ -38,34 +38,34 @@ vec<T> load_widened(const void* from) {
 template <class To, class V>
 void store_narrowed(void* to, V value) {
   for (isize i = 0; i < lanes<lane_of<V>>; ++i) {
-    scalar::store_narrowed<To>(static_cast<To*>(to) + i, value[i]);
+    one_lane::store_narrowed<To>(static_cast<To*>(to) + i, value[i]);
   }
 }
 
 inline void store_binary16(void* to, vec<float> value) {
   for (isize i = 0; i < lanes<float>; ++i) {
-    scalar::store_binary16(static_cast<std::byte*>(to) + 2 * i, value[i]);
+    one_lane::store_binary16(static_cast<std::byte*>(to) + 2 * i, value[i]);
   }
 }
 
 template <class V>
 V fused(V a, V b, V c) {
-  return by_lane<lane_of<V>>([&](isize i) { return scalar::fused(a[i], b[i], c[i]); });
+  return by_lane<lane_of<V>>([&](isize i) { return one_lane::fused(a[i], b[i], c[i]); });
 }
 
 template <class V>
 V square_root(V value) {
-  return by_lane<lane_of<V>>([&](isize i) { return scalar::square_root(value[i]); });
+  return by_lane<lane_of<V>>([&](isize i) { return one_lane::square_root(value[i]); });
 }
 
 template <class V>
 V round_down(V value) {
-  return by_lane<lane_of<V>>([&](isize i) { return scalar::round_down(value[i]); });
+  return by_lane<lane_of<V>>([&](isize i) { return one_lane::round_down(value[i]); });
 }
 
 template <class V>
 auto to_real(V value) {
-  return by_lane<real_of<lane_of<V>>>([&](isize i) { return scalar::to_real(value[i]); });
+  return by_lane<real_of<lane_of<V>>>([&](isize i) { return one_lane::to_real(value[i]); });
 }
 
 inline void multiply_wide(vec<std::uint32_t> a, vec<std::uint32_t> b, vec<std::uint32_t>& high,
@@ -75,11 +75,11 @@ inline void multiply_wide(vec<std::uint32_t> a, vec<std::uint32_t> b, vec<std::u
   low = a * b;
 }
 
-inline std::uint64_t nonzero_bits(const void* bytes) { return scalar::nonzero_bits(bytes); }
+inline std::uint64_t nonzero_bits(const void* bytes) { return one_lane::nonzero_bits(bytes); }
 
 template <class V>
 bool any(V condition) {
-  return scalar::nonzero_bits(&condition, sizeof condition) != 0;
+  return one_lane::nonzero_bits(&condition, sizeof condition) != 0;
 }
 
 template <std::size_t Size>

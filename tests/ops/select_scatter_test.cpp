@@ -1,5 +1,0 @@
-#include "support/common.hpp"
-
-namespace testing {
-namespace {} // namespace
-} // namespace testing
