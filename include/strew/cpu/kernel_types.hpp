@@ -4,8 +4,6 @@
 
 #include "strew/engine/input.hpp"
 
-#include "strew/engine/input.hpp"
-
 namespace strew::inline STREW_RELEASE::detail {
 
 /// The bytes of a mask that `nonzero_bits` makes one word of.

@@ -24,7 +24,8 @@ template <class Kernel = upload_kernel>
   bool fine = true;
   for (isize first = 0; fine && first < size; first += Kernel::capacity) {
     const isize count = std::min(Kernel::capacity, size - first);
-    Kernel part{to + first, {}};
+    isize* place = to + first;
+    Kernel part{place, {}};
     for (isize i = 0; i < count; ++i) {
       part.numbers[i] = number(first + i);
     }
