@@ -56,8 +56,8 @@ public:
     }
   }
 
-  indexing<K> as(index_form form, integer axis, index_mode mode) const {
-    return {form, {erased_.each, count_}, axis, mode};
+  indexing<K> as(integer axis, index_mode mode) const {
+    return {{erased_.each, count_}, axis, mode};
   }
 
 private:

@@ -59,8 +59,8 @@ public:
   template <class I>
   auto of_index(I& given_index, integer axis, index_options options) {
     auto index = detail::one_index<Device>(op_, given_index);
-    const indexing<K> where = index.as(index_form::slices, axis,
-                                       mode_of(op_, index_form::filled_slices, options.negative));
+    const indexing<K> where =
+        index.as(axis, mode_of(op_, index_form::filled_slices, options.negative));
     const index_gradient_kernels<K> kernels{
         Device::kernel(moves_indexed<sizeof(T), indexed_move::scatter>()),
         copy_kernel<Device, bool>(), Device::kernel(moves_indexed<1, indexed_move::scatter>()),

@@ -62,8 +62,8 @@ public:
   call_indices(const char* op, const index_pack<I...>& pack)
       : call_indices(op, pack, std::index_sequence_for<I...>()) {}
 
-  indexing<typename Device::kernels> as(index_form form, integer axis, index_mode mode) const {
-    return {form, erased_, axis, mode};
+  indexing<typename Device::kernels> as(integer axis, index_mode mode) const {
+    return {erased_, axis, mode};
   }
 
 private:

@@ -90,16 +90,16 @@ combination<typename Device::kernels> combination_of(const char* op,
 }
 
 /// Makes an indexed read, and returns its result.
-template <class Form>
+template <index_form Indices, class Form>
 auto gather(Form& call, const indexing<typename Form::device::kernels>& where) {
-  Form::device::engine(gathers_listed())(
+  Form::device::engine(gathers_listed<Indices>())(
       call, where,
       kernel_for_reading<Form>(moves_indexed<sizeof(element_in<Form>), indexed_move::gather>()));
   return call.result();
 }
 
 /// Makes an indexed write, and returns its result.
-template <class Form, class V, class Options>
+template <index_form Indices, class Form, class V, class Options>
 auto scatter(Form& call, const indexing<typename Form::device::kernels>& where, const V& value,
              const Options& options) {
   using T = element_in<Form>;
@@ -107,28 +107,29 @@ auto scatter(Form& call, const indexing<typename Form::device::kernels>& where, 
   constexpr reduction fixed =
       std::same_as<Options, fixed_options<>> ? reduction::assign : reduction::add;
   if constexpr (std::same_as<Options, fixed_options<fixed>> && combines_directly<T, fixed>()) {
-    Device::engine(scatters_listed())(call, where, detail::as_value<Device, T>(call.op, value),
-                                      fixed, direct_kernel<Device, T, V, fixed>());
+    Device::engine(scatters_listed<Indices>())(call, where,
+                                               detail::as_value<Device, T>(call.op, value), fixed,
+                                               direct_kernel<Device, T, V, fixed>());
   } else {
-    Device::engine(combines_listed())(call, where, detail::as_value<Device, T>(call.op, value),
-                                      detail::combination_of<Device, T, V>(call.op, options));
+    Device::engine(combines_listed<Indices>())(
+        call, where, detail::as_value<Device, T>(call.op, value),
+        detail::combination_of<Device, T, V>(call.op, options));
   }
   return call.result();
 }
 
 /// The same for one index in the given form.
-template <class Form, class I, class V, class Options>
-auto scatter_by(index_form form, Form&& call, I& index, integer axis, const V& value,
-                const Options& options) {
+template <index_form Indices, class Form, class I, class V, class Options>
+auto scatter_by(Form&& call, I& index, integer axis, const V& value, const Options& options) {
   auto held = detail::one_index<device_in<Form>>(call.op, index);
-  return detail::scatter(call, held.as(form, axis, mode_of(call.op, form, options.negative)), value,
-                         options);
+  return detail::scatter<Indices>(call, held.as(axis, mode_of(call.op, Indices, options.negative)),
+                                  value, options);
 }
 
-template <class Form, class I>
-auto gather_by(index_form form, Form&& call, I& index, integer axis, index_options options) {
+template <index_form Indices, class Form, class I>
+auto gather_by(Form&& call, I& index, integer axis, index_options options) {
   auto held = detail::one_index<device_in<Form>>(call.op, index);
-  return detail::gather(call, held.as(form, axis, mode_of(call.op, form, options.negative)));
+  return detail::gather<Indices>(call, held.as(axis, mode_of(call.op, Indices, options.negative)));
 }
 
 } // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "strew/arguments/inputs.hpp"
+#include "strew/cpu/loops/filling_loop.hpp"
 #include "strew/cpu/loops/tally_loop.hpp"
 
 #include <initializer_list>

@@ -153,11 +153,12 @@ struct finds_index_gradient {
   template <class Loops, class K = typename Loops::kernels>
   static bool run(const gradient_calls<K>& calls, const indexing<K>& where,
                   const index_gradient_kernels<K>& kernels) {
+    using fills = scatters_listed<index_form::filled_slices>;
     using picker = decltype(term_picker(K()));
     const char* op = calls.of_x.op;
     input<K>& grad = calls.of_x.x;
-    if (!scatters_listed::run<Loops>(calls.of_x, where, std::move(calls.zero), reduction::assign,
-                                     kernels.fill)) {
+    if (!fills::run<Loops>(calls.of_x, where, std::move(calls.zero), reduction::assign,
+                           kernels.fill)) {
       return false;
     }
     if (grad.axes.size() == 0) {
@@ -177,8 +178,8 @@ struct finds_index_gradient {
     }
     scratch_call<Loops, K> mask(op, blank);
     scratch_call<Loops, K> terms(op, grad);
-    return scatters_listed::run<Loops>(mask.call(), where, scalar_of(listed), reduction::assign,
-                                       kernels.fill_flags) &&
+    return fills::run<Loops>(mask.call(), where, scalar_of(listed), reduction::assign,
+                             kernels.fill_flags) &&
            picker::template run<Loops>(terms.call(), mask.result(), calls.zero, kernels.pick) &&
            sum_to_shape<Loops>(calls.of_value, terms.result(), layout(), calls.sum);
   }

@@ -66,6 +66,27 @@ struct indexed_job : job<K, max_rank + 1> {
   kernel_in<K, indexed_slot> kernel;
 };
 
+// A device may give these loops of their own, so that a file compiles only what its calls can
+// reach.
+
+/// The value is one element.
+template <class K>
+struct filling_job : indexed_job<K> {
+  using indexed_job<K>::indexed_job;
+};
+
+/// An entry's position may have to be worked out from several numbers.
+template <class K>
+struct joining_job : indexed_job<K> {
+  using indexed_job<K>::indexed_job;
+};
+
+template <class K, index_form Form>
+using job_in_form = std::conditional_t<
+    Form == index_form::filled_slices, filling_job<K>,
+    std::conditional_t<Form == index_form::leading || Form == index_form::windows, joining_job<K>,
+                       indexed_job<K>>>;
+
 /// A scatter that combines all the terms of an element before it writes it.
 template <class K>
 struct tally_job : indexed_job<K> {
@@ -75,37 +96,40 @@ struct tally_job : indexed_job<K> {
 
 } // namespace STREW_BUILD
 
+template <index_form Form>
 struct gathers_listed {
   template <class Loops, class K = typename Loops::kernels>
   static bool run(op_call<K>& call, const indexing<K>& where, kernel_in<K, indexed_slot> kernel) {
     listing listed(call.x.axes, static_cast<int>(where.indices.size()), where.mode);
-    return check_listing(call, where, nullptr, listed) &&
-           drive<Loops>(call,
-                        indexed_job<K>(call, where, listed, nullptr, reduction::assign, kernel));
+    return check_listing<Form>(call, where, nullptr, listed) &&
+           drive<Loops>(
+               call, job_in_form<K, Form>(call, where, listed, nullptr, reduction::assign, kernel));
   }
 };
 
 /// For a kernel that combines each term into its element.
+template <index_form Form>
 struct scatters_listed {
   template <class Loops, class K = typename Loops::kernels>
   static bool run(op_call<K>& call, const indexing<K>& where, input<K>&& value, reduction reduce,
                   kernel_in<K, indexed_slot> kernel) {
     listing listed(call.x.axes, static_cast<int>(where.indices.size()), where.mode);
-    return check_listing(call, where, &value, listed) &&
-           drive<Loops>(call, indexed_job<K>(call, where, listed, &value, reduce, kernel));
+    return check_listing<Form>(call, where, &value, listed) &&
+           drive<Loops>(call, job_in_form<K, Form>(call, where, listed, &value, reduce, kernel));
   }
 };
 
+template <index_form Form>
 struct combines_listed {
   template <class Loops, class K = typename Loops::kernels>
   static bool run(op_call<K>& call, const indexing<K>& where, input<K>&& value,
                   const combination<K>& combine) {
     if (combine.direct != nullptr) {
-      return scatters_listed::run<Loops>(call, where, std::move(value), combine.reduce,
-                                         combine.direct);
+      return scatters_listed<Form>::template run<Loops>(call, where, std::move(value),
+                                                        combine.reduce, combine.direct);
     }
     listing listed(call.x.axes, static_cast<int>(where.indices.size()), where.mode);
-    return check_listing(call, where, &value, listed) &&
+    return check_listing<Form>(call, where, &value, listed) &&
            drive<Loops>(call, tally_job<K>{{call, where, listed, &value, combine.reduce, {}},
                                            combine.include_self,
                                            combine.tally});

@@ -29,16 +29,16 @@ enum class index_form {
   along,         // one index has an entry for each element
   leading,       // indices that broadcast together address the leading axes
   windows,       // each row of the batch has the start of a window on `axis`
-  exact_windows, // the same, and nothing broadcasts
 };
 
 /// The indices of an op, as the user gave them.
 template <class K>
 struct indexing {
-  index_form form;
   std::span<const index_input<K>> indices;
   integer axis;
   index_mode mode;
+  /// For windows: nothing broadcasts.
+  bool is_exact = false;
 };
 
 inline namespace STREW_BUILD {
@@ -265,36 +265,31 @@ template <class K>
   return fits;
 }
 
+[[nodiscard]] inline bool check_fill_value(const char* op, const layout& value) {
+  return value.rank == 0 || fail(error_kind::invalid_argument, op,
+                                 "value must be a scalar or have rank 0, but its shape is {}; "
+                                 "index_copy writes tensors",
+                                 {value.extents()});
+}
+
 /// Checks the shapes of an indexed op, and completes `listed`. A read has no `value`.
-template <class K>
-[[nodiscard]] STREW_NOINLINE bool check_listing(const op_call<K>& call, const indexing<K>& where,
-                                                std::type_identity_t<input<K>>* value,
-                                                listing& listed) {
+template <index_form Form, class K>
+[[nodiscard]] bool check_listing(const op_call<K>& call, const indexing<K>& where,
+                                 std::type_identity_t<input<K>>* value, listing& listed) {
   const char* op = call.op;
   const layout& index = where.indices[0].tensor.axes;
   const isize item_size = call.out.item_size;
   const bool reads = value == nullptr;
   bool is_valid = false;
-  switch (where.form) {
-  case index_form::filled_slices:
-    if (value->axes.rank != 0) {
-      return fail(error_kind::invalid_argument, op,
-                  "value must be a scalar or have rank 0, but its shape is {}; index_copy writes "
-                  "tensors",
-                  {value->axes.extents()});
-    }
-    [[fallthrough]];
-  case index_form::slices:
-    is_valid = list_slices(op, index, where.axis, reads, item_size, listed);
-    break;
-  case index_form::along:
+  if constexpr (Form == index_form::along) {
     is_valid = list_along(op, index, where.axis, reads, item_size, listed);
-    break;
-  case index_form::leading: is_valid = list_leading(op, where.indices, item_size, listed); break;
-  case index_form::windows:
-  case index_form::exact_windows:
-    is_valid = list_windows(op, index, where.axis, *value, where.form == index_form::exact_windows,
-                            item_size, listed);
+  } else if constexpr (Form == index_form::leading) {
+    is_valid = list_leading(op, where.indices, item_size, listed);
+  } else if constexpr (Form == index_form::windows) {
+    is_valid = list_windows(op, index, where.axis, *value, where.is_exact, item_size, listed);
+  } else {
+    is_valid = (Form == index_form::slices || check_fill_value(op, value->axes)) &&
+               list_slices(op, index, where.axis, reads, item_size, listed);
   }
   return is_valid && (reads || check_input(op, "value", *value, listed.shape, surplus_axes::drop));
 }

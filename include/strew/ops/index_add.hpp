@@ -10,8 +10,8 @@ auto index_add(Form&& call, I& index, integer axis, const V& value, index_option
   static_assert(number_type<element_in<Form>>,
                 "strew: index_add needs a numeric element type; for a 16-bit float of your own, "
                 "specialise strew::element_traits");
-  return detail::scatter_by(index_form::slices, call, index, axis, value,
-                            fixed_options<reduction::add>{options.negative});
+  return detail::scatter_by<index_form::slices>(call, index, axis, value,
+                                                fixed_options<reduction::add>{options.negative});
 }
 
 } // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD

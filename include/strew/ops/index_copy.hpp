@@ -12,9 +12,9 @@ namespace strew::inline STREW_RELEASE::inline STREW_BUILD {
 template <detail::tensor_like X, detail::index_like I = detail::brace_list, class V>
 auto index_copy_(X&& x, I&& index, detail::axis_number axis, const V& value,
                  index_options options = {}) {
-  return detail::scatter_by(detail::index_form::slices,
-                            detail::in_place("index_copy_", std::forward<X>(x)), index, axis, value,
-                            detail::fixed_options<>{options.negative});
+  return detail::scatter_by<detail::index_form::slices>(
+      detail::in_place("index_copy_", std::forward<X>(x)), index, axis, value,
+      detail::fixed_options<>{options.negative});
 }
 
 /// `index_copy_` on a copy of `x`, which it returns.
@@ -23,8 +23,9 @@ auto index_copy_(X&& x, I&& index, detail::axis_number axis, const V& value,
 template <detail::tensor_like X, detail::index_like I = detail::brace_list, class V>
 [[nodiscard]] auto index_copy(const X& x, I&& index, detail::axis_number axis, const V& value,
                               index_options options = {}) {
-  return detail::scatter_by(detail::index_form::slices, detail::out_of_place("index_copy", x),
-                            index, axis, value, detail::fixed_options<>{options.negative});
+  return detail::scatter_by<detail::index_form::slices>(detail::out_of_place("index_copy", x),
+                                                        index, axis, value,
+                                                        detail::fixed_options<>{options.negative});
 }
 
 /// `index_copy` with its result written to `out`.
@@ -33,8 +34,9 @@ template <detail::tensor_like X, detail::index_like I = detail::brace_list, clas
 template <class Out, detail::tensor_like X, detail::index_like I = detail::brace_list, class V>
 auto index_copy(const detail::into_target<Out>& out, const X& x, I&& index,
                 detail::axis_number axis, const V& value, index_options options = {}) {
-  return detail::scatter_by(detail::index_form::slices, detail::out_of_place("index_copy", out, x),
-                            index, axis, value, detail::fixed_options<>{options.negative});
+  return detail::scatter_by<detail::index_form::slices>(detail::out_of_place("index_copy", out, x),
+                                                        index, axis, value,
+                                                        detail::fixed_options<>{options.negative});
 }
 
 STREW_USAGE(index_copy_, "(x, index, axis, value[, options]), with the index before the axis")

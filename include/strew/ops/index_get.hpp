@@ -9,8 +9,8 @@ namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 template <class Form, class W>
 auto index_get(Form&& call, const W& where, index_options options) {
   auto held = detail::indices_of<device_in<Form>>(call.op, where);
-  return detail::gather(call, held.as(index_form::leading, 0,
-                                      mode_of(call.op, index_form::leading, options.negative)));
+  return detail::gather<index_form::leading>(
+      call, held.as(0, mode_of(call.op, index_form::leading, options.negative)));
 }
 
 } // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD

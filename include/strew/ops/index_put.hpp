@@ -9,10 +9,8 @@ namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 template <class Form, class V, class Options, class W>
 auto index_put(Form&& call, const W& where, const V& value, const Options& options) {
   auto held = detail::indices_of<device_in<Form>>(call.op, where);
-  return detail::scatter(
-      call,
-      held.as(index_form::leading, 0, mode_of(call.op, index_form::leading, options.negative)),
-      value, options);
+  return detail::scatter<index_form::leading>(
+      call, held.as(0, mode_of(call.op, index_form::leading, options.negative)), value, options);
 }
 
 } // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD

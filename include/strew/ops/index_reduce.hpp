@@ -11,9 +11,8 @@ namespace strew::inline STREW_RELEASE::inline STREW_BUILD {
 template <detail::tensor_like X, detail::index_like I = detail::brace_list, class V>
 auto index_reduce_(X&& x, I&& index, detail::axis_number axis, const V& value,
                    const scatter_options& options) {
-  return detail::scatter_by(detail::index_form::slices,
-                            detail::in_place("index_reduce_", std::forward<X>(x)), index, axis,
-                            value, options);
+  return detail::scatter_by<detail::index_form::slices>(
+      detail::in_place("index_reduce_", std::forward<X>(x)), index, axis, value, options);
 }
 
 /// `index_reduce_` on a copy of `x`, which it returns.
@@ -22,8 +21,8 @@ auto index_reduce_(X&& x, I&& index, detail::axis_number axis, const V& value,
 template <detail::tensor_like X, detail::index_like I = detail::brace_list, class V>
 [[nodiscard]] auto index_reduce(const X& x, I&& index, detail::axis_number axis, const V& value,
                                 const scatter_options& options) {
-  return detail::scatter_by(detail::index_form::slices, detail::out_of_place("index_reduce", x),
-                            index, axis, value, options);
+  return detail::scatter_by<detail::index_form::slices>(detail::out_of_place("index_reduce", x),
+                                                        index, axis, value, options);
 }
 
 /// `index_reduce` with its result written to `out`.
@@ -32,9 +31,8 @@ template <detail::tensor_like X, detail::index_like I = detail::brace_list, clas
 template <class Out, detail::tensor_like X, detail::index_like I = detail::brace_list, class V>
 auto index_reduce(const detail::into_target<Out>& out, const X& x, I&& index,
                   detail::axis_number axis, const V& value, const scatter_options& options) {
-  return detail::scatter_by(detail::index_form::slices,
-                            detail::out_of_place("index_reduce", out, x), index, axis, value,
-                            options);
+  return detail::scatter_by<detail::index_form::slices>(
+      detail::out_of_place("index_reduce", out, x), index, axis, value, options);
 }
 
 STREW_USAGE(index_reduce_,

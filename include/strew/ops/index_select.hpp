@@ -12,8 +12,8 @@ namespace strew::inline STREW_RELEASE::inline STREW_BUILD {
 template <detail::tensor_like X, detail::index_like I = detail::brace_list>
 [[nodiscard]] auto index_select(const X& x, I&& index, detail::axis_number axis = 0,
                                 const index_options& options = {}) {
-  return detail::gather_by(detail::index_form::slices, detail::out_of_place("index_select", x),
-                           index, axis, options);
+  return detail::gather_by<detail::index_form::slices>(detail::out_of_place("index_select", x),
+                                                       index, axis, options);
 }
 
 /// `index_select` with its result written to `out`, which may have another type of the same kind.
@@ -22,8 +22,8 @@ template <detail::tensor_like X, detail::index_like I = detail::brace_list>
 template <class Out, detail::tensor_like X, detail::index_like I = detail::brace_list>
 auto index_select(const detail::into_target<Out>& out, const X& x, I&& index,
                   detail::axis_number axis = 0, const index_options& options = {}) {
-  return detail::gather_by(detail::index_form::slices, detail::reading("index_select", out, x),
-                           index, axis, options);
+  return detail::gather_by<detail::index_form::slices>(detail::reading("index_select", out, x),
+                                                       index, axis, options);
 }
 
 STREW_USAGE(index_select,

@@ -7,7 +7,7 @@ namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 
 template <class Form, class I, class V, class Options>
 auto put_along_axis(Form&& call, I& index, const V& value, integer axis, const Options& options) {
-  return detail::scatter_by(index_form::along, call, index, axis, value, options);
+  return detail::scatter_by<index_form::along>(call, index, axis, value, options);
 }
 
 } // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD

@@ -12,8 +12,8 @@ namespace strew::inline STREW_RELEASE::inline STREW_BUILD {
 template <detail::tensor_like X, detail::index_like I = detail::brace_list>
 [[nodiscard]] auto take_along_axis(const X& x, I&& index, detail::axis_number axis,
                                    const index_options& options = {}) {
-  return detail::gather_by(detail::index_form::along, detail::out_of_place("take_along_axis", x),
-                           index, axis, options);
+  return detail::gather_by<detail::index_form::along>(detail::out_of_place("take_along_axis", x),
+                                                      index, axis, options);
 }
 
 /// `take_along_axis` with its result written to `out`, which may have another type of the same
@@ -23,8 +23,8 @@ template <detail::tensor_like X, detail::index_like I = detail::brace_list>
 template <class Out, detail::tensor_like X, detail::index_like I = detail::brace_list>
 auto take_along_axis(const detail::into_target<Out>& out, const X& x, I&& index,
                      detail::axis_number axis, const index_options& options = {}) {
-  return detail::gather_by(detail::index_form::along, detail::reading("take_along_axis", out, x),
-                           index, axis, options);
+  return detail::gather_by<detail::index_form::along>(detail::reading("take_along_axis", out, x),
+                                                      index, axis, options);
 }
 
 STREW_USAGE(take_along_axis,

@@ -9,10 +9,11 @@ template <class Form, class V, class I>
 auto tensor_scatter(Form&& call, const V& value, I& write_indices, integer axis,
                     const cache_options& options) {
   auto held = detail::one_index<device_in<Form>>(call.op, write_indices);
-  const index_form form = options.exact ? index_form::exact_windows : index_form::windows;
-  index_mode mode = mode_of(call.op, form, options.negative);
+  index_mode mode = mode_of(call.op, index_form::windows, options.negative);
   mode.reach = options.circular ? index_reach::circular : index_reach::window;
-  return detail::scatter(call, held.as(form, axis, mode), value, fixed_options<>());
+  auto where = held.as(axis, mode);
+  where.is_exact = options.exact;
+  return detail::scatter<index_form::windows>(call, where, value, fixed_options<>());
 }
 
 } // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD

@@ -7,6 +7,7 @@ namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 
 /// Takes a dense `x` as (outer, indexed, inner), and a dense listed tensor or a scalar as (outer,
 /// entries, inner). All of `outer` shares the entries, or each step of it has its own.
+template <bool Joins>
 class indexed_gate {
 public:
   indexed_gate(const indexed_job<cpu_kernels>& work, const operand& /*out*/) : work_(work) {}
@@ -22,7 +23,7 @@ public:
     // An index that has the rank of x follows the listed shape only if it is all of it.
     const bool is_shared = listed.index_end == listed.list_end &&
                            work_.indices[0].tensor.axes.rank <= listed.list_end - listed.axis;
-    if (listed.mode.has_windows() || !is_small(outer * entries * inner, size) ||
+    if ((Joins && listed.mode.has_windows()) || !is_small(outer * entries * inner, size) ||
         (values != outer * entries * inner && values != 1) || count > most ||
         count != (is_shared ? entries : outer * entries) || (!is_shared && inner != 1) ||
         (work_.gathers ? sizes.inputs[0] : sizes.out) <= 0 || listed.x.rank == 0) {
@@ -75,11 +76,11 @@ private:
   STREW_INLINE isize join(const dense_sizes& sizes) {
     const isize count = sizes.inputs[1];
     isize limit = 1;
-    for (int k = 0; k < work_.listed.index_count; ++k) {
+    for (int k = 0; k < (Joins ? work_.listed.index_count : 1); ++k) {
       const index_input<cpu_kernels>& index = work_.indices[k];
       const isize length = work_.listed.x.shape[work_.listed.axis + k];
       const std::byte* own = index.tensor.data;
-      isize* buffer = buffers_[k == 0 ? 0 : 1];
+      isize* buffer = buffers_[Joins && k > 0 ? 1 : 0];
       if (sizes.inputs[k + 1] != count) {
         return 0;
       }
@@ -107,7 +108,7 @@ private:
 
   const indexed_job<cpu_kernels>& work_;
   indexed_block block_;
-  isize buffers_[2][most];
+  isize buffers_[Joins ? 2 : 1][most];
 };
 
 } // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD

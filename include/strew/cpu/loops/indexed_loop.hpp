@@ -1,34 +1,15 @@
 #pragma once
 
-// The loop of all indexed ops. It checks the indices, and plans the loops over the listed shape for
-// the mover.
+// The loop of the ops with one index and a tensor for a value, which may be the destination itself.
 
-#ifndef STREW_COMPILED
-#include "strew/cpu/loops/indexed_gate.hpp"
-#include "strew/cpu/loops/indexed_mover.hpp"
+#include "strew/cpu/loops/listed_loop.hpp"
 #include "strew/cpu/loops/slice_reorder.hpp"
 
 namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 
-class indexed_loop : public loop {
+class indexed_loop : public listed_loop {
 public:
-  using gate = indexed_gate;
-
-  explicit indexed_loop(const indexed_job<cpu_kernels>& work) : work_(work) {}
-
-  STREW_NOINLINE bool reads_in_order(const operand& expression, const operand& out) {
-    return !work_.gathers && &expression == &work_.source && !work_.listed.is_idle() &&
-           is_sequential(plan_for(out, expression), 1, expression.item_size);
-  }
-
-  bool check_data(const char* op, host_scratch& /*scratch*/) {
-    for (int k = 0; k < work_.listed.index_count; ++k) {
-      if (!lists_[k].check(op, work_.indices[k], work_.listed.rule(k))) {
-        return false;
-      }
-    }
-    return true;
-  }
+  using listed_loop::listed_loop;
 
   /// Whether the call only rearranges one tensor along an axis. If its slices are long runs of
   /// memory, each is worth a copy of its own. If not, it goes through scratch memory in slabs.
@@ -60,64 +41,15 @@ public:
     }
   }
 
-  STREW_NOINLINE void write(const host_tensor& out) {
-    if (work_.listed.is_idle()) {
-      if (work_.gathers) {
-        for_each_line(out, [&](const std::byte* first, isize step, isize count) {
-          clear_line(out.data + (first - out.data), count, step, out.item_size);
-        });
-      }
-      return;
-    }
+  void write(const host_tensor& out) {
     if (reorders_) {
       reorder(out);
     } else if (slab_axis_ >= 0) {
       write_in_slabs(out);
     } else {
-      mover_.run(plan_for(out, work_.source));
+      listed_loop::write(out);
     }
   }
-
-protected:
-  /// Points the mover at the tensors, and returns its loops: over all of the listed shape, or over
-  /// the part that `out` and `source` have along `slab_axis_`.
-  STREW_NOINLINE plan<3> plan_for(const operand& out, const operand& source) {
-    const listing& listed = work_.listed;
-    const bool gathers = work_.gathers;
-    const operand& addressed = gathers ? source : out;
-    mover_.dst = out.data;
-    mover_.item_size = out.item_size;
-    mover_.source = &work_.source;
-    mover_.src = source.data;
-    mover_.gathers = gathers;
-    mover_.kernel = work_.kernel;
-
-    position_reader& positions = mover_.positions;
-    const bool joins = listed.joins();
-    positions.count = listed.index_count;
-    positions.lists = lists_;
-    positions.map = joins ? &map_ : nullptr;
-    for (int k = 0; k < positions.count; ++k) {
-      lists_[k].data = work_.indices[k].tensor.data;
-      positions.weights[k] = listed.scale(k, addressed);
-    }
-    positions.find_unit();
-
-    const operand& index = work_.indices[0].tensor;
-    const layout entries = joins ? map_.open(work_) : listed.aligned(index.axes);
-    layout unindexed = listed.unindexed(addressed.axes);
-    if (slab_axis_ >= 0) {
-      unindexed.shape[slab_axis_] = out.axes.shape[slab_axis_];
-    }
-    plan<3> nest(order::memory, {{gathers ? out.axes : unindexed, out.item_size},
-                                 {gathers ? unindexed : source.axes, source.item_size},
-                                 {entries, joins ? 1 : index.item_size}});
-    mover_.order_loops(nest);
-    return nest;
-  }
-
-  const indexed_job<cpu_kernels>& work_;
-  indexed_mover mover_;
 
 private:
   isize slab_length() const {
@@ -172,16 +104,12 @@ private:
     reorder_.run(out, work_.listed.axis);
   }
 
-  index_list lists_[max_rank];
-  entry_map map_;
   bool reorders_ = false;
   slice_reorder reorder_;
-  int slab_axis_ = -1;
+
   scratch_part slab_;
 };
 
 indexed_loop loop_for(indexed_job<cpu_kernels>& work);
 
 } // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD
-
-#endif

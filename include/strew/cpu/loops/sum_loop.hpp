@@ -8,7 +8,7 @@
 
 #ifndef STREW_COMPILED
 #include "strew/cpu/loops/blend_loop.hpp"
-#include "strew/cpu/loops/indexed_loop.hpp"
+#include "strew/cpu/loops/filling_loop.hpp"
 #include "strew/cpu/loops/masked_loop.hpp"
 #include "strew/cpu/loops/region_loop.hpp"
 

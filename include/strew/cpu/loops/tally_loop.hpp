@@ -14,11 +14,11 @@
 #include <bit>
 
 #ifndef STREW_COMPILED
-#include "strew/cpu/loops/indexed_loop.hpp"
+#include "strew/cpu/loops/joining_loop.hpp"
 
 namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 
-class tally_loop : public indexed_loop {
+class tally_loop : public joining_loop {
   using plan_type = plan<3>;
   using axis = plan_axis<3>;
 
@@ -26,7 +26,7 @@ public:
   using gate = void;
 
   explicit tally_loop(const tally_job<cpu_kernels>& work)
-      : indexed_loop(work), include_self_(work.include_self), kernels_(work.kernels) {}
+      : joining_loop(work), include_self_(work.include_self), kernels_(work.kernels) {}
 
   /// Strips cut across a value's rows.
   static bool reads_in_order(const operand& /*expression*/, const operand& /*out*/) {

@@ -167,7 +167,7 @@ private:
   const indexed_way* way_;
 };
 
-template <std::derived_from<indexed_job<gpu_kernels>> Job>
-indexed_loop<Job> loop_for(Job& work);
+indexed_loop<indexed_job<gpu_kernels>> loop_for(indexed_job<gpu_kernels>& work);
+indexed_loop<tally_job<gpu_kernels>> loop_for(tally_job<gpu_kernels>& work);
 
 } // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD::gpu
