@@ -214,8 +214,8 @@ view<std::int64_t> workload::indices(std::int64_t count, std::int64_t length) {
 const std::vector<catalogue_entry>& catalogue() {
   static const entries everything = [] {
     entries all = main_workloads();
-    for (const entries& group :
-         {real_jobs(), user_calls(), indexed_workloads(), random_workloads()}) {
+    for (const entries& group : {real_jobs(), user_calls(), indexed_workloads(), random_workloads(),
+                                 out_of_place_workloads(), loader_workloads()}) {
       all.insert(all.end(), group.begin(), group.end());
     }
     add_family(all);

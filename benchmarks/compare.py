@@ -92,7 +92,8 @@ def measure(name: str) -> dict[str, float]:
             if not way.startswith("Paddle"):  # which lacks kernels for many element types
                 raise
             continue
-        if way != "memcpy" and not all(agree(w.op, *pair) for pair in zip(found, expected, strict=True)):
+        has_same_result = way != "memcpy" and not way.endswith("other input")
+        if has_same_result and not all(agree(w.op, *pair) for pair in zip(found, expected, strict=True)):
             sys.exit(f"{name}: {way} disagrees with strew")
         timers[way] = (
             functools.partial(python_timer, ways[way]) if way in ways else functools.partial(bridge.seconds_for, way, 1)

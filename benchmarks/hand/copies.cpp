@@ -63,6 +63,29 @@ void from_channels_last(std::uint8_t* __restrict to, const std::uint8_t* __restr
   }
 }
 
+void split_stereo(std::int16_t* __restrict to, const std::int16_t* __restrict from, size frames) {
+  for (size f = 0; f < frames; ++f) {
+    to[f] = from[2 * f];
+    to[frames + f] = from[2 * f + 1];
+  }
+}
+
+void to_float_planes(float* __restrict to, const std::uint8_t* __restrict from, size pixels) {
+  for (size p = 0; p < pixels; ++p) {
+    for (size c = 0; c < 3; ++c) {
+      to[c * pixels + p] = from[3 * p + c];
+    }
+  }
+}
+
+void to_scaled_planes(float* __restrict to, const std::uint8_t* __restrict from, size pixels) {
+  for (size p = 0; p < pixels; ++p) {
+    for (size c = 0; c < 3; ++c) {
+      to[c * pixels + p] = static_cast<float>(from[3 * p + c]) * (1.0F / 255);
+    }
+  }
+}
+
 void transpose_2_by_2(float* to, const float* from, size matrices) {
   transpose_each<2>(to, from, matrices);
 }

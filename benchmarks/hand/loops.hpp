@@ -50,6 +50,9 @@ void from_every_other(float* to, const float* from, size rows, size width);
 void three_of_four_channels(float* to, const float* from, size pixels);
 void to_channels_last(float* to, const float* from, size pixels);
 void from_channels_last(std::uint8_t* to, const std::uint8_t* from, size pixels);
+void split_stereo(std::int16_t* to, const std::int16_t* from, size frames);
+void to_float_planes(float* to, const std::uint8_t* from, size pixels);
+void to_scaled_planes(float* to, const std::uint8_t* from, size pixels);
 void transpose_2_by_2(float* to, const float* from, size matrices);
 void transpose_3_by_3(float* to, const float* from, size matrices);
 void round_to_bfloat16(std::uint16_t* to, const float* from, size count);
@@ -132,5 +135,10 @@ void top_k(std::int64_t* out, const float* scores, size rows, size length, size 
 
 /// The same for 2 or 8 of each short row, with 8 rows in the lanes of a vector.
 void top_k_across_rows(std::int64_t* out, const float* scores, size rows, size length, size k);
+
+void argmax_of_columns(std::int64_t* out, const float* scores, size rows, size width);
+
+/// Lists all the scores from the greatest down. `spare` has room for two numbers for each.
+void sort_by_radix(std::int64_t* out, const float* scores, size length, std::uint64_t* spare);
 
 } // namespace hand

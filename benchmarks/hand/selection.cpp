@@ -1,7 +1,9 @@
 // The top k of each row, as a sampler or a router would find them.
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
+#include <numeric>
 #include <vector>
 
 #include "loops.hpp"
@@ -70,6 +72,48 @@ void top_k(std::int64_t* __restrict out, const float* __restrict scores, size ro
     for (const auto& kept : heap) {
       *out++ = kept.second;
     }
+  }
+}
+
+void argmax_of_columns(std::int64_t* __restrict out, const float* __restrict scores, size rows,
+                       size width) {
+  std::vector<float> greatest(scores, scores + width);
+  std::vector<std::int32_t> numbers(greatest.size());
+  float* __restrict best = greatest.data();
+  std::int32_t* __restrict places = numbers.data();
+  for (std::int32_t r = 1; r < rows; ++r) {
+    for (size c = 0; c < width; ++c) {
+      const float next = scores[r * width + c];
+      places[c] = next > best[c] ? r : places[c];
+      best[c] = next > best[c] ? next : best[c];
+    }
+  }
+  std::ranges::copy(numbers, out);
+}
+
+void sort_by_radix(std::int64_t* __restrict out, const float* __restrict scores, size length,
+                   std::uint64_t* __restrict spare) {
+  std::uint32_t places[3][2048] = {};
+  for (size i = 0; i < length; ++i) {
+    const auto bits = std::bit_cast<std::uint32_t>(scores[i]);
+    const std::uint32_t key = bits >> 31 != 0 ? bits : bits ^ 0x7FFFFFFF;
+    spare[i] = std::uint64_t{key} << 32 | static_cast<std::uint64_t>(i);
+    ++places[0][key & 2047];
+    ++places[1][key >> 11 & 2047];
+    ++places[2][key >> 22];
+  }
+  for (auto& digit : places) {
+    std::exclusive_scan(digit, digit + 2048, digit, 0U);
+  }
+  std::uint64_t* other = spare + length;
+  for (size i = 0; i < length; ++i) {
+    other[places[0][spare[i] >> 32 & 2047]++] = spare[i];
+  }
+  for (size i = 0; i < length; ++i) {
+    spare[places[1][other[i] >> 43 & 2047]++] = other[i];
+  }
+  for (size i = 0; i < length; ++i) {
+    out[places[2][spare[i] >> 54]++] = static_cast<std::uint32_t>(spare[i]);
   }
 }
 

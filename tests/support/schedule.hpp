@@ -78,17 +78,25 @@ private:
 class schedule {
 public:
   explicit schedule(trial& t)
-      : reversing_{static_cast<std::size_t>(t.between(2, 7))}, way_(t.between(0, 9)) {}
+      : reversing_{static_cast<std::size_t>(t.between(2, 7))}, way_(t.between(0, 9)),
+        tile_bytes_(t.between(0, 2) == 0 ? 0 : t.between(1, 300)), streams_(t.between(0, 1) == 1) {}
 
   std::string name() const {
     return "backend " + std::string(strew::active_backend()) + ", threading " +
-           std::to_string(way_);
+           std::to_string(way_) + ", tiles of " + std::to_string(tile_bytes_) +
+           (streams_ ? ", streaming" : "");
   }
 
   static bool may_fail_allocations() { return true; }
 
   void run(const std::function<void()>& op) const {
+    namespace tuning = strew::detail;
     static thread_pool pool(3);
+    const scoped_value<std::int64_t> once(tuning::least_written_once,
+                                          tile_bytes_ > 0 ? 1 : tuning::least_written_once);
+    const scoped_value<std::int64_t> tiles(tuning::tile_bytes,
+                                           tile_bytes_ > 0 ? tile_bytes_ : tuning::tile_bytes);
+    const scoped_value<std::int64_t> cache(tuning::cache_bytes, streams_ ? 0 : tuning::cache_bytes);
     if (way_ == 0) {
       run_split(pool, op);
     } else if (way_ < 4) {
@@ -119,6 +127,8 @@ private:
 
   reversing_executor reversing_;
   std::int64_t way_;
+  std::int64_t tile_bytes_; // or 0 for the usual sizes
+  bool streams_;
 };
 
 #endif

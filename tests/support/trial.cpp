@@ -123,6 +123,7 @@ trial::trial(std::uint64_t seed) : random_(seed) {
   aliasing_ = one_in(3);
   at_end_ = one_in(2);
   may_spoil_ = one_in(5);
+  style_ = static_cast<style>(one_in(3) ? between(1, 2) : 0);
 }
 
 std::int64_t trial::between(std::int64_t low, std::int64_t high) {
@@ -132,6 +133,9 @@ std::int64_t trial::between(std::int64_t low, std::int64_t high) {
 bool trial::spoil() { return may_spoil_ && one_in(3) && std::exchange(may_spoil_, false); }
 
 ints trial::shape(std::int64_t least_rank) {
+  if (style_ != style::any && least_rank <= 3) {
+    return style_ == style::dense_rows ? rows_shape(least_rank) : pixels_shape(least_rank);
+  }
   const bool large = one_in(3);
   ints extents(static_cast<std::size_t>(
       between(std::max<std::int64_t>(least_rank, large ? 1 : 0), large ? 3 : 5)));
@@ -140,6 +144,26 @@ ints trial::shape(std::int64_t least_rank) {
     const std::int64_t most = one_in(2) ? budget : std::min<std::int64_t>(budget, 70);
     extent = one_in(40) ? 0 : between(1, large ? most : 4);
     budget /= large ? std::max<std::int64_t>(extent, 1) : 1;
+  }
+  std::shuffle(extents.begin(), extents.end(), random_);
+  return extents;
+}
+
+/// Rows that are short or long.
+ints trial::rows_shape(std::int64_t least_rank) {
+  const std::int64_t row = std::array{3, 40, 300, 1200}.at(static_cast<std::size_t>(between(0, 3)));
+  ints extents{between(2, 1000 / row + 3), between(row / 2, row)};
+  if (least_rank == 3 || one_in(3)) {
+    extents.insert(extents.begin(), between(1, 3));
+  }
+  return extents;
+}
+
+/// One long axis, and one or two of 2 to 4.
+ints trial::pixels_shape(std::int64_t least_rank) {
+  ints extents{between(60, one_in(8) ? 1200 : 200), between(2, 4)};
+  if (least_rank == 3 || one_in(2)) {
+    extents.push_back(between(2, 4));
   }
   std::shuffle(extents.begin(), extents.end(), random_);
   return extents;
@@ -203,10 +227,10 @@ strew::tensor_view<std::uint8_t> trial::mask(const ints& extents) {
 ints trial::strides(const ints& extents, bool may_overlap) {
   std::vector<std::size_t> order(extents.size());
   std::iota(order.rbegin(), order.rend(), 0);
-  if (one_in(3)) {
+  if (one_in(style_ == style::any ? 3 : 1) && (style_ != style::dense_rows || one_in(8))) {
     std::shuffle(order.begin(), order.end(), random_);
   }
-  const bool irregular = one_in(2);
+  const bool irregular = one_in(style_ == style::any ? 2 : 8);
   ints steps(extents.size());
   std::int64_t span = 1;
   for (const std::size_t axis : order) {
@@ -215,7 +239,7 @@ ints trial::strides(const ints& extents, bool may_overlap) {
     std::int64_t step = span + gap;
     span = step * std::max<std::int64_t>(extents[axis], 1);
     step = irregular && may_overlap && one_in(8) ? between(0, 2) : step;
-    steps[axis] = irregular && one_in(4) ? -step : step;
+    steps[axis] = (irregular ? one_in(4) : style_ == style::pixels && one_in(8)) ? -step : step;
   }
   return steps;
 }

@@ -186,6 +186,9 @@ public:
   bool succeeded = false;
 
 private:
+  /// Some paths need all tensors to be dense, which is otherwise rare.
+  enum class style { any, dense_rows, pixels };
+
   struct window {
     std::byte* begin;
     std::vector<std::byte> predicted;
@@ -208,6 +211,8 @@ private:
                          extents, steps);
   }
 
+  ints rows_shape(std::int64_t least_rank);
+  ints pixels_shape(std::int64_t least_rank);
   ints strides(const ints& extents, bool may_overlap);
   std::byte* place(const ints& extents, const ints& steps, std::int64_t item_size,
                    std::int64_t alignment);
@@ -217,6 +222,7 @@ private:
 
   std::mt19937_64 random_;
   std::optional<ints> shape_if_refused_;
+  style style_;
   bool aliasing_;
   bool aliased_ = false;
   bool has_options_ = false;

@@ -67,7 +67,7 @@ struct draws_categories {
            (draws.rows == nullptr ||
             check_rows(call.op, *draws.rows, "weights", weights.axes, 2)) &&
            (!follows_memory || check_replayable(call.op, "weights", weights.axes, false)) &&
-           drive<Loops>(call, line_job<K, category_task>(shape, weights, shape.rank - 1,
+           drive<Loops>(call, line_job<K, category_task>(shape, weights, call.out, shape.rank - 1,
                                                          {tree_shape(length), count, replacement},
                                                          kernel, &draws));
   }

@@ -6,6 +6,7 @@
 #include "strew/core/function_ref.hpp"
 #include "strew/engine/job.hpp"
 #include "strew/plan/overlap.hpp"
+#include "strew/platform/tuning.hpp"
 
 namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 
@@ -54,9 +55,11 @@ STREW_INLINE bool is_plain(const input<K>& tensor, isize size, const address_ran
          (read.last < written.first || written.last < read.first);
 }
 
+/// Whether a gate may copy all of `x` first.
 template <class K>
-STREW_NOINLINE bool has_plain_x(const op_call<K>& call, address_range written) {
-  return is_plain(call.x, -1, written);
+STREW_NOINLINE bool is_worth_copying(const op_call<K>& call, address_range written) {
+  return is_plain(call.x, -1, written) &&
+         call.out.axes.size() * call.out.item_size < least_written_once;
 }
 
 /// The gate for small calls. It only accepts: a device's `Gate` takes a job that it can check and
@@ -74,7 +77,7 @@ template <class Loops, class Gate, class K, class Job>
     }
   }
   Gate gate(work, target_of(call, work));
-  if ((copies_x && !has_plain_x(call, written)) || !gate.accepts(sizes) ||
+  if ((copies_x && !is_worth_copying(call, written)) || !gate.accepts(sizes) ||
       (call.is_fresh() && !call.allocate(call))) {
     return false;
   }
@@ -201,6 +204,7 @@ template <class Loops, class K, class Job>
     moved[count++] = tensor;
   }
   const auto allocate = [&] {
+    copies_x = copies_x && !steps.takes_copy(call);
     steps.ask(scratch);
     return scratch.allocate(op);
   };

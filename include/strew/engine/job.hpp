@@ -104,6 +104,10 @@ struct loop {
   /// Whether the loop will itself deal with this input, which shares memory with `out`.
   static bool takes_overlap(const operand& /*tensor*/, const operand& /*out*/) { return false; }
 
+  /// Out of place: whether the write will also fill in what the op leaves of `x`, so that no
+  /// element is written twice.
+  static bool takes_copy(const auto& /*call*/) { return false; }
+
   /// Asks for the memory that the write needs. An input may yet move, but has its last layout.
   static void ask(auto& /*scratch*/) {}
 

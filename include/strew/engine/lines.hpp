@@ -18,10 +18,11 @@ template <class K, class Task>
 struct line_job : job<K, 1> {
   static constexpr job_traits traits{.reads_some = true};
 
-  line_job(const layout& result, input<K>& tensor, int along, const Task& what,
-           const kernel_in<K, line_slot<Task>>& chosen, const draw_spec<K>* from = nullptr)
-      : job<K, 1>(&result, false, tensor), x(tensor), axis(along), task(what), kernel(chosen),
-        draws(from) {}
+  line_job(const layout& result, input<K>& tensor, const operand& destination, int along,
+           const Task& what, const kernel_in<K, line_slot<Task>>& chosen,
+           const draw_spec<K>* from = nullptr)
+      : job<K, 1>(&result, false, tensor), x(tensor), out(destination), axis(along), task(what),
+        kernel(chosen), draws(from) {}
 
   isize length() const { return this->shape->shape[axis]; }
   isize lines() const { return length() == 0 ? 0 : this->shape->size() / length(); }
@@ -45,6 +46,8 @@ struct line_job : job<K, 1> {
   }
 
   input<K>& x;
+  /// Only for its layout.
+  const operand& out;
   int axis;
   const Task& task;
   const kernel_in<K, line_slot<Task>>& kernel;

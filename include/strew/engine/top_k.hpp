@@ -43,7 +43,8 @@ struct lists_top_k {
     }
     return check_limits(call.op, broadcast(layout(), shape), size_of<isize>) &&
            check_holds_indices(call.op, greatest, length) &&
-           drive<Loops>(call, line_job<K, top_k_task>(shape, call.x, own_axis, {k, order}, kernel));
+           drive<Loops>(call, line_job<K, top_k_task>(shape, call.x, call.out, own_axis, {k, order},
+                                                      kernel));
   }
 };
 

@@ -60,6 +60,7 @@ struct plan {
     if constexpr (N > 1) { // the order of a lone tensor is always the logical one
       if (visit == order::memory && !ascending) {
         follow_first_tensor();
+        rank = axes[1].extent > 1 ? rank : 1;
       }
     }
     for (; rank < 2; ++rank) {
@@ -94,6 +95,32 @@ struct plan {
     }
     for (; rank < 2; ++rank) {
       axes[rank] = {1, {}};
+    }
+  }
+
+  /// Runs every loop forwards in the first tensor, and sorts them by its steps.
+  STREW_NOINLINE void follow_first_tensor() {
+    for (int a = 0; a < rank; ++a) {
+      if (plan_axis<N>& axis = axes[a]; axis.steps[0] < 0) {
+        for (int m = 0; m < N; ++m) {
+          origins[m] += (axis.extent - 1) * axis.steps[m];
+          axis.steps[m] = -axis.steps[m];
+        }
+      }
+      for (int b = a; b > 0 && axes[b].steps[0] < axes[b - 1].steps[0]; --b) {
+        std::swap(axes[b], axes[b - 1]);
+      }
+    }
+    merge();
+  }
+
+  /// Keeps only the steps of a loop from `begin` to before `end`.
+  void narrow(int loop, isize begin, isize end) {
+    plan_axis<N>& axis = axes[loop];
+    size = size / axis.extent * (end - begin);
+    axis.extent = end - begin;
+    for (int m = 0; m < N; ++m) {
+      origins[m] += begin * axis.steps[m];
     }
   }
 
@@ -146,25 +173,6 @@ private:
     }
     axes[loops] = axis;
     return loops + 1;
-  }
-
-  /// Runs every loop forwards in the first tensor, and sorts them by its steps.
-  STREW_NOINLINE void follow_first_tensor() {
-    for (int a = 0; a < rank; ++a) {
-      if (plan_axis<N>& axis = axes[a]; axis.steps[0] < 0) {
-        for (int m = 0; m < N; ++m) {
-          origins[m] += (axis.extent - 1) * axis.steps[m];
-          axis.steps[m] = -axis.steps[m];
-        }
-      }
-      for (int b = a; b > 0 && axes[b].steps[0] < axes[b - 1].steps[0]; --b) {
-        std::swap(axes[b], axes[b - 1]);
-      }
-    }
-    const int unmerged = std::exchange(rank, 0);
-    for (int a = 0; a < unmerged; ++a) {
-      rank = append(rank, axes[a]);
-    }
   }
 };
 

@@ -13,6 +13,7 @@
 // Types that cross object files live outside the STREW_BUILD namespace. Their members are always
 // inlined, so that the linker cannot pick a copy that was built for another CPU.
 #define STREW_INLINE [[gnu::always_inline]] inline
+#define STREW_INLINE_LAMBDA __attribute__((always_inline))
 
 // STREW_NOINLINE is for code that several callers share: each copy of it would cost every user
 // compile time. STREW_COLD is for code that seldom runs, which is then built for size. On a GPU, a

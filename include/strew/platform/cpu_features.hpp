@@ -101,6 +101,26 @@ inline bool cpu_runs_wide() {
 #endif
 }
 
+/// The bytes of the largest cache that one core uses, or 0 if that is not known. The C library
+/// would add up those of all the dies of an AMD socket.
+inline isize largest_cache() {
+  isize largest = 0;
+#ifdef STREW_HAS_AVX2
+  for (unsigned cache = 0; cache < 6; ++cache) {
+    unsigned type = __builtin_cpu_is("amd") ? 0x8000001D : 4;
+    unsigned shape = 0;
+    unsigned sets = cache;
+    asm("cpuid" : "+a"(type), "=b"(shape), "+c"(sets) : : "edx");
+    const isize set_bytes =
+        isize{(shape >> 22) + 1} * ((shape >> 12 & 0x3FF) + 1) * ((shape & 0xFFF) + 1);
+    if ((type & 31) != 0 && set_bytes * (sets + 1) > largest) {
+      largest = set_bytes * (sets + 1);
+    }
+  }
+#endif
+  return largest;
+}
+
 /// Intel's first CPUs with AVX-512, which lack VBMI2, lower their clock for it, and so slow down
 /// the code around a call.
 inline bool cpu_prefers_wide() {

@@ -1,6 +1,21 @@
 // Philox4x32-10, from Salmon, Moraes, Dror and Shaw, "Parallel random numbers: as easy as 1, 2, 3".
 
-/// One counter in each lane, which ten rounds turn into four random words.
+// A backend may overload these two, if it is faster to give `high` in another order of the lanes.
+// `crossed` turns either order into the other.
+
+template <class V>
+STREW_INLINE STREW_ANYWHERE void multiply_crossed(V a, V b, V& high, V& low) {
+  multiply_wide(a, b, high, low);
+}
+
+template <class V>
+STREW_INLINE STREW_ANYWHERE V crossed(V words) {
+  return words;
+}
+
+/// One counter in each lane, which ten rounds turn into four random words. `c1` and `c3` are
+/// crossed, and so meet the high halves of the products in their order. Each round swaps the two
+/// orders, so an even number restores them.
 struct philox_lanes {
   using words = vec<std::uint32_t>;
 
@@ -9,19 +24,21 @@ struct philox_lanes {
     words low0;
     words high2;
     words low2;
-    multiply_wide(c0, splat<std::uint32_t>(0xD2511F53), high0, low0);
-    multiply_wide(c2, splat<std::uint32_t>(0xCD9E8D57), high2, low2);
+    multiply_crossed(c0, splat<std::uint32_t>(0xD2511F53), high0, low0);
+    multiply_crossed(c2, splat<std::uint32_t>(0xCD9E8D57), high2, low2);
     c0 = high2 ^ (c1 ^ key0);
     c1 = low2;
     c2 = high0 ^ (c3 ^ key1);
     c3 = low0;
   }
 
-  STREW_INLINE void store_to(std::uint32_t* group) const {
-    store(group, c0);
-    store(group + group_counters, c1);
-    store(group + 2 * group_counters, c2);
-    store(group + 3 * group_counters, c3);
+  /// Stores the words of the counters from `number` on, among groups.
+  STREW_INLINE void store_to(std::uint32_t* groups, isize number) const {
+    std::uint32_t* first = groups + number + 3 * (number & -group_counters);
+    store(first, c0);
+    store(first + group_counters, crossed(c1));
+    store(first + 2 * group_counters, c2);
+    store(first + 3 * group_counters, crossed(c3));
   }
 
   words c0, c1, c2, c3;
@@ -38,24 +55,20 @@ public:
     }
   }
 
-  /// Writes `count` groups of words, whose counters must share their high half. There must be room
-  /// for an even number.
+  /// Writes `count` groups of words, whose counters must share their high half.
   STREW_NOINLINE void fill(domain use, std::uint64_t first_group, isize count,
                            std::uint32_t* words) const {
-    constexpr isize width = lanes<std::uint32_t>;
     // Local, and with one high half for all counters, so that part of two rounds is done only once.
     const philox_source self = *this;
     const std::uint64_t counter = first_group * group_counters;
-    philox_lanes start{load<std::uint32_t>(ramp()) + static_cast<std::uint32_t>(counter),
-                       splat(static_cast<std::uint32_t>(counter >> 32)), splat(stream_),
-                       splat(static_cast<std::uint32_t>(use))};
-    for (isize done = 0; done < count * group_counters; done += 2 * width) {
-      philox_lanes first = start;
-      start.c0 += static_cast<std::uint32_t>(width);
-      philox_lanes second = start;
-      start.c0 += static_cast<std::uint32_t>(width);
-      self.finish_pair(first, second, done, words);
-    }
+    const philox_lanes start{load<std::uint32_t>(ramp()) + static_cast<std::uint32_t>(counter),
+                             splat(static_cast<std::uint32_t>(counter >> 32)), splat(stream_),
+                             splat(static_cast<std::uint32_t>(use))};
+    const auto counters_at = [&](isize number, philox_lanes& next) STREW_INLINE_LAMBDA {
+      next = start;
+      next.c0 += static_cast<std::uint32_t>(number);
+    };
+    self.finish_all(count * group_counters, counters_at, words);
   }
 
   /// One group, of which only a vector's worth of counters is needed: those from column `first` on,
@@ -69,31 +82,27 @@ public:
     philox_lanes one{columns + static_cast<std::uint32_t>(counter),
                      splat(static_cast<std::uint32_t>(counter >> 32)), splat(stream_),
                      splat(static_cast<std::uint32_t>(use))};
-    STREW_UNROLL(full_unroll)
+    STREW_UNROLL(2)
     for (const auto& key : keys_) {
       one.round(splat(key[0]), splat(key[1]));
     }
     STREW_UNROLL(4)
     for (isize column = 0; column < group_counters; column += width) {
-      one.store_to(words + column);
+      one.store_to(words, column);
     }
   }
 
   /// The same as `fill` for any counters, given as their halves. `count` is of counters, and is
-  /// rounded up to two vectors.
+  /// rounded up to a vector. Unless they are `Many`, less code serves.
+  template <bool Many = true>
   STREW_NOINLINE void fill_scattered(domain use, const std::uint32_t* low,
                                      const std::uint32_t* high, isize count,
                                      std::uint32_t* words) const {
-    constexpr isize width = lanes<std::uint32_t>;
-    const philox_source self = *this;
-    for (isize done = 0; done < count; done += 2 * width) {
-      const philox_lanes first{load<std::uint32_t>(low + done), load<std::uint32_t>(high + done),
-                               splat(stream_), splat(static_cast<std::uint32_t>(use))};
-      self.finish_pair(first,
-                       {load<std::uint32_t>(low + done + width),
-                        load<std::uint32_t>(high + done + width), first.c2, first.c3},
-                       done, words);
-    }
+    const auto counters_at = [&](isize number, philox_lanes& next) STREW_INLINE_LAMBDA {
+      next = {load<std::uint32_t>(low + number), crossed(load<std::uint32_t>(high + number)),
+              splat(stream_), splat(static_cast<std::uint32_t>(use))};
+    };
+    finish_all<Many>(count, counters_at, words);
   }
 
   STREW_INLINE STREW_ANYWHERE one_lane::philox_lanes words_of(domain use,
@@ -125,17 +134,43 @@ private:
     return columns;
   }
 
-  /// Two vectors at a time: one alone would wait on its multiplications.
-  STREW_INLINE void finish_pair(philox_lanes first, philox_lanes second, isize done,
-                                std::uint32_t* words) const {
-    STREW_UNROLL(full_unroll)
-    for (const auto& key : keys_) {
-      first.round(splat(key[0]), splat(key[1]));
-      second.round(splat(key[0]), splat(key[1]));
+  /// Several vectors at a time, as one alone would wait on its multiplications.
+  template <bool Many = true>
+  STREW_INLINE void finish_all(isize count, const auto& counters_at, std::uint32_t* words) const {
+    constexpr isize width = lanes<std::uint32_t>;
+    constexpr isize chains = is_vector ? 4 : 2;
+    isize done = 0;
+    for (; Many && done + chains * width <= count; done += chains * width) {
+      finish<chains, 2>(done, counters_at, words);
     }
-    first.store_to(words + done + 3 * (done & -group_counters));
-    done += lanes<std::uint32_t>;
-    second.store_to(words + done + 3 * (done & -group_counters));
+    for (; done < count; done += width) {
+      finish<1, 0>(done, counters_at, words);
+    }
+  }
+
+  /// The `Peeled` first rounds stand outside the loop, for what the counters share to be hoisted.
+  template <isize Chains, std::uint32_t Peeled>
+  STREW_INLINE void finish(isize first, const auto& counters_at, std::uint32_t* words) const {
+    philox_lanes chains[Chains];
+    STREW_UNROLL(4)
+    for (isize c = 0; c < Chains; ++c) {
+      counters_at(first + c * lanes<std::uint32_t>, chains[c]);
+      STREW_UNROLL(2)
+      for (std::uint32_t r = 0; r != Peeled; ++r) {
+        chains[c].round(splat(keys_[r][0]), splat(keys_[r][1]));
+      }
+    }
+    STREW_UNROLL(1)
+    for (std::uint32_t r = Peeled; r < rounds; ++r) {
+      STREW_UNROLL(4)
+      for (philox_lanes& chain : chains) {
+        chain.round(splat(keys_[r][0]), splat(keys_[r][1]));
+      }
+    }
+    STREW_UNROLL(4)
+    for (isize c = 0; c < Chains; ++c) {
+      chains[c].store_to(words, first + c * lanes<std::uint32_t>);
+    }
   }
 
   std::uint32_t keys_[rounds][2];

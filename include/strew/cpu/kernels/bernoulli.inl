@@ -24,6 +24,7 @@ void store_flags(std::byte* out, const std::uint8_t* flags, isize count) {
     using word = bits_of<T>;
     const T value = rounded_to<T>(1.0F);
     const vec<word> one = splat(load_element<word>(&value));
+    STREW_UNROLL(4)
     for (; i + lanes<word> <= count; i += lanes<word>) {
       store(out + i * size_of<T>,
             load_widened<word, std::uint8_t>(flags + i) == 0 ? vec<word>{} : one);
@@ -40,9 +41,20 @@ void store_outcomes(std::byte* out, const std::uint8_t* flags, isize count, para
                     parameter_span x) {
   using Real = real_of<T>;
   Real made[lanes<Real>] = {};
-  for (isize i = 0; i < count; i += lanes<Real>) {
+  isize i = 0;
+  if (is_vector && p.step == 0 && x.step != 0) {
+    const vec<Real> own = splat(law<Law>::template from_chance<Real>(load_element<Chance>(p.data)));
+    STREW_UNROLL(4)
+    for (; i + lanes<Real> <= count; i += lanes<Real>) {
+      store_samples<T>(
+          out + i * size_of<T>,
+          law<Law>::template sample<Real>(load_widened<bits_of<Real>, std::uint8_t>(flags + i), own,
+                                          load<Real>(x.data + i * size_of<Real>)));
+    }
+  }
+  for (const isize first = i; i < count; i += lanes<Real>) {
     const isize left = count - i;
-    for (isize lane = 0; (i == 0 || p.step != 0) && lane < lanes<Real>; ++lane) {
+    for (isize lane = 0; (i == first || p.step != 0) && lane < lanes<Real>; ++lane) {
       made[lane] = lane > 0 && p.step == 0
                        ? made[0]
                        : law<Law>::template from_chance<Real>(
@@ -61,6 +73,26 @@ void store_outcomes(std::byte* out, const std::uint8_t* flags, isize count, para
       std::memcpy(out + i * size_of<T>, padded,
                   static_cast<std::size_t>(left % lanes<Real>) * sizeof(T));
     }
+  }
+}
+
+/// Sets the flags of up to a group of tied elements, whose further bits are drawn together.
+template <class Real, class Source>
+STREW_NOINLINE void settle_ties(const Source& source, const std::uint16_t* ties, isize count,
+                                std::uint64_t position, const std::uint64_t* scattered,
+                                parameter_span p, const std::uint8_t* tops, std::uint8_t* flags) {
+  alignas(64) std::uint32_t halves[2][group_counters] = {};
+  alignas(64) std::uint32_t words[group_words];
+  for (isize t = 0; t < count; ++t) {
+    const std::uint64_t counter = scattered != nullptr ? scattered[ties[t]] : position + ties[t];
+    halves[0][t] = static_cast<std::uint32_t>(counter);
+    halves[1][t] = static_cast<std::uint32_t>(counter >> 32);
+  }
+  source.template fill_scattered<false>(domain::bernoulli_tie, halves[0], halves[1], count, words);
+  for (isize t = 0; t < count; ++t) {
+    flags[ties[t]] = law<distribution::bernoulli>::wins_tie(
+        std::uint64_t{words[group_counters + t]} << 32 | words[t],
+        load_element<Real>(p.from(ties[t]).data), tops[ties[t]]);
   }
 }
 
@@ -120,11 +152,9 @@ void draw_bernoulli(const sample_batch& batch) {
         bits &= bits - 1;
       } while (bits != 0);
     }
-    for (isize t = 0; t < tie_count; ++t) {
-      const std::uint16_t i = ties[t];
-      flags[i] = law<distribution::bernoulli>::wins_tie(
-          source, Scattered ? batch.scattered[i] : position + i,
-          load_element<Real>(p.data + (done + i) * p.step), random[i]);
+    for (isize t = 0; t < tie_count; t += group_counters) {
+      settle_ties<Real>(source, ties + t, std::min(tie_count - t, group_counters), position,
+                        Scattered ? batch.scattered : nullptr, p.from(done), random, flags);
     }
     if constexpr (Law == distribution::bernoulli) {
       store_flags<T>(batch.out + done * size_of<T>, flags, part.count);

@@ -8,6 +8,20 @@
 
 namespace strew::inline STREW_RELEASE::detail {
 
+/// Two indices of 64 bits with none to wrap or skip, which a kernel joins as it goes.
+struct index_pair {
+  struct loop {
+    isize extent;
+    isize dst_step;
+    isize src_step;
+    isize index_steps[2];
+  };
+
+  const std::byte* indices[2];
+  isize scales[2];
+  loop loops[3]; // over single elements, innermost first
+};
+
 /// Two loops over lines. For each line, one side moves on by its position times `scale`.
 struct indexed_block {
   std::byte* dst;
@@ -16,11 +30,14 @@ struct indexed_block {
   isize scale;
   /// Positions are below this.
   isize limit;
-  /// Whether a position may be negative, which leaves its line out.
+  /// Whether a position may be negative. A scatter then leaves its line out, and a gather clears
+  /// it.
   bool has_skips;
   guided_axis outer;
   guided_axis inner;
   block_axis cols;
+  /// If not null, it stands for all but `dst` and `src`.
+  const index_pair* pair = nullptr;
 };
 
 /// Lines of a tensor, `offsets` bytes from `tensor`, beside their tallies and their numbers of
@@ -53,6 +70,17 @@ auto kernel_in_slot(cpu_kernels, indexed_slot) -> void (*)(const indexed_block&)
 auto kernel_in_slot(cpu_kernels, tally_slot) -> tally_kernels;
 
 } // namespace strew::inline STREW_RELEASE::detail
+
+namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
+
+/// What a gather reads for a skipped index.
+template <isize Size>
+inline constexpr std::byte zeros[Size > 256 ? Size : 256] = {};
+
+} // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD
+
+#define STREW_KERNEL_FILE "strew/cpu/kernels/positions.inl"
+#include "strew/cpu/simd/for_each_backend.inl"
 
 #define STREW_KERNEL_FILE "strew/cpu/kernels/indexed.inl"
 #include "strew/cpu/simd/for_each_backend.inl"

@@ -1,52 +1,5 @@
 // Kernels that go through a list of positions.
 
-/// A `index_kernel`. The top bit of `signs` is set once a position is below 0 or above the
-/// last.
-template <class Index>
-bool read_positions(const std::byte* indices, isize step, isize count, isize wrap, isize greatest,
-                    isize* positions) {
-  constexpr isize run = 32;
-  const auto last = static_cast<std::uint64_t>(greatest);
-  std::uint64_t signs = 0;
-  const auto read = [&](isize i, isize bytes) {
-    const integer index = load_element<Index>(indices + i * bytes);
-    positions[i] = index + (index < 0 ? wrap : 0);
-    signs |= static_cast<std::uint64_t>(positions[i]) |
-             (last - static_cast<std::uint64_t>(positions[i])) |
-             (index.excess != 0 ? UINT64_MAX : 0);
-  };
-  isize done = 0;
-  for (; is_vector && sizeof(Index) <= 8 && step == size_of<Index> && done + run <= count;
-       done += run) {
-    STREW_INDEPENDENT_TURNS
-    for (isize i = 0; i < run; ++i) {
-      read(done + i, size_of<Index>);
-    }
-  }
-  for (; done < count; ++done) {
-    read(done, step);
-  }
-  return signs >> 63 == 0;
-}
-
-/// Whether 64-bit indices all lie in [0, `greatest`], and so are positions as they stand.
-inline bool all_are_positions(const std::byte* indices, isize step, isize count, isize greatest) {
-  const auto last = static_cast<std::uint64_t>(greatest);
-  vec<std::uint64_t> signs{};
-  isize i = 0;
-  for (; is_vector && step == 8 && i + lanes<std::uint64_t> <= count; i += lanes<std::uint64_t>) {
-    const vec<std::uint64_t> index = load<std::uint64_t>(indices + 8 * i);
-    signs |= index | (last - index);
-  }
-  std::uint64_t rest = 0;
-  STREW_UNROLL(2)
-  for (; i < count; ++i) {
-    const auto index = load_element<std::uint64_t>(indices + step * i);
-    rest |= index | (last - index);
-  }
-  return !any((signs | rest) >> 63 != 0);
-}
-
 /// One run of an `indexed_block`'s inner loop.
 template <class Operation, indexed_move Move>
 struct listed_lines {
@@ -55,6 +8,16 @@ struct listed_lines {
   STREW_INLINE isize position() const { return load_element<isize>(positions); }
   STREW_INLINE std::byte* to(isize at) const { return gathers ? dst : dst + at * scale; }
   STREW_INLINE const std::byte* from(isize at) const { return gathers ? src + at * scale : src; }
+
+  /// `from` for a position that may be skipped, with no branch.
+  STREW_INLINE const std::byte* from_or_zeros(isize at) const {
+    const std::byte* listed = from(unvectorised(std::max<isize>(at, 0)));
+    if constexpr (gathers) {
+      return at < 0 ? zeros<Operation::size> : listed;
+    } else {
+      return listed;
+    }
+  }
 
   STREW_INLINE void advance() {
     dst += inner.dst_step;
@@ -95,11 +58,17 @@ struct listed_lines {
     }
   }
 
+  STREW_INLINE void gather_padded_elements() {
+    STREW_UNROLL(4)
+    for (isize left = inner.extent; left > 0; --left, advance()) {
+      Operation::one(dst, from_or_zeros(position()));
+    }
+  }
+
   STREW_INLINE void apply_to_short_lines(block_axis cols) {
     for (isize left = inner.extent; left > 0; --left, advance()) {
-      if (const isize at = position(); at >= 0) {
-        apply_short<Operation>(to(at), from(at), cols);
-      }
+      const isize at = position();
+      apply_short<Operation>(to(at), from(at), cols);
     }
   }
 
@@ -120,20 +89,28 @@ struct listed_lines {
     const isize dst_bytes = gathers ? 0 : std::min<isize>(cols.extent * cols.dst_step, 256);
     const isize src_bytes =
         gathers || has_skips ? std::min<isize>(cols.extent * cols.src_step, 256) : 0;
+    // A short line of zeros is copied like any other, so that no branch tells them apart.
+    [[maybe_unused]] const isize zero_step =
+        cols.src_step > 0 && cols.extent * cols.src_step <= 256 ? cols.src_step : 0;
     for (isize left = inner.extent; left > 0;) {
       isize count = 0;
       for (; left > 0 && count < batch; --left, advance()) {
         const isize at = position();
         targets[count] = to(std::max<isize>(at, 0));
-        sources[count] = from(std::max<isize>(at, 0));
-        count += at >= 0 ? 1 : 0;
+        sources[count] = from_or_zeros(at);
+        count += gathers || at >= 0 ? 1 : 0;
       }
       for (isize i = 0; i < count; ++i) {
         if (fetches && i + ahead < count) {
           prefetch_bytes(targets[i + ahead], dst_bytes);
           prefetch_bytes(sources[i + ahead], src_bytes);
         }
-        Operation::line(targets[i], sources[i], cols);
+        block_axis own = cols;
+        if constexpr (gathers) {
+          own.src_step = sources[i] == zeros<Operation::size> ? zero_step : cols.src_step;
+        }
+        cols.extent <= short_line ? apply_short<Operation>(targets[i], sources[i], own)
+                                  : Operation::line(targets[i], sources[i], own);
       }
     }
   }
@@ -164,9 +141,14 @@ STREW_NOINLINE void apply_to_many(const indexed_block& work) {
     listed_lines<Operation, Move> lines{
         work.dst + o * outer.dst_step, work.src + o * outer.src_step,
         work.positions + o * outer.guide_step, work.scale, work.inner};
-    if (cols.extent > short_line) {
+    if (Move == indexed_move::gather && cols.extent == 1 && work.has_skips) {
+      if (fetches_rows && o + 1 < outer.extent) {
+        lines.prefetch_bytes(lines.src + row_step, reach);
+      }
+      lines.gather_padded_elements();
+    } else if (cols.extent > short_line || work.has_skips) {
       lines.apply_to_lines(cols, work.has_skips);
-    } else if (is_vector && cols.extent == 1 && !work.has_skips) {
+    } else if (is_vector && cols.extent == 1) {
       if (fetches_rows && o + 1 < outer.extent) {
         lines.prefetch_bytes((Move == indexed_move::gather ? lines.src : lines.dst) + row_step,
                              reach);
@@ -179,9 +161,43 @@ STREW_NOINLINE void apply_to_many(const indexed_block& work) {
   }
 }
 
+template <class Operation, indexed_move Move>
+STREW_NOINLINE void apply_to_pairs(const indexed_block& work) {
+  struct cursor {
+    STREW_INLINE void advance(const index_pair::loop& along) {
+      dst += along.dst_step;
+      src += along.src_step;
+      first += along.index_steps[0];
+      second += along.index_steps[1];
+    }
+
+    std::byte* dst;
+    const std::byte* src;
+    const std::byte* first;
+    const std::byte* second;
+  };
+  const index_pair pair = *work.pair;
+  cursor outer{work.dst, work.src, pair.indices[0], pair.indices[1]};
+  for (isize o = pair.loops[2].extent; o > 0; --o, outer.advance(pair.loops[2])) {
+    cursor middle = outer;
+    for (isize m = pair.loops[1].extent; m > 0; --m, middle.advance(pair.loops[1])) {
+      cursor at = middle;
+      for (isize i = pair.loops[0].extent; i > 0; --i, at.advance(pair.loops[0])) {
+        const isize bytes = load_element<isize>(at.first) * pair.scales[0] +
+                            load_element<isize>(at.second) * pair.scales[1];
+        Move == indexed_move::gather ? Operation::one(at.dst, at.src + bytes)
+                                     : Operation::one(at.dst + bytes, at.src);
+      }
+    }
+  }
+}
+
 /// Applies `Operation` to each listed line of a block, in order.
 template <class Operation, indexed_move Move>
 STREW_INLINE void apply_indexed(const indexed_block& work) {
+  if (work.pair != nullptr) {
+    return apply_to_pairs<Operation, Move>(work);
+  }
   if (!is_vector || work.outer.extent > 1 || work.inner.extent > 48 || work.has_skips) {
     return apply_to_many<Operation, Move>(work);
   }
@@ -192,15 +208,20 @@ STREW_INLINE void apply_indexed(const indexed_block& work) {
 
 template <std::size_t Size, indexed_move Move>
 void copy_indexed(const indexed_block& work) {
-  const auto& [dst, src, positions, scale, limit, has_skips, outer, inner, cols] = work;
+  const auto& [dst, src, positions, scale, limit, has_skips, outer, inner, cols, pair] = work;
   if (inner.guide_step == 0 && inner.extent > 8) { // each position has a block of its own
+    constexpr bool gathers = Move == indexed_move::gather;
     for (isize o = 0; o < outer.extent; ++o) {
       if (const auto at = load_element<isize>(positions + o * outer.guide_step); at >= 0) {
-        const bool gathers = Move == indexed_move::gather;
         copy_rows<Size>({dst + (o * outer.dst_step + (gathers ? 0 : at * scale)),
                          src + (o * outer.src_step + (gathers ? at * scale : 0)),
                          {inner.extent, inner.dst_step, inner.src_step},
                          cols});
+      } else if constexpr (gathers) {
+        copy_rows<Size>({dst + o * outer.dst_step,
+                         zeros<Size>,
+                         {inner.extent, inner.dst_step, 0},
+                         {cols.extent, cols.dst_step, 0}});
       }
     }
     return;

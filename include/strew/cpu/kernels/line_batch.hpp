@@ -38,6 +38,8 @@ struct line_batch {
   /// This thread's own.
   std::byte* scratch;
   function_ref<line_stream(isize number)> stream_of;
+  /// As the kernel asked.
+  bool is_contiguous;
 };
 
 /// For each line, but for `scratch`. A cost is the bytes that a copy would move in the same time.
@@ -52,7 +54,7 @@ struct line_needs {
 
 template <class Task>
 struct line_kernels {
-  /// It gets all the lines, with no data.
+  /// It gets as many lines as lie evenly spaced, with no data.
   line_needs (*needs)(const Task&, const line_batch&);
   void (*write)(const Task&, const line_batch&);
   /// If there is one, it returns how many lines pass before the first that `refuse` must report.

@@ -6,8 +6,7 @@
 #include "strew/cpu/kernels/masked.hpp"
 
 #ifndef STREW_COMPILED
-#include "strew/cpu/loops/split.hpp"
-#include "strew/cpu/loops/staging.hpp"
+#include "strew/cpu/loops/result_writer.hpp"
 
 namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 
@@ -75,47 +74,60 @@ public:
            !has_short_mask_lines(nest);
   }
 
+  bool takes_copy(const op_call<cpu_kernels>& call) {
+    return result_.fits(call) && result_.open(call, call.out.item_size, work_.inputs());
+  }
+
   STREW_NOINLINE void write(const operand& out) const {
     const plan<3> nest = plan_blend(work_, out);
-    if (work_.mask.produce != nullptr && work_.mask.fill != nullptr &&
-        nest.axes[0].steps[0] == out.item_size && nest.axes[0].extent >= 256) {
-      return fill_lines(nest, out);
+    if (!result_.is_open()) {
+      split(nest.size, out.item_size).run([&](isize /*task*/, isize begin, isize end) {
+        write_steps(nest, begin, end, out);
+      });
+      return;
     }
-    const bool reorders = has_short_mask_lines(nest);
-    isize most = reorders ? cached_steps : isize_max;
-    if (reorders || needs_staging(work_.mask) || !has_direct_mask(nest)) {
-      most = std::min(most, staged_at_once(work_.mask));
-    }
-    if (needs_staging(work_.source)) {
-      most = std::min(most, staged_at_once(work_.source));
-    }
-    split(nest.size, out.item_size).run([&](isize /*task*/, isize begin, isize end) {
-      for_each_box(nest, begin, end, most, [&](plan<3>& box) {
-        staging values;
-        staging flags;
-        if (reorders) {
-          move_longest_inside(box);
-        }
-        const std::byte* src =
-            needs_staging(work_.source) ? stage(box, 1, work_.source, values) : work_.source.data;
-        const bool stages_mask =
-            needs_staging(work_.mask) || (most != isize_max && !has_direct_mask(box));
-        const std::byte* mask = stages_mask ? stage(box, 2, work_.mask, flags) : work_.mask.data;
-        box.merge();
-        blend_box(box, out.data, src, mask, work_.kernel);
+    result_.run(result_.units(), [&](isize begin, isize end) {
+      plan<3> in_tile = nest;
+      result_.edit(begin, end, [&](std::byte* tile, isize first, isize last) {
+        in_tile.origins[0] = -first * out.item_size;
+        write_steps(in_tile, first, last, {tile, out.item_size, {}});
       });
     });
   }
 
 private:
-  /// The mask's own loop writes the value, and so needs no buffer.
-  void fill_lines(const plan<3>& nest, const operand& out) const {
-    const host_input& mask = work_.mask;
-    split(nest.size, out.item_size).run([&](isize /*task*/, isize begin, isize end) {
+  STREW_NOINLINE void write_steps(const plan<3>& nest, isize begin, isize end,
+                                  const operand& out) const {
+    const host_input& given = work_.mask;
+    // The mask's own loop writes the value, and so needs no buffer.
+    if (given.produce != nullptr && given.fill != nullptr &&
+        nest.axes[0].steps[0] == out.item_size && nest.axes[0].extent >= 256) {
       for_each_box(nest, begin, end, nest.axes[0].extent, [&](const plan<3>& line) {
-        mask.fill(mask, line.origins[2] / mask.item_size, line.size, out.data + line.origins[0],
-                  work_.source.data);
+        given.fill(given, line.origins[2] / given.item_size, line.size, out.data + line.origins[0],
+                   work_.source.data);
       });
+      return;
+    }
+    const bool reorders = has_short_mask_lines(nest);
+    isize most = reorders ? cached_steps : isize_max;
+    if (reorders || needs_staging(given) || !has_direct_mask(nest)) {
+      most = std::min(most, staged_at_once(given));
+    }
+    if (needs_staging(work_.source)) {
+      most = std::min(most, staged_at_once(work_.source));
+    }
+    for_each_box(nest, begin, end, most, [&](plan<3>& box) {
+      staging values;
+      staging flags;
+      if (reorders) {
+        move_longest_inside(box);
+      }
+      const std::byte* src =
+          needs_staging(work_.source) ? stage(box, 1, work_.source, values) : work_.source.data;
+      const bool stages_mask = needs_staging(given) || (most != isize_max && !has_direct_mask(box));
+      const std::byte* mask = stages_mask ? stage(box, 2, given, flags) : given.data;
+      box.merge();
+      blend_box(box, out.data, src, mask, work_.kernel);
     });
   }
 
@@ -132,6 +144,7 @@ private:
   }
 
   const blend_job<cpu_kernels>& work_;
+  result_writer result_;
 };
 
 blend_loop loop_for(blend_job<cpu_kernels>& work);

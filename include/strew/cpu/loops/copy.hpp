@@ -18,13 +18,15 @@ STREW_NOINLINE inline void copy_elements(const host_tensor& dst, const host_tens
   STREW_ASSERT(dst.item_size == src.value_size());
   plan<2> nest(order::memory, {{dst.axes, dst.item_size}, {src.axes, src.item_size}});
   const split tasks(nest.size, dst.item_size);
-  const auto kernel = src.reading_kernel();
-  if (!has_small_patches(nest)) {
+  const copy_way way(src);
+  if (tasks.count() > 1 && !has_small_patches(nest) &&
+      !(short_axes::may_apply(nest, dst.item_size, src.item_size) &&
+        put_shuffled_first(nest, way))) {
     pair_fastest_axes(nest);
   }
   tasks.run([&](isize /*task*/, isize begin, isize end) {
     for_each_box(nest, begin, end, isize_max,
-                 [&](plan<2>& box) { copy_box(box, dst.data, src.data, kernel); });
+                 [&](plan<2>& box) { copy_box(box, dst.data, src.data, way); });
   });
 }
 

@@ -62,7 +62,8 @@ private:
     const isize length = reader_.lists[0].rule.length;
     for_each_step(nest, 0, [&](const isize* offsets) {
       const auto start = load_element<isize>(starts + offsets[1]);
-      store_element(to + offsets[0], start < 0 ? start : (start % length + offsets[2]) % length);
+      const isize place = (start < length ? start : start % length) + offsets[2];
+      store_element(to + offsets[0], start < 0 ? start : place - (place < length ? 0 : length));
     });
   }
 

@@ -18,9 +18,14 @@ struct index_list {
     rule = own_rule;
     are_positions = given.tensor.item_size == 8;
     has_skips = false;
+    constexpr std::int64_t minus_one = -1;
+    const bool skips_in_place = are_positions && rule.mode.negatives == negative::skip &&
+                                given.as_given(reinterpret_cast<const std::byte*>(&minus_one)) < 0;
     bool is_fine = true;
     for_each_line(given.tensor, [&](const std::byte* first, isize step, isize count) {
-      is_fine = is_fine && check_line(first, step, count);
+      is_fine = is_fine && (skips_in_place ? STREW_KERNEL(none_exceeds)(first, step, count,
+                                                                        rule.greatest(), has_skips)
+                                           : check_line(first, step, count));
     });
     return is_fine || check_each(op, given);
   }
@@ -71,11 +76,10 @@ private:
     for (isize done = 0; !are_positions && done < count; done += chunk) {
       const isize part = std::min(chunk, count - done);
       if (!read(first + done * step, step, part, positions)) {
-        has_skips = true;
         // The greatest position may stand for an index that is greater still.
         if (rule.mode.negatives != negative::skip ||
-            *std::max_element(positions, positions + part) >
-                std::min(rule.greatest(), isize_max - 1)) {
+            !STREW_KERNEL(none_exceeds)(reinterpret_cast<const std::byte*>(positions), 8, part,
+                                        std::min(rule.greatest(), isize_max - 1), has_skips)) {
           return false;
         }
       }

@@ -5,20 +5,13 @@
 //
 // In a scatter, the loops of the list do not move the destination. They keep their order, so that
 // with the index {2, 0, 2} the last 2 wins. For the same reason threads never split the list: each
-// takes a range of another loop, or else owns a range of the positions.
+// takes a range of another loop, or else owns a share of the positions.
 
 #include "strew/cpu/loops/position_reader.hpp"
 #include "strew/cpu/loops/sequence.hpp"
 #include "strew/cpu/loops/split.hpp"
 
 namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
-
-inline void clear_line(std::byte* first, isize count, isize step, isize item_size) {
-  const isize at_once = step == item_size ? count : 1;
-  for (isize i = 0; i < count; i += at_once) {
-    std::memset(first + i * step, 0, static_cast<std::size_t>(at_once * item_size));
-  }
-}
 
 struct indexed_mover {
   using plan_type = plan<3>;
@@ -33,8 +26,10 @@ struct indexed_mover {
 
   void run(const plan_type& nest) const {
     STREW_ASSERT(nest.size > 0);
-    current_executor != nullptr ? run_on_threads(nest) : move(nest, 0, nest.size, positions);
+    current_executor != nullptr ? run_on_threads(nest) : run_alone(nest);
   }
+
+  void run_alone(const plan_type& nest) const { move(nest, 0, nest.size, positions); }
 
   std::byte* dst;
   isize item_size; // of the destination
@@ -43,6 +38,8 @@ struct indexed_mover {
   bool gathers;
   kernel_in<cpu_kernels, indexed_slot> kernel;
   position_reader positions;
+  /// If the kernel can join the indices itself, this calls it for a box of single elements.
+  void (*join_in_kernel)(const indexed_mover& self, const plan_type& box) = nullptr;
 
 private:
   bool is_list(const axis& loop) const { return !gathers && loop.steps[0] == 0 && loop.extent > 1; }
@@ -79,35 +76,27 @@ private:
         best = a;
       }
     }
-    if (best >= 0) {
-      const axis& loop = nest.axes[best];
-      split(loop.extent, nest.size / loop.extent * item_size, best == 0 ? 1 : 8)
+    // Each owner reads all the indices, which only long slices make up for.
+    const isize bytes = nest.size * item_size;
+    const bool can_own = slice_bytes >= 128;
+    const bool has_many_rows =
+        has_lines(nest) && std::min(bytes / slice_bytes, positions.limit()) >= 64;
+    if (best > 0 || (best == 0 && !(can_own && has_many_rows))) {
+      const isize extent = nest.axes[best].extent;
+      split(extent, bytes / extent, best == 0 ? 1 : 8)
           .run([&](isize /*task*/, isize begin, isize end) {
             plan_type part = nest;
-            part.size = nest.size / loop.extent * (end - begin);
-            part.axes[best].extent = end - begin;
-            for (int m = 0; m < 3; ++m) {
-              part.origins[m] += begin * loop.steps[m];
-            }
-            move(part, 0, part.size, positions);
+            part.narrow(best, begin, end);
+            run_alone(part);
           });
       return;
     }
-    // Each owner reads all the indices, which only long slices make up for. Beyond the cache they
-    // must be longer still, as memory brings in the skipped ones too.
-    const isize least_bytes = nest.size > (isize{16} << 20) / item_size ? 1024 : 128;
-    const bool can_own = slice_bytes >= least_bytes;
-    const isize limit = positions.limit();
-    const isize owners = std::min<isize>(limit, split::max_tasks);
-    split(owners, can_own ? nest.size / owners * item_size : 0, 1)
-        .run([&](isize /*task*/, isize begin, isize end) {
-          position_reader own = positions;
-          if (end - begin < owners) {
-            own.first = begin * (limit / owners);
-            own.last = end == owners ? limit : end * (limit / owners) - 1;
-          }
-          move(nest, 0, nest.size, own);
-        });
+    const split owners(split::max_tasks, can_own ? bytes / split::max_tasks + 1 : 0, 1);
+    owners.run([&](isize task, isize /*begin*/, isize /*end*/) {
+      position_reader own = positions;
+      own.keep_share(task, owners.count());
+      move(nest, 0, nest.size, own);
+    });
   }
 
   /// Whether the first loop is one that a kernel takes as a line.
@@ -129,6 +118,10 @@ private:
 
   STREW_NOINLINE void move(const plan_type& nest, isize begin, isize end,
                            const position_reader& reader) const {
+    if (join_in_kernel != nullptr && reader.owners == 1 && !has_lines(nest)) {
+      return for_each_box(nest, begin, end, isize_max,
+                          [&](const plan_type& box) { join_in_kernel(*this, box); });
+    }
     const bool reorders = has_short_loops(nest);
     isize most = std::min(reader.box_size(nest), reorders ? cached_steps : isize_max);
     most = std::min(most, needs_staging(*source) ? staged_at_once(*source) : most);
@@ -148,11 +141,8 @@ private:
       }
       plan<2> pair = redirect_to_buffer(box, 0, source->item_size);
       call_kernel(box, values.bytes, from, first, reader);
-      std::swap(pair.origins[0], pair.origins[1]);
-      for (int a = 0; a < pair.rank; ++a) {
-        std::swap(pair.axes[a].steps[0], pair.axes[a].steps[1]);
-      }
-      copy_box(pair, dst, values.bytes, source->reading_kernel());
+      swap_members(pair);
+      copy_patches(pair, dst, values.bytes, source->reading_kernel());
     });
   }
 
@@ -176,22 +166,7 @@ private:
       work.src = from + (offsets[1] + (gathers ? origin : 0));
       work.positions = first + offsets[2];
       kernel(work);
-      if (gathers && work.has_skips) {
-        clear_skipped(work);
-      }
     });
-  }
-
-  STREW_COLD void clear_skipped(const indexed_block& work) const {
-    for (isize o = 0; o < work.outer.extent; ++o) {
-      for (isize i = 0; i < work.inner.extent; ++i) {
-        if (load_element<isize>(work.positions + o * work.outer.guide_step +
-                                i * work.inner.guide_step) < 0) {
-          clear_line(work.dst + o * work.outer.dst_step + i * work.inner.dst_step, work.cols.extent,
-                     work.cols.dst_step, source->item_size);
-        }
-      }
-    }
   }
 };
 

@@ -52,7 +52,9 @@ public:
     if (lines_ == 0) {
       return;
     }
-    const line_batch all = batch_of(0, lines_, nullptr);
+    const plan_axis<2> lines = plan_starts(&work_.out).axes[0];
+    line_batch all = batch_of(0, lines.extent, nullptr);
+    all.x.line_step = lines.steps[0];
     needs_ = work_.kernel.needs(work_.task, all);
     const isize line_bytes = all.x.length * all.x.item_size;
     // Neighbouring lines of a transposed tensor share their cache lines.
@@ -105,17 +107,27 @@ private:
              out != nullptr ? work_.step_of(*out) : 0, 0},
             {nullptr, 0, 1, 0, needs_.kept},
             scratch_.data() + task * per_task_,
-            stream_of_};
+            stream_of_,
+            needs_.is_contiguous};
+  }
+
+  /// The loops over the first elements of the lines, in `x` and in `out`.
+  STREW_NOINLINE plan<2> plan_starts(const operand* out) const {
+    const bool has_check = work_.kernel.check != nullptr;
+    plan<2> starts(has_check ? order::logical : order::memory,
+                   {{work_.starts_of(work_.x), work_.x.item_size},
+                    {out != nullptr ? out->axes : layout(), out != nullptr ? out->item_size : 0}});
+    if (!has_check) {
+      put_longest_first(starts);
+    }
+    return starts;
   }
 
   STREW_NOINLINE void for_each_batch(isize task, isize begin, isize end, const host_tensor* out,
                                      function_ref<void(const line_batch&)> visit) const {
     const traps_off quiet;
     const host_tensor& x = work_.x;
-    const plan<2> starts(
-        work_.kernel.check != nullptr ? order::logical : order::memory,
-        {{work_.starts_of(x), x.item_size},
-         {out != nullptr ? out->axes : layout(), out != nullptr ? out->item_size : 0}});
+    const plan<2> starts = plan_starts(out);
     line_batch batch = batch_of(task, 0, out);
     const line_side given = batch.x;
     batch.first = begin;

@@ -3,17 +3,23 @@
 // The base of the loops of all indexed ops. It checks the indices, and plans the loops over the
 // listed shape for the mover.
 
-#include "strew/cpu/loops/copy.hpp"
 #include "strew/cpu/loops/indexed_gate.hpp"
-#include "strew/cpu/loops/indexed_mover.hpp"
+#include "strew/cpu/loops/indexed_result.hpp"
 
 namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
+
+inline void clear_line(std::byte* first, isize count, isize step, isize item_size) {
+  const isize at_once = step == item_size ? count : 1;
+  for (isize i = 0; i < count; i += at_once) {
+    std::memset(first + i * step, 0, static_cast<std::size_t>(at_once * item_size));
+  }
+}
 
 class listed_loop : public loop {
 public:
   using gate = indexed_gate<false>;
 
-  explicit listed_loop(const indexed_job<cpu_kernels>& work) : work_(work) {
+  explicit listed_loop(const indexed_job<cpu_kernels>& work) : work_(work), once_(work) {
     mover_.positions.map = nullptr;
   }
 
@@ -31,9 +37,14 @@ public:
     return true;
   }
 
+  STREW_NOINLINE bool takes_copy(const op_call<cpu_kernels>& call) {
+    return once_.fits(call) && once_.open(call, plan_for(call.out, work_.source));
+  }
+
   STREW_NOINLINE void write(const host_tensor& out) {
     if (!work_.listed.is_idle()) {
-      mover_.run(plan_for(out, work_.source));
+      const plan<3> nest = plan_for(out, work_.source);
+      once_.is_open() ? once_.write(mover_, nest) : mover_.run(nest);
     } else if (work_.gathers) {
       for_each_line(out, [&](const std::byte* first, isize step, isize count) {
         clear_line(out.data + (first - out.data), count, step, out.item_size);
@@ -82,6 +93,7 @@ protected:
   const indexed_job<cpu_kernels>& work_;
   indexed_mover mover_;
   index_list lists_[max_rank];
+  indexed_result once_;
   int slab_axis_ = -1;
   /// If the reader has a map: opens it, and returns the layout of the entries' codes.
   layout (*open_map_)(listed_loop& self) = nullptr;

@@ -46,12 +46,19 @@ public:
     return work_.accept_count(op, mask_.count(true));
   }
 
+  /// The mask counts in logical order, which must be that of the memory.
+  bool takes_copy(const op_call<cpu_kernels>& call) {
+    return dense_size(call.out.axes) > 0 && result_.fits(call) &&
+           result_.open(call, elements_per_cell(work_.mask.axes, work_.masked) * call.out.item_size,
+                        work_.inputs());
+  }
+
   STREW_NOINLINE void write(const host_tensor& out) {
     const host_tensor& source = work_.source;
     const bool expands = work_.move == masked_move::expand;
     masked_mover(work_.move, work_.kernel, mask_.cells(),
                  expands ? out : source.with(broadcast(source.axes, work_.masked)),
-                 expands ? source : out)
+                 expands ? source : out, result_)
         .run();
     // Only a fresh, dense result has a rest.
     if (const isize rest = expands ? 0 : out.axes.size() - work_.selected; rest > 0) {
@@ -63,6 +70,7 @@ public:
 private:
   masked_job<cpu_kernels>& work_;
   counted_mask mask_;
+  result_writer result_;
 };
 
 masked_loop loop_for(masked_job<cpu_kernels>& work);

@@ -8,15 +8,17 @@
 //     by cells one call of the vector kernel, with both sides as lines of memory
 
 #include "strew/cpu/loops/mask_cells.hpp"
+#include "strew/cpu/loops/result_writer.hpp"
 
 namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 
 class masked_mover {
 public:
-  /// `tensor` has the shape that `mask` was made for.
+  /// `tensor` has the shape that `mask` was made for. If `result` is open, it is that writer's, and
+  /// its units are the cells.
   masked_mover(masked_move move, kernel_in<cpu_kernels, masked_slot> kernel, const mask_cells& mask,
-               const host_tensor& tensor, const host_tensor& line)
-      : move_(move), kernel_(kernel), mask_(mask), tensor_(tensor), packed_(line),
+               const host_tensor& tensor, const host_tensor& line, const result_writer& result)
+      : result_(result), move_(move), kernel_(kernel), mask_(mask), tensor_(tensor), packed_(line),
         cell_(mask.cell_size()), cell_bytes_(cell_ * tensor.value_size()),
         room_(packed_.is_contiguous(0, packed_.size()) ? wide_staging::capacity
                                                        : staging::capacity) {}
@@ -25,7 +27,9 @@ public:
     mask_.for_each_section([&](const mask_cells::section& part) {
       if (part.selected == part.count) {
         move_run(part.first, part.packed, part.count);
-      } else if (part.selected != 0) {
+      } else if (part.selected == 0) {
+        keep(part.first, part.first + part.count);
+      } else {
         isize packed = part.packed;
         mask_.read(
             part.first, part.first + part.count, [&](const std::byte* mask, isize first, isize n) {
@@ -33,6 +37,7 @@ public:
                   move_in_chunks({mask, first, n, packed, n == part.count ? part.selected : -1});
             });
       }
+      result_.finish();
     });
   }
 
@@ -56,7 +61,10 @@ private:
                                  is_line(packed_, whole.packed, whole.selected);
     const bool fits =
         needs_no_buffer || cell_bytes_ >= run_bytes || whole.count * cell_bytes_ <= room_;
-    const isize most = fits ? whole.count : room_ / cell_bytes_;
+    isize most = fits ? whole.count : room_ / cell_bytes_;
+    if (result_.is_open() && cell_bytes_ < run_bytes) {
+      most = std::min(most, result_.tile_units());
+    }
     isize selected = 0;
     for (isize done = 0, n = 0; done < whole.count; done += n) {
       const isize first = whole.first + done;
@@ -65,8 +73,16 @@ private:
       const bool is_counted = n == whole.count && whole.selected >= 0;
       const chunk part{whole.mask + done, first, n, whole.packed + selected,
                        is_counted ? whole.selected : mask_.count_bytes(whole.mask + done, n)};
-      if (part.selected > 0) {
-        prefers_runs(part) ? move_by_runs(part) : move_by_cells(part);
+      if (part.selected == 0) {
+        keep(first, first + n);
+      } else if (prefers_runs(part)) {
+        move_by_runs(part);
+      } else if (result_.is_open()) {
+        result_.edit(first, first + n, [&](std::byte* tile, isize /*begin*/, isize /*end*/) {
+          move_by_cells(part, tile);
+        });
+      } else {
+        move_by_cells(part, nullptr);
       }
       selected += part.selected;
     }
@@ -83,16 +99,29 @@ private:
   STREW_NOINLINE void move_run(isize in_tensor, isize in_packed, isize cells) const {
     if (move_ == masked_move::compress) {
       packed_.copy_from(in_packed * cell_, tensor_, in_tensor * cell_, cells * cell_);
+    } else if (result_.is_open() && packed_.is_contiguous(in_packed * cell_, cells * cell_)) {
+      result_.take(in_tensor * cell_bytes_, (in_tensor + cells) * cell_bytes_,
+                   packed_.address(in_packed * cell_));
     } else {
       tensor_.copy_from(in_tensor * cell_, packed_, in_packed * cell_, cells * cell_);
     }
   }
 
+  /// For cells that the mask leaves.
+  STREW_NOINLINE void keep(isize begin, isize end) const {
+    if (result_.is_open()) {
+      result_.keep(begin * cell_bytes_, end * cell_bytes_);
+    }
+  }
+
   void move_by_runs(const chunk& part) const {
     isize next = part.packed;
+    isize done = part.first;
     STREW_KERNEL(visit_runs)(part.mask, part.count, [&](isize first, isize length) {
+      keep(std::exchange(done, part.first + first + length), part.first + first);
       move_run(part.first + first, std::exchange(next, next + length), length);
     });
+    keep(done, part.first + part.count);
   }
 
   /// Cells that lie `step` bytes apart: in their tensor if they do so there, or else in a buffer.
@@ -116,11 +145,14 @@ private:
     return {side.read(first * cell_, cells * cell_, buffer.data()), cell_bytes_};
   }
 
-  void move_by_cells(const chunk& part) const {
+  /// A `tile` stands in for the tensor's cells.
+  STREW_NOINLINE void move_by_cells(const chunk& part, std::byte* tile) const {
     // If the packed side needs its half, the chunk is short enough for the tensor to fit the other.
     wide_staging tensor_buffer;
     const std::span packed_buffer = std::span(tensor_buffer.bytes).subspan(staging::capacity);
-    const cell_line tensor = line_in(tensor_, part.first, part.count, tensor_buffer.bytes);
+    const cell_line tensor = tile != nullptr
+                                 ? cell_line{tile, cell_bytes_}
+                                 : line_in(tensor_, part.first, part.count, tensor_buffer.bytes);
     const cell_line line = line_in(packed_, part.packed, part.selected, packed_buffer);
     const bool compresses = move_ == masked_move::compress;
     const cell_line& dst = compresses ? line : tensor;
@@ -138,6 +170,7 @@ private:
     }
   }
 
+  const result_writer& result_;
   masked_move move_;
   kernel_in<cpu_kernels, masked_slot> kernel_;
   const mask_cells& mask_;

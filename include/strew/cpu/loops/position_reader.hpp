@@ -7,6 +7,7 @@
 // The members of a box are the destination, the source, and the index or the entries' codes.
 
 #include "strew/cpu/loops/index_list.hpp"
+#include "strew/platform/tuning.hpp"
 
 namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 
@@ -33,10 +34,10 @@ struct position_reader {
   }
 
   /// Whether kernels can take the index as it lies.
-  bool is_in_place() const { return map == nullptr && lists[0].are_positions && last == isize_max; }
+  bool is_in_place() const { return map == nullptr && lists[0].are_positions && owners == 1; }
 
   bool has_skips() const {
-    return last != isize_max ||
+    return owners > 1 ||
            std::any_of(lists, lists + count, [](const index_list& list) { return list.has_skips; });
   }
 
@@ -76,12 +77,22 @@ struct position_reader {
     return isize_max;
   }
 
+  /// Keeps one of `shares` of the positions. They are dealt out in blocks, so that no two threads
+  /// write close together, and by a hash, so that indices in a narrow range are shared too.
+  void keep_share(isize share, isize shares) {
+    const isize block =
+        std::min(4 * tile_bytes / std::max<isize>(magnitude(unit), 1), limit() / (8 * shares));
+    block_shift = 63 - std::countl_zero(static_cast<word>(block) | 1);
+    owners = static_cast<word>(shares);
+    owner = static_cast<word>(share);
+  }
+
   /// Returns the positions, which the third member of `box` then addresses.
   STREW_NOINLINE const std::byte* read(plan<3>& box, isize* buffer) const {
     if (is_in_place()) {
       return lists[0].data;
     }
-    isize entries = last != isize_max ? 1 : 0; // that a thread may not own
+    isize entries = owners > 1 ? 1 : 0; // that a thread may not own
     for (int a = 0; entries != 0 && a < box.rank; ++a) {
       entries *= has_entries(box.axes[a]) ? box.axes[a].extent : 1;
     }
@@ -91,9 +102,8 @@ struct position_reader {
       join(*this, redirect_to_buffer(box, 2, size_of<isize>), buffer);
     }
     for (isize i = 0; i < entries; ++i) {
-      const auto outside =
-          static_cast<word>(buffer[i]) - static_cast<word>(first) > static_cast<word>(last - first);
-      buffer[i] |= -isize{outside};
+      const word hash = (static_cast<word>(buffer[i]) >> block_shift) * 0x9E3779B97F4A7C15 >> 32;
+      buffer[i] |= -isize{(hash * owners >> 32) != owner};
     }
     return reinterpret_cast<const std::byte*>(buffer);
   }
@@ -107,9 +117,10 @@ struct position_reader {
   /// With a `map`: adds up the indices. `codes` pairs the places in `out` with the entries' codes.
   void (*join)(const position_reader& self, const plan<2>& codes, isize* out) = nullptr;
 
-  // Only positions from `first` to `last` are kept, if a thread owns those.
-  isize first = 0;
-  isize last = isize_max;
+  // If threads own the positions, those of the others are skipped.
+  word owners = 1;
+  word owner = 0;
+  int block_shift = 0;
 };
 
 } // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD

@@ -5,7 +5,7 @@
 #include "strew/engine/region.hpp"
 
 #ifndef STREW_COMPILED
-#include "strew/cpu/loops/copy.hpp"
+#include "strew/cpu/loops/region_result.hpp"
 
 namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 
@@ -33,13 +33,28 @@ STREW_COLD inline void shift_elements(const host_tensor& dst, isize distance) {
   }
 }
 
-/// Copies an expression that is fused.
+/// The loops in which a fused expression goes from its first value to its last: those of the
+/// destination's memory, or its own if they start with a short one, as pixels do.
+STREW_NOINLINE inline plan<2> loops_for_expression(const operand& dst, const operand& src) {
+  plan<2> nest(order::memory, {{dst.axes, dst.item_size}, {src.axes, src.item_size}});
+  if (!is_sequential(nest, 1, src.item_size) &&
+      short_axes::may_apply(nest, dst.item_size, src.item_size)) {
+    swap_members(nest);
+    nest.follow_first_tensor();
+    swap_members(nest);
+  }
+  return nest;
+}
+
 STREW_NOINLINE inline void copy_produced(const host_tensor& dst, const host_input& src) {
-  const plan<2> nest(order::memory, {{dst.axes, dst.item_size}, {src.axes, src.item_size}});
+  const plan<2> nest = loops_for_expression(dst, src);
+  // Whole runs of the expression's loop.
+  const isize run = 64 * (is_short(nest.axes[0].extent) ? nest.axes[0].extent : 1);
+  const isize most = staged_at_once(src);
   split(nest.size, dst.item_size).run([&](isize /*task*/, isize begin, isize end) {
-    for_each_box(nest, begin, end, staged_at_once(src), [&](plan<2>& box) {
+    for_each_box(nest, begin, end, most < run ? most : most / run * run, [&](plan<2>& box) {
       staging buffer;
-      copy_box(box, dst.data, stage(box, 1, src, buffer), dst.copy);
+      copy_box(box, dst.data, stage(box, 1, src, buffer), copy_way(dst));
     });
   });
 }
@@ -51,7 +66,8 @@ public:
         nest_(order::memory, {{out.axes, out.item_size}, {value_.axes, value_.item_size}}) {}
 
   bool accepts(const dense_sizes& /*sizes*/) const {
-    return nest_.rank == 2 && is_small(nest_.size, value_.item_size);
+    return nest_.rank == 2 && is_small(nest_.size, value_.item_size) &&
+           !short_axes::may_apply(nest_, value_.item_size, value_.item_size);
   }
 
   void write(std::byte* out) const {
@@ -68,11 +84,11 @@ class region_loop : public loop {
 public:
   using gate = region_gate;
 
-  explicit region_loop(const copy_job<cpu_kernels>& work) : value_(work.source) {}
+  explicit region_loop(const copy_job<cpu_kernels>& work) : value_(work.source), once_(work) {}
 
   static bool reads_in_order(const operand& value, const operand& out) {
     return out.item_size <= staging::capacity &&
-           is_sequential(plan<2>(order::memory, {{out.axes, 1}, {value.axes, 1}}), 1, 1);
+           is_sequential(loops_for_expression(out, value), 1, value.item_size);
   }
 
   bool takes_overlap(const operand& value, const operand& out) {
@@ -80,7 +96,12 @@ public:
                        out.item_size <= staging::capacity;
   }
 
+  bool takes_copy(const op_call<cpu_kernels>& call) { return once_.open(call); }
+
   void write(const host_tensor& out) const {
+    if (once_.is_open() && once_.write()) {
+      return;
+    }
     if (value_.produce != nullptr) {
       copy_produced(out, value_);
     } else {
@@ -91,6 +112,7 @@ public:
 private:
   const host_input& value_;
   bool is_shift_ = false;
+  region_result once_;
 };
 
 region_loop loop_for(copy_job<cpu_kernels>& work);

@@ -18,9 +18,7 @@ public:
 
   /// The memory of `tensor` with another layout.
   sequence(const host_tensor& tensor, const layout& axes)
-      : nest_(order::logical, {{axes, tensor.item_size}}), data_(tensor.data),
-        item_size_(tensor.value_size()), copy_(tensor.reading_kernel()),
-        converts_(tensor.conversion != nullptr) {}
+      : nest_(order::logical, {{axes, tensor.item_size}}), data_(tensor.data), way_(tensor) {}
 
   isize size() const { return nest_.size; }
 
@@ -30,12 +28,14 @@ public:
     const plan_axis<1>& rows = nest_.axes[1];
     const bool transposed =
         rows.extent > 1 && rows.steps[0] != 0 && magnitude(rows.steps[0]) < magnitude(step());
-    const bool long_rows = nest_.axes[0].extent * item_size_ >= 2048 && !transposed;
+    const bool long_rows = nest_.axes[0].extent * way_.value_size >= 2048 && !transposed;
     return long_rows ? std::min(count, left_in_row(begin)) : count;
   }
 
   /// Whether these elements lie `step()` bytes apart, and need no conversion.
-  bool is_line(isize begin, isize count) const { return !converts_ && count <= left_in_row(begin); }
+  bool is_line(isize begin, isize count) const {
+    return !way_.converts() && count <= left_in_row(begin);
+  }
   /// Whether they are all the same one.
   bool is_constant(isize begin, isize count) const {
     return step() == 0 && count <= left_in_row(begin);
@@ -53,7 +53,7 @@ public:
   }
 
   bool is_contiguous(isize begin, isize count) const {
-    return (count == 1 || step() == item_size_) && is_line(begin, count);
+    return (count == 1 || step() == way_.value_size) && is_line(begin, count);
   }
 
   /// Where to put elements [begin, begin + count) before `commit`: in the tensor, or in `buffer`.
@@ -87,7 +87,7 @@ public:
     staging buffer;
     const isize most = src.is_contiguous(src_begin, count)
                            ? count
-                           : std::max<isize>(staging::capacity / item_size_, 1);
+                           : std::max<isize>(staging::capacity / way_.value_size, 1);
     for (isize done = 0, n = 0; done < count; done += n) {
       n = src.trim(src_begin + done, std::min(most, count - done));
       exchange(begin + done, n, src.read(src_begin + done, n, buffer.bytes), false);
@@ -101,8 +101,10 @@ public:
   STREW_NOINLINE void exchange(isize begin, isize count, std::byte* packed, bool reading) const {
     const plan_axis<1>& line = nest_.axes[0];
     if (count <= left_in_row(begin)) {
-      copy_(reading ? block{packed, address(begin), {1, 0, 0}, {count, item_size_, line.steps[0]}}
-                    : block{address(begin), packed, {1, 0, 0}, {count, line.steps[0], item_size_}});
+      way_.kernel(
+          reading
+              ? block{packed, address(begin), {1, 0, 0}, {count, way_.value_size, line.steps[0]}}
+              : block{address(begin), packed, {1, 0, 0}, {count, line.steps[0], way_.value_size}});
       return;
     }
     for_each_box(nest_, begin, begin + count, count, [&](const plan<1>& box) {
@@ -110,21 +112,19 @@ public:
       pair.restart_at({0, 0});
       for (int a = 0; a < box.rank; ++a) {
         const isize own = box.axes[a].steps[0];
-        const isize dense = pair.size * item_size_;
+        const isize dense = pair.size * way_.value_size;
         pair.push({box.axes[a].extent, {reading ? dense : own, reading ? own : dense}});
       }
       std::byte* first = data_ + box.origins[0];
-      copy_box(pair, reading ? packed : first, reading ? first : packed, copy_);
-      packed += box.size * item_size_;
+      copy_box(pair, reading ? packed : first, reading ? first : packed, way_);
+      packed += box.size * way_.value_size;
     });
   }
 
 private:
   plan<1> nest_;
   std::byte* data_;
-  isize item_size_;
-  block_kernel copy_;
-  bool converts_;
+  copy_way way_;
 };
 
 } // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD

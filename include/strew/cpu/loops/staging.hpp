@@ -3,7 +3,7 @@
 // What a kernel cannot read where it lies passes through a buffer, a box at a time: elements that
 // convert, the values of an expression, or a strided mask.
 
-#include "strew/cpu/loops/walk.hpp"
+#include "strew/cpu/loops/copy_box.hpp"
 
 namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 
@@ -43,23 +43,6 @@ bool is_sequential(const plan<N>& nest, int member, isize item_size) {
   return true;
 }
 
-/// Makes `member` of `box` address a dense buffer with items of this size, in which what is
-/// broadcast stays so. Returns the plan that pairs the buffer with the member's old places.
-template <int N>
-STREW_NOINLINE plan<2> redirect_to_buffer(plan<N>& box, int member, isize item_size) {
-  plan<2> pair;
-  pair.restart_at({0, std::exchange(box.origins[member], 0)});
-  for (int a = 0; a < box.rank; ++a) {
-    if (isize& step = box.axes[a].steps[member]; step != 0) {
-      const isize dense_step = pair.size * item_size;
-      pair.push(plan_axis<2>{box.axes[a].extent, {dense_step, step}});
-      step = dense_step;
-    }
-  }
-  pair.merge();
-  return pair;
-}
-
 /// `pair` goes through dense values of `tensor` and the places that they would have in its memory.
 STREW_NOINLINE inline void produce_box(const plan<2>& pair, const host_input& tensor,
                                        std::byte* out) {
@@ -91,7 +74,7 @@ STREW_NOINLINE const std::byte* stage(plan<N>& box, int member, const host_input
   plan<2> pair = redirect_to_buffer(box, member, tensor.value_size());
   STREW_ASSERT(pair.size * tensor.value_size() <= staging::capacity);
   if (tensor.produce == nullptr) {
-    copy_box(pair, buffer.bytes, tensor.data, tensor.reading_kernel());
+    copy_box(pair, buffer.bytes, tensor.data, copy_way(tensor));
   } else {
     (tensor.conversion == nullptr ? produce_box : produce_converted)(pair, tensor, buffer.bytes);
   }

@@ -33,6 +33,8 @@ public:
     return false;
   }
 
+  static bool takes_copy(const op_call<cpu_kernels>& /*call*/) { return false; }
+
   void ask(host_scratch& scratch) {
     const listing& listed = work_.listed;
     const layout& shape = listed.shape;

@@ -85,6 +85,23 @@ STREW_INLINE void for_each_step(const plan<N>& nest, int first, const Visit& vis
   }
 }
 
+/// Makes `member` of `box` address a dense buffer with items of this size, in which what is
+/// broadcast stays so. Returns the plan that pairs the buffer with the member's old places.
+template <int N>
+STREW_NOINLINE plan<2> redirect_to_buffer(plan<N>& box, int member, isize item_size) {
+  plan<2> pair;
+  pair.restart_at({0, std::exchange(box.origins[member], 0)});
+  for (int a = 0; a < box.rank; ++a) {
+    if (isize& step = box.axes[a].steps[member]; step != 0) {
+      const isize dense_step = pair.size * item_size;
+      pair.push(plan_axis<2>{box.axes[a].extent, {dense_step, step}});
+      step = dense_step;
+    }
+  }
+  pair.merge();
+  return pair;
+}
+
 /// A box of this many steps stays in the cache, in whatever order it is visited.
 inline constexpr isize cached_steps = 2048;
 
@@ -140,22 +157,6 @@ STREW_NOINLINE inline void for_each_block(const plan<2>& nest, std::byte* dst, c
     next.dst = dst + offsets[0];
     next.src = src + offsets[1];
     kernel(next);
-  });
-}
-
-/// The same in the fastest order, which it leaves `nest` in.
-STREW_NOINLINE inline void copy_box(plan<2>& nest, std::byte* dst, const std::byte* src,
-                                    block_kernel kernel) {
-  if (!has_small_patches(nest)) {
-    pair_fastest_axes(nest);
-  }
-  if (!has_small_patches(nest)) {
-    for_each_block(nest, dst, src, kernel);
-    return;
-  }
-  for_each_box(nest, 0, nest.size, cached_steps, [&](plan<2>& box) {
-    put_longest_first(box);
-    for_each_block(box, dst, src, kernel);
   });
 }
 

@@ -38,6 +38,21 @@ STREW_INLINE vec<std::uint8_t> load_parts(const std::byte* from, isize step) {
   return as<std::uint8_t>(_mm256_set_m128i(load_low<16>(from + step), load_low<16>(from)));
 }
 
+STREW_INLINE void store_parts(std::byte* to, isize step, vec<std::uint8_t> value) {
+  store(to, _mm256_castsi256_si128(raw(value)));
+  store(to + step, _mm256_extracti128_si256(raw(value), 1));
+}
+
+STREW_INLINE vec<std::uint8_t> pick_bytes(vec<std::uint8_t> value, vec<std::uint8_t> order) {
+  return as<std::uint8_t>(_mm256_shuffle_epi8(raw(value), raw(order)));
+}
+
+STREW_INLINE void store_past_cache(void* to, vec<std::uint64_t> value) {
+  _mm256_stream_si256(static_cast<__m256i*>(to), raw(value));
+}
+
+inline void finish_stores() { _mm_sfence(); }
+
 template <class T, class From>
 STREW_INLINE vec<T> load_widened(const void* from) {
   const __m128i narrow = load_low<register_bytes / sizeof(T) * sizeof(From)>(from);
@@ -95,6 +110,20 @@ STREW_INLINE void multiply_wide(vec<std::uint32_t> a, vec<std::uint32_t> b,
                                        raw(__builtin_shufflevector(b, b, 1, 1, 3, 3, 5, 5, 7, 7)));
   high = as<std::uint32_t>(_mm256_blend_epi32(_mm256_srli_epi64(even, 32), odd, 0xAA));
   low = a * b; // cheaper than gathering the low halves, as shuffles are the bottleneck
+}
+
+STREW_INLINE vec<std::uint32_t> crossed(vec<std::uint32_t> words) {
+  return __builtin_shufflevector(words, words, 0, 2, 1, 3, 4, 6, 5, 7);
+}
+
+/// For a `b` whose lanes are equal. One shuffle gathers the high halves of the even and odd
+/// products.
+STREW_INLINE void multiply_crossed(vec<std::uint32_t> a, vec<std::uint32_t> b,
+                                   vec<std::uint32_t>& high, vec<std::uint32_t>& low) {
+  const __m256i even = _mm256_mul_epu32(raw(a), raw(b));
+  const __m256i odd = _mm256_mul_epu32(_mm256_srli_epi64(raw(a), 32), raw(b));
+  high = as<std::uint32_t>(_mm256_shuffle_ps(as<float>(even), as<float>(odd), 0xDD));
+  low = a * b;
 }
 
 template <class V>

@@ -21,6 +21,19 @@ STREW_INLINE vec<std::uint8_t> load_parts(const std::byte* from, isize /*step*/)
   return load<std::uint8_t>(from);
 }
 
+STREW_INLINE void store_parts(std::byte* to, isize /*step*/, vec<std::uint8_t> value) {
+  store(to, value);
+}
+
+STREW_INLINE vec<std::uint8_t> pick_bytes(vec<std::uint8_t> value, vec<std::uint8_t> order) {
+  return vqtbl1q_u8(value, order);
+}
+
+// Arm's cores notice a stream of stores by themselves.
+STREW_INLINE void store_past_cache(void* to, vec<std::uint64_t> value) { store(to, value); }
+
+inline void finish_stores() {}
+
 template <class T, class From>
 STREW_INLINE vec<T> load_widened(const void* from) {
   typename vector_of<From, register_bytes / sizeof(T) * sizeof(From)>::type narrow;

@@ -29,6 +29,12 @@ STREW_NOINLINE inline std::uint64_t nonzero_bits(const void* bytes, isize count 
   return bits;
 }
 
+/// Stores an aligned vector without fetching its cache line, where the CPU can.
+STREW_INLINE void store_past_cache(void* to, vec<std::uint64_t> value) { store(to, value); }
+
+/// Must follow such stores, before another thread may read them.
+inline void finish_stores() {}
+
 /// The lesser or greater of two floats; see vector.inl.
 template <class Real>
 struct float_extremes {

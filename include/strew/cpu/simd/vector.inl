@@ -71,6 +71,12 @@ STREW_INLINE void store_converted(void* to, V value) {
 /// Loads 16 bytes into each 16-byte part of a register, from addresses `step` apart.
 STREW_INLINE vec<std::uint8_t> load_parts(const std::byte* from, isize step);
 
+/// The reverse.
+STREW_INLINE void store_parts(std::byte* to, isize step, vec<std::uint8_t> value);
+
+/// Within each 16-byte part: byte `i` is byte `order[i]` of `value`, or 0 where that is 255.
+STREW_INLINE vec<std::uint8_t> pick_bytes(vec<std::uint8_t> value, vec<std::uint8_t> order);
+
 /// Interleaves the first or second halves of `a` and `b`, within each 16-byte part.
 template <class T, std::size_t Half, std::size_t... Lane>
 STREW_INLINE vec<T> interleave(vec<T> a, vec<T> b, std::index_sequence<Lane...> /*lanes*/) {

@@ -56,8 +56,9 @@ struct coin_flips {
       if (const int offset = offset_of(bit & 7, bit >> 3); place.has(place.element + offset)) {
         const Real chance = p.at(place.element + offset);
         const bool wins =
-            law::wins_tie(place.source, place.position + static_cast<std::uint64_t>(offset), chance,
-                          threshold(chance));
+            law::wins_tie(place.source.extra(domain::bernoulli_tie,
+                                             place.position + static_cast<std::uint64_t>(offset)),
+                          chance, threshold(chance));
         ones |= wins ? tie : 0U;
       }
     }

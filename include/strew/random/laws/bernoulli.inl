@@ -11,11 +11,10 @@ struct law<distribution::bernoulli> {
     return math<Real>::low_bits(top < Real{255} ? top : splat<Real>(255));
   }
 
-  /// For the element at `position`, whose top byte equals its threshold. Every step is exact.
-  template <class Source>
-  STREW_ANYWHERE static bool wins_tie(const Source& source, std::uint64_t position, double p,
-                                      std::uint8_t top) {
+  /// For an element whose top byte equals its threshold, and the `extra` of its own position in
+  /// `domain::bernoulli_tie`. Every step is exact.
+  STREW_ANYWHERE static bool wins_tie(std::uint64_t extra, double p, std::uint8_t top) {
     const auto rest = static_cast<std::int64_t>(-ieee::round_down((top - p * 256) * 0x1p56));
-    return static_cast<std::int64_t>(source.extra(domain::bernoulli_tie, position) >> 8) < rest;
+    return static_cast<std::int64_t>(extra >> 8) < rest;
   }
 };

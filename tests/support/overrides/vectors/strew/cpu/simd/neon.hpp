@@ -29,6 +29,21 @@ STREW_INLINE vec<std::uint8_t> load_parts(const std::byte* from, isize step) {
       [&](isize i) { return load_element<std::uint8_t>(from + i / 16 * step + i % 16); });
 }
 
+STREW_INLINE void store_parts(std::byte* to, isize step, vec<std::uint8_t> value) {
+  for (isize i = 0; i < lanes<std::uint8_t>; ++i) {
+    store_element<std::uint8_t>(to + i / 16 * step + i % 16, value[i]);
+  }
+}
+
+STREW_INLINE vec<std::uint8_t> pick_bytes(vec<std::uint8_t> value, vec<std::uint8_t> order) {
+  return by_lane<std::uint8_t>(
+      [&](isize i) { return order[i] == 255 ? std::uint8_t{0} : value[i / 16 * 16 + order[i]]; });
+}
+
+STREW_INLINE void store_past_cache(void* to, vec<std::uint64_t> value) { store(to, value); }
+
+inline void finish_stores() {}
+
 template <class T, class From>
 vec<T> load_widened(const void* from) {
   return by_lane<T>(

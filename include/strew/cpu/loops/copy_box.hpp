@@ -1,0 +1,100 @@
+#pragma once
+
+// Copies one box of a destination and a source, in the order that suits their strides.
+
+#include "strew/cpu/loops/short_axes.hpp"
+
+namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
+
+/// How the elements of a tensor are read.
+struct copy_way {
+  explicit copy_way(const host_tensor& tensor)
+      : kernel(tensor.reading_kernel()), plain(tensor.copy), item_size(tensor.item_size),
+        value_size(tensor.value_size()) {}
+
+  bool converts() const { return kernel != plain; }
+
+  block_kernel kernel;
+  block_kernel plain;
+  isize item_size;
+  isize value_size;
+};
+
+inline void swap_members(plan<2>& pair) {
+  std::swap(pair.origins[0], pair.origins[1]);
+  for (int a = 0; a < pair.rank; ++a) {
+    std::swap(pair.axes[a].steps[0], pair.axes[a].steps[1]);
+  }
+}
+
+STREW_NOINLINE inline void copy_patches(plan<2>& nest, std::byte* dst, const std::byte* src,
+                                        block_kernel kernel) {
+  if (!has_small_patches(nest)) {
+    pair_fastest_axes(nest);
+  }
+  if (!has_small_patches(nest)) {
+    for_each_block(nest, dst, src, kernel);
+    return;
+  }
+  for_each_box(nest, 0, nest.size, cached_steps, [&](plan<2>& box) {
+    put_longest_first(box);
+    for_each_block(box, dst, src, kernel);
+  });
+}
+
+/// Returns false if that cannot be done.
+STREW_NOINLINE inline bool copy_by_shuffles(plan<2>& nest, std::byte* dst, const std::byte* src,
+                                            isize item_size) {
+  short_axes shuffle;
+  if (!shuffle.open(nest, item_size)) {
+    return false;
+  }
+  for_each_step(nest, shuffle.long_loop() + 1,
+                [&](const isize* offsets) { shuffle.copy(dst + offsets[0], src + offsets[1]); });
+  return true;
+}
+
+/// Whether the source can be shuffled into the destination's order. If so, the short loops come
+/// first, so that a box has all of them.
+STREW_NOINLINE inline bool put_shuffled_first(plan<2>& nest, const copy_way& way) {
+  const auto resize = [&](isize from, isize to) {
+    for (int a = 0; from != to && a < nest.rank; ++a) {
+      nest.axes[a].steps[0] = nest.axes[a].steps[0] / from * to;
+    }
+  };
+  resize(way.value_size, way.item_size);
+  const bool can = short_axes().open(nest, way.item_size);
+  resize(way.item_size, way.value_size);
+  return can;
+}
+
+/// A conversion is fast only between contiguous elements, so they are shuffled first.
+STREW_NOINLINE inline void convert_shuffled(const plan<2>& nest, std::byte* dst,
+                                            const std::byte* src, const copy_way& way) {
+  alignas(64) std::byte buffer[3072];
+  for_each_box(nest, 0, nest.size, size_of<decltype(buffer)> / way.item_size, [&](plan<2>& box) {
+    box.follow_first_tensor();
+    plan<2> pair = redirect_to_buffer(box, 0, way.item_size);
+    if (!copy_by_shuffles(box, buffer, src, way.item_size)) {
+      copy_patches(box, buffer, src, way.plain);
+    }
+    swap_members(pair);
+    copy_patches(pair, dst, buffer, way.kernel);
+  });
+}
+
+/// It leaves `nest` in another order.
+STREW_NOINLINE inline void copy_box(plan<2>& nest, std::byte* dst, const std::byte* src,
+                                    const copy_way& way) {
+  if (short_axes::may_apply(nest, way.value_size, way.item_size)) {
+    if (!way.converts() && copy_by_shuffles(nest, dst, src, way.item_size)) {
+      return;
+    }
+    if (way.converts() && put_shuffled_first(nest, way)) {
+      return convert_shuffled(nest, dst, src, way);
+    }
+  }
+  copy_patches(nest, dst, src, way.kernel);
+}
+
+} // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD
