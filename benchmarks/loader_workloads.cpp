@@ -105,7 +105,7 @@ std::vector<catalogue_entry> loader_workloads() {
       {"short/bytes to planes",
        [](workload& w) { to_planes(w, pixels, 3, hand::from_channels_last); }},
       {"short/stereo to channels", [](workload& w) { to_planes(w, 48000, 2, hand::split_stereo); }},
-      {"short/bytes to float planes",
+      {"short/doubles to float planes",
        [](workload& w) { to_planes(w, pixels, 3, hand::to_float_planes); }},
       {"short/bytes to scaled planes", scaled_planes},
       {"short/planes to channels-last", channels_last},

@@ -70,10 +70,10 @@ void split_stereo(std::int16_t* __restrict to, const std::int16_t* __restrict fr
   }
 }
 
-void to_float_planes(float* __restrict to, const std::uint8_t* __restrict from, size pixels) {
+void to_float_planes(float* __restrict to, const double* __restrict from, size pixels) {
   for (size p = 0; p < pixels; ++p) {
     for (size c = 0; c < 3; ++c) {
-      to[c * pixels + p] = from[3 * p + c];
+      to[c * pixels + p] = static_cast<float>(from[3 * p + c]);
     }
   }
 }

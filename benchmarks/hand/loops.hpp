@@ -51,7 +51,7 @@ void three_of_four_channels(float* to, const float* from, size pixels);
 void to_channels_last(float* to, const float* from, size pixels);
 void from_channels_last(std::uint8_t* to, const std::uint8_t* from, size pixels);
 void split_stereo(std::int16_t* to, const std::int16_t* from, size frames);
-void to_float_planes(float* to, const std::uint8_t* from, size pixels);
+void to_float_planes(float* to, const double* from, size pixels);
 void to_scaled_planes(float* to, const std::uint8_t* from, size pixels);
 void transpose_2_by_2(float* to, const float* from, size matrices);
 void transpose_3_by_3(float* to, const float* from, size matrices);

@@ -79,6 +79,8 @@ struct input : typed_operand<K> {
   bool is_private = false;
   /// Whether its library takes it for a column, although it has rank 1.
   bool is_column = false;
+  /// Whether an expression may still be given any dense layout.
+  bool takes_any_order = false;
   /// Writes the elements that would lie from `data[first]` on.
   void (*produce)(const input& self, isize first, isize count, std::byte* out) = nullptr;
   /// A mask that has `produce` may also be able to write one value where those are true.

@@ -277,6 +277,7 @@ public:
       axes = !has_failed() && check_limits(op, axes, size_of<T>) ? dense(axes) : line_of(0);
       if constexpr (tree::is_pure) {
         follow_largest_leaf();
+        takes_any_order = true;
       }
     } else {
       static_cast<host_tensor&>(*this) = detail::leaf_operand(op, expression, kernel);

@@ -96,6 +96,12 @@ STREW_INLINE isize unvectorised(isize value) {
   return value;
 }
 
+/// Makes the compiler store `object` before this, and load it again where it is next used.
+template <class T>
+STREW_INLINE void keep_in_memory(T& object) {
+  asm("" : "+m"(object));
+}
+
 /// For a static_assert that fails only when its template is used.
 template <class>
 inline constexpr bool never = false;

@@ -17,7 +17,8 @@
 ///     prepare    makes, from parameters in `exact_type`, the `prepared` numbers that `sample` gets
 ///                in their place, and returns where they go together; `refuse` says what was wrong;
 ///     retry      another try from two random words, if `sample` returns an `attempt`;
-///     store      how a sample becomes an integer.
+///     store      how a sample becomes an integer;
+///     is_cheap   if a sample costs far less than the one word that its `of` takes.
 ///
 /// The others flip Bernoulli's coin, as dropout.inl does, or only prepare the parameters of a
 /// `delegate`, as randint_between.inl does.

@@ -50,6 +50,9 @@ template <distribution Law>
 concept rejects = requires { one_lane::law<Law>::may_reject; };
 
 template <distribution Law>
+concept cheap = requires { one_lane::law<Law>::is_cheap; };
+
+template <distribution Law>
 concept draws_counts = requires { one_lane::law<Law>::counts; };
 
 /// The type that a law prepares its parameters in, for this working type. It has 8 bytes.

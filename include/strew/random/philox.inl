@@ -58,17 +58,22 @@ public:
   /// Writes `count` groups of words, whose counters must share their high half.
   STREW_NOINLINE void fill(domain use, std::uint64_t first_group, isize count,
                            std::uint32_t* words) const {
-    // Local, and with one high half for all counters, so that part of two rounds is done only once.
+    const philox_source self = *this; // so that no store seems to change the keys
+    self.finish_all(count * group_counters, neighbours(use, first_group), words);
+  }
+
+  /// The same for a multiple of 4 groups, as `consume(words, first, count)` for a few words at a
+  /// time. Its stores then overlap with the next multiplications.
+  STREW_INLINE void feed(domain use, std::uint64_t first_group, isize count,
+                         const auto& consume) const {
+    constexpr isize at_once = most_chains * lanes<std::uint32_t>;
     const philox_source self = *this;
-    const std::uint64_t counter = first_group * group_counters;
-    const philox_lanes start{load<std::uint32_t>(ramp()) + static_cast<std::uint32_t>(counter),
-                             splat(static_cast<std::uint32_t>(counter >> 32)), splat(stream_),
-                             splat(static_cast<std::uint32_t>(use))};
-    const auto counters_at = [&](isize number, philox_lanes& next) STREW_INLINE_LAMBDA {
-      next = start;
-      next.c0 += static_cast<std::uint32_t>(number);
-    };
-    self.finish_all(count * group_counters, counters_at, words);
+    const counter_run counters = neighbours(use, first_group);
+    for (isize done = 0; done < count * group_counters; done += at_once) {
+      alignas(64) std::uint32_t words[4 * at_once];
+      self.finish<most_chains, 2>(done, counters, words, 0);
+      consume(words, 4 * done, 4 * at_once);
+    }
   }
 
   /// One group, of which only a vector's worth of counters is needed: those from column `first` on,
@@ -98,11 +103,8 @@ public:
   STREW_NOINLINE void fill_scattered(domain use, const std::uint32_t* low,
                                      const std::uint32_t* high, isize count,
                                      std::uint32_t* words) const {
-    const auto counters_at = [&](isize number, philox_lanes& next) STREW_INLINE_LAMBDA {
-      next = {load<std::uint32_t>(low + number), crossed(load<std::uint32_t>(high + number)),
-              splat(stream_), splat(static_cast<std::uint32_t>(use))};
-    };
-    finish_all<Many>(count, counters_at, words);
+    finish_all<Many>(count, counter_list{low, high, stream_, static_cast<std::uint32_t>(use)},
+                     words);
   }
 
   STREW_INLINE STREW_ANYWHERE one_lane::philox_lanes words_of(domain use,
@@ -127,6 +129,8 @@ public:
 
 private:
   static constexpr std::uint32_t rounds = 10;
+  /// Vectors at a time: one alone would wait on its multiplications.
+  static constexpr isize most_chains = is_vector ? 4 : 2;
 
   STREW_INLINE static const std::uint32_t* ramp() {
     static constexpr std::uint32_t columns[] = {0, 1, 2,  3,  4,  5,  6,  7,
@@ -134,42 +138,84 @@ private:
     return columns;
   }
 
-  /// Several vectors at a time, as one alone would wait on its multiplications.
-  template <bool Many = true>
-  STREW_INLINE void finish_all(isize count, const auto& counters_at, std::uint32_t* words) const {
-    constexpr isize width = lanes<std::uint32_t>;
-    constexpr isize chains = is_vector ? 4 : 2;
-    isize done = 0;
-    for (; Many && done + chains * width <= count; done += chains * width) {
-      finish<chains, 2>(done, counters_at, words);
+  /// With one high half for all counters, part of two rounds is done only once.
+  struct counter_run {
+    STREW_INLINE philox_lanes at(isize number) const {
+      return {first.c0 + static_cast<std::uint32_t>(number), first.c1, first.c2, first.c3};
     }
-    for (; done < count; done += width) {
-      finish<1, 0>(done, counters_at, words);
+
+    philox_lanes first;
+  };
+
+  struct counter_list {
+    STREW_INLINE philox_lanes at(isize number) const {
+      return {load<std::uint32_t>(low + number), crossed(load<std::uint32_t>(high + number)),
+              splat(stream), splat(use)};
+    }
+
+    const std::uint32_t* low;
+    const std::uint32_t* high;
+    std::uint32_t stream;
+    std::uint32_t use;
+  };
+
+  STREW_INLINE counter_run neighbours(domain use, std::uint64_t group) const {
+    const std::uint64_t counter = group * group_counters;
+    return {{load<std::uint32_t>(ramp()) + static_cast<std::uint32_t>(counter),
+             splat(static_cast<std::uint32_t>(counter >> 32)), splat(stream_),
+             splat(static_cast<std::uint32_t>(use))}};
+  }
+
+  template <bool Many = true>
+  STREW_INLINE void finish_all(isize count, const auto& counters, std::uint32_t* words) const {
+    constexpr isize width = lanes<std::uint32_t>;
+    isize done = 0;
+    for (; Many && done + most_chains * width <= count; done += most_chains * width) {
+      finish<most_chains, 2>(done, counters, words, done);
+    }
+    for (; (is_vector || !Many) && done < count; done += width) {
+      finish<1, 0>(done, counters, words, done);
     }
   }
 
   /// The `Peeled` first rounds stand outside the loop, for what the counters share to be hoisted.
   template <isize Chains, std::uint32_t Peeled>
-  STREW_INLINE void finish(isize first, const auto& counters_at, std::uint32_t* words) const {
+  STREW_INLINE void finish(isize first, const auto& counters, std::uint32_t* words,
+                           isize place) const {
     philox_lanes chains[Chains];
+    // With 16 registers, these wait in memory. A compiler would spill the words that cannot wait.
+    vec<std::uint32_t> lows[Chains][2];
     STREW_UNROLL(4)
     for (isize c = 0; c < Chains; ++c) {
-      counters_at(first + c * lanes<std::uint32_t>, chains[c]);
+      chains[c] = counters.at(first + c * lanes<std::uint32_t>);
       STREW_UNROLL(2)
       for (std::uint32_t r = 0; r != Peeled; ++r) {
         chains[c].round(splat(keys_[r][0]), splat(keys_[r][1]));
       }
+      lows[c][0] = chains[c].c1;
+      lows[c][1] = chains[c].c3;
     }
     STREW_UNROLL(1)
     for (std::uint32_t r = Peeled; r < rounds; ++r) {
-      STREW_UNROLL(4)
-      for (philox_lanes& chain : chains) {
-        chain.round(splat(keys_[r][0]), splat(keys_[r][1]));
+      if constexpr (Chains > 1 && lanes<std::uint32_t> == 8) {
+        keep_in_memory(lows);
       }
+      STREW_UNROLL(4)
+      for (isize c = 0; c < Chains; ++c) {
+        philox_lanes next{chains[c].c0, lows[c][0], chains[c].c2, lows[c][1]};
+        next.round(splat(keys_[r][0]), splat(keys_[r][1]));
+        chains[c] = next;
+        lows[c][0] = next.c1;
+        lows[c][1] = next.c3;
+      }
+    }
+    if constexpr (Chains > 1 && lanes<std::uint32_t> == 8) {
+      keep_in_memory(lows);
     }
     STREW_UNROLL(4)
     for (isize c = 0; c < Chains; ++c) {
-      chains[c].store_to(words, first + c * lanes<std::uint32_t>);
+      philox_lanes{chains[c].c0, lows[c][0], chains[c].c2, lows[c][1]}.store_to(
+          words, place + c * lanes<std::uint32_t>);
     }
   }
 

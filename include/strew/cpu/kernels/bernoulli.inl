@@ -76,23 +76,44 @@ void store_outcomes(std::byte* out, const std::uint8_t* flags, isize count, para
   }
 }
 
-/// Sets the flags of up to a group of tied elements, whose further bits are drawn together.
+/// The elements of one window of coins.
+struct coin_window {
+  std::uint64_t position;
+  const std::uint64_t* scattered; // or null
+  parameter_span p;
+  const std::uint8_t* tops;
+  std::uint8_t* flags;
+};
+
+/// Sets the flags of tied elements, whose further bits are drawn together. `ties` has the bits of
+/// some words of 64 elements, and `firsts` where those begin.
 template <class Real, class Source>
-STREW_NOINLINE void settle_ties(const Source& source, const std::uint16_t* ties, isize count,
-                                std::uint64_t position, const std::uint64_t* scattered,
-                                parameter_span p, const std::uint8_t* tops, std::uint8_t* flags) {
-  alignas(64) std::uint32_t halves[2][group_counters] = {};
-  alignas(64) std::uint32_t words[group_words];
-  for (isize t = 0; t < count; ++t) {
-    const std::uint64_t counter = scattered != nullptr ? scattered[ties[t]] : position + ties[t];
-    halves[0][t] = static_cast<std::uint32_t>(counter);
-    halves[1][t] = static_cast<std::uint32_t>(counter >> 32);
-  }
-  source.template fill_scattered<false>(domain::bernoulli_tie, halves[0], halves[1], count, words);
-  for (isize t = 0; t < count; ++t) {
-    flags[ties[t]] = law<distribution::bernoulli>::wins_tie(
-        std::uint64_t{words[group_counters + t]} << 32 | words[t],
-        load_element<Real>(p.from(ties[t]).data), tops[ties[t]]);
+STREW_NOINLINE void settle_ties(const Source& source, const coin_window& coins, std::uint64_t* ties,
+                                const isize* firsts, isize words) {
+  for (isize word = 0; word < words;) {
+    alignas(64) std::uint32_t halves[2][2 * group_counters] = {};
+    isize elements[2 * group_counters];
+    isize count = 0;
+    while (word < words && count < 2 * group_counters) {
+      const isize element = firsts[word] + std::countr_zero(ties[word]);
+      const std::uint64_t counter = coins.scattered != nullptr
+                                        ? coins.scattered[element]
+                                        : coins.position + static_cast<std::uint64_t>(element);
+      halves[0][count] = static_cast<std::uint32_t>(counter);
+      halves[1][count] = static_cast<std::uint32_t>(counter >> 32);
+      elements[count++] = element;
+      ties[word] &= ties[word] - 1;
+      word += ties[word] == 0 ? 1 : 0;
+    }
+    alignas(64) std::uint32_t extras[2 * group_words];
+    source.template fill_scattered<false>(domain::bernoulli_tie, halves[0], halves[1], count,
+                                          extras);
+    for (isize t = 0; t < count; ++t) {
+      const std::uint32_t* extra = extras + t + 3 * (t & group_counters);
+      coins.flags[elements[t]] = law<distribution::bernoulli>::wins_tie(
+          std::uint64_t{extra[group_counters]} << 32 | extra[0],
+          load_element<Real>(coins.p.from(elements[t]).data), coins.tops[elements[t]]);
+    }
   }
 }
 
@@ -100,16 +121,16 @@ template <distribution Law, class T, class Real, bool Scattered = false,
           class Source = philox_source>
 void draw_bernoulli(const sample_batch& batch) {
   const stream_point start = batch.start;
-  using window = word_window<4 * group_words>;
+  using window = word_window<4 * group_words, 16>;
   using bytes = vec<std::uint8_t>;
   const Source source(start.seed, start.stream);
   const parameter_span p = batch.parameters[0];
   // Comparisons run in whole mask words, so each buffer has one to spare.
   alignas(64) std::uint32_t words[(window::capacity + mask_word) / 4];
   alignas(64) std::uint8_t thresholds[window::capacity + mask_word];
-  alignas(64) std::uint8_t flags[window::capacity + mask_word];
-  alignas(64) std::uint8_t tied[mask_word];
-  std::uint16_t ties[window::capacity + 1];
+  alignas(64) std::uint8_t spare_flags[window::capacity + mask_word];
+  std::uint64_t ties[window::capacity / mask_word + 1];
+  isize firsts[window::capacity / mask_word + 1];
   if (p.step == 0) {
     threshold_bytes<Real>(p, 0, 1, thresholds);
     std::memset(thresholds, thresholds[0], mask_word);
@@ -118,6 +139,7 @@ void draw_bernoulli(const sample_batch& batch) {
     const std::uint64_t position =
         Scattered ? 0 : start.position + static_cast<std::uint64_t>(done);
     const window part(position, batch.count - done);
+    std::byte* out = batch.out + done * size_of<T>;
     if constexpr (Scattered) {
       std::memset(words, 0, window::capacity / window::max_groups);
       scattered_coin_bytes(source, batch, reinterpret_cast<std::uint8_t*>(words));
@@ -130,37 +152,42 @@ void draw_bernoulli(const sample_batch& batch) {
       std::memset(thresholds + part.count, 0, mask_word);
       threshold_bytes<Real>(p, done, part.count, thresholds);
     }
+    const bool writes_flags =
+        Law == distribution::bernoulli && sizeof(T) == 1 && part.count % mask_word == 0;
+    std::uint8_t* flags = writes_flags ? reinterpret_cast<std::uint8_t*>(out) : spare_flags;
     // Ties are listed first and settled together, which keeps their branches out of this loop.
-    isize tie_count = 0;
-    for (isize at = 0; at < part.count; at += mask_word) {
+    isize tied_words = 0;
+    for (isize at = 0, count = part.count, step = p.step == 0 ? 0 : 1; at < count;
+         at += mask_word) {
+      alignas(64) std::uint8_t differences[mask_word];
       STREW_UNROLL(full_unroll)
       for (isize i = 0; i < mask_word; i += lanes<std::uint8_t>) {
         const bytes top = load<std::uint8_t>(random + at + i);
-        const bytes threshold = load<std::uint8_t>(thresholds + (p.step == 0 ? 0 : at) + i);
+        const bytes threshold = load<std::uint8_t>(thresholds + step * at + i);
         store(flags + at + i, top < threshold ? splat<std::uint8_t>(1) : bytes{});
-        store(tied + i, top == threshold ? splat<std::uint8_t>(255) : bytes{});
+        store(differences + i, static_cast<bytes>(top ^ threshold));
       }
       // The stores come in one burst, so their cache lines are fetched beforehand.
-      for (isize line = 0; line < size_of<T>; ++line) {
-        __builtin_prefetch(batch.out + (done + at) * size_of<T> + 64 * line);
+      STREW_UNROLL(4)
+      for (isize line = 0; sizeof(T) > 1 && line < size_of<T>; ++line) {
+        __builtin_prefetch(out + at * size_of<T> + 64 * line);
       }
-      std::uint64_t bits = nonzero_bits(tied);
-      do {
-        const isize element = at + std::countr_zero(bits);
-        ties[tie_count] = static_cast<std::uint16_t>(element);
-        tie_count += (bits != 0 ? 1 : 0) & (element < part.count ? 1 : 0);
-        bits &= bits - 1;
-      } while (bits != 0);
+      const std::uint64_t tied =
+          ~nonzero_bits(differences) & UINT64_MAX >> std::max<isize>(at + mask_word - count, 0);
+      ties[tied_words] = tied;
+      firsts[tied_words] = at;
+      tied_words += tied != 0 ? 1 : 0;
     }
-    for (isize t = 0; t < tie_count; t += group_counters) {
-      settle_ties<Real>(source, ties + t, std::min(tie_count - t, group_counters), position,
-                        Scattered ? batch.scattered : nullptr, p.from(done), random, flags);
+    if (tied_words > 0) {
+      settle_ties<Real>(
+          source, {position, Scattered ? batch.scattered : nullptr, p.from(done), random, flags},
+          ties, firsts, tied_words);
     }
-    if constexpr (Law == distribution::bernoulli) {
-      store_flags<T>(batch.out + done * size_of<T>, flags, part.count);
-    } else {
-      store_outcomes<Law, T, Real>(batch.out + done * size_of<T>, flags, part.count, p.from(done),
+    if constexpr (Law != distribution::bernoulli) {
+      store_outcomes<Law, T, Real>(out, flags, part.count, p.from(done),
                                    batch.parameters[1].from(done));
+    } else if (!writes_flags) {
+      store_flags<T>(out, flags, part.count);
     }
     done += part.count;
   }

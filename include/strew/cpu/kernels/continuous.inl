@@ -63,6 +63,49 @@ STREW_NOINLINE void draw_vectors(std::byte* out, std::uint8_t* rejected, const R
   }
 }
 
+/// Draws whole windows of a cheap law with scalars, with no pass of their own for the words. It
+/// stops before a few windows in which a try is rejected, and returns how many elements are done.
+template <distribution Law, class T, class Real, class... Vectors>
+STREW_INLINE isize feed_windows(const philox_source& source, std::uint64_t position, std::byte* out,
+                                isize count, Vectors... parameters) {
+  using window = word_window<per_group<Real>>;
+  // The counters of one call share their high half.
+  constexpr std::uint64_t period = std::uint64_t{1} << 32;
+  count = std::min(count, static_cast<isize>(period - position % period)) / window::capacity *
+          window::capacity;
+  for (isize done = 0, part = 0; done < count; done += part) {
+    part = std::min(count - done, 4 * window::capacity);
+    vec<bits_of<Real>> rejected{};
+    source.feed(law<Law>::template draws<Real>::use,
+                (position + static_cast<std::uint64_t>(done)) / per_group<Real>,
+                part / per_group<Real>,
+                [&](const std::uint32_t* words, isize first, isize size) STREW_INLINE_LAMBDA {
+                  std::byte* to = out + (done + first) * size_of<T>;
+                  STREW_UNROLL(4)
+                  for (isize i = 0; i < size; i += lanes<Real>) {
+                    const auto drawn = law<Law>::template sample<T, Real>(
+                        law<Law>::template of<Real>(load<std::uint32_t>(words + i)), parameters...);
+                    if constexpr (rejects<Law>) {
+                      store_drawn<Law, T>(to + i * size_of<T>, drawn.value, parameters...);
+                      rejected |= drawn.rejected;
+                    } else {
+                      store_drawn<Law, T>(to + i * size_of<T>, drawn, parameters...);
+                    }
+                  }
+                });
+    if (any(rejected != 0)) {
+      return done;
+    }
+  }
+  return count;
+}
+
+template <distribution Law, class T, class Real>
+STREW_NOINLINE isize draw_fused(const philox_source& source, std::uint64_t position, std::byte* out,
+                                isize count, std::same_as<parameter_span> auto... parameters) {
+  return feed_windows<Law, T, Real>(source, position, out, count, load<Real>(parameters.data)...);
+}
+
 template <distribution Law, class T, class Real, bool Scattered, class Source,
           std::size_t... Number>
 STREW_INLINE void draw_windows(const sample_batch& batch, std::index_sequence<Number...> /*all*/) {
@@ -73,7 +116,23 @@ STREW_INLINE void draw_windows(const sample_batch& batch, std::index_sequence<Nu
   alignas(64) Real values[draws::count * standards_apart<Real>];
   alignas(64) std::uint8_t flags[rejects<Law> ? most_retried<Law> + mask_word : 1];
 
+  [[maybe_unused]] isize fuses_from = 0;
   for (isize done = 0, settled = 0; done < batch.count;) {
+    if constexpr (is_vector && cheap<Law> && sizeof(Real) == 4 && !Scattered &&
+                  std::same_as<Source, philox_source>) {
+      const std::uint64_t position = batch.start.position + static_cast<std::uint64_t>(done);
+      if (batch.count - done >= window::capacity && position % window::capacity == 0 &&
+          done >= fuses_from && (!rejects<Law> || settled == done) &&
+          (parameters[Number].step | ...) == 0) {
+        const isize drawn =
+            draw_fused<Law, T, Real>(source, position, batch.out + done * size_of<T>,
+                                     batch.count - done, parameters[Number]...);
+        settled = done += drawn;
+        // Where rejections are common, most of its work would be lost.
+        fuses_from = done + (drawn < 16 * window::capacity ? 128 : 4) * window::capacity;
+        continue;
+      }
+    }
     const window part(Scattered ? 0 : batch.start.position + static_cast<std::uint64_t>(done),
                       batch.count - done);
     fill_draws<Scattered>(draws(), source, batch, part, values);

@@ -11,9 +11,6 @@
 #define STREW_KERNEL_FILE "strew/cpu/kernels/copy.inl"
 #include "strew/cpu/simd/for_each_backend.inl"
 
-#define STREW_KERNEL_FILE "strew/cpu/kernels/stream.inl"
-#include "strew/cpu/simd/for_each_backend.inl"
-
 #define STREW_KERNEL_FILE "strew/cpu/kernels/convert.inl"
 #include "strew/cpu/simd/for_each_backend.inl"
 

@@ -11,11 +11,13 @@ struct listed_lines {
 
   /// `from` for a position that may be skipped, with no branch.
   STREW_INLINE const std::byte* from_or_zeros(isize at) const {
-    const std::byte* listed = from(unvectorised(std::max<isize>(at, 0)));
+    const isize is_skipped = unvectorised(at >> 63);
+    const std::byte* choices[] = {from(at & ~is_skipped), nullptr};
     if constexpr (gathers) {
-      return at < 0 ? zeros<Operation::size> : listed;
+      choices[1] = zeros<Operation::size>;
+      return choices[-is_skipped];
     } else {
-      return listed;
+      return choices[0];
     }
   }
 
@@ -58,10 +60,14 @@ struct listed_lines {
     }
   }
 
-  STREW_INLINE void gather_padded_elements() {
+  STREW_INLINE void gather_padded_words() {
+    using word = unsigned_of_size<Operation::size>;
     STREW_UNROLL(4)
     for (isize left = inner.extent; left > 0; --left, advance()) {
-      Operation::one(dst, from_or_zeros(position()));
+      const isize at = position();
+      const isize is_kept = unvectorised(~at >> 63);
+      store_element(dst, static_cast<word>(load_element<word>(from(at & is_kept)) &
+                                           static_cast<word>(is_kept)));
     }
   }
 
@@ -96,7 +102,7 @@ struct listed_lines {
       isize count = 0;
       for (; left > 0 && count < batch; --left, advance()) {
         const isize at = position();
-        targets[count] = to(std::max<isize>(at, 0));
+        targets[count] = to(at & ~unvectorised(at >> 63));
         sources[count] = from_or_zeros(at);
         count += gathers || at >= 0 ? 1 : 0;
       }
@@ -141,18 +147,21 @@ STREW_NOINLINE void apply_to_many(const indexed_block& work) {
     listed_lines<Operation, Move> lines{
         work.dst + o * outer.dst_step, work.src + o * outer.src_step,
         work.positions + o * outer.guide_step, work.scale, work.inner};
-    if (Move == indexed_move::gather && cols.extent == 1 && work.has_skips) {
-      if (fetches_rows && o + 1 < outer.extent) {
-        lines.prefetch_bytes(lines.src + row_step, reach);
+    if (fetches_rows && cols.extent == 1 && o + 1 < outer.extent) {
+      lines.prefetch_bytes((Move == indexed_move::gather ? lines.src : lines.dst) + row_step,
+                           reach);
+    }
+    if constexpr (Move == indexed_move::gather) {
+      if constexpr (8 % Operation::size == 0) {
+        if (cols.extent == 1 && work.has_skips) {
+          lines.gather_padded_words();
+          continue;
+        }
       }
-      lines.gather_padded_elements();
-    } else if (cols.extent > short_line || work.has_skips) {
+    }
+    if (cols.extent > short_line || work.has_skips) {
       lines.apply_to_lines(cols, work.has_skips);
     } else if (is_vector && cols.extent == 1) {
-      if (fetches_rows && o + 1 < outer.extent) {
-        lines.prefetch_bytes((Move == indexed_move::gather ? lines.src : lines.dst) + row_step,
-                             reach);
-      }
       lines.apply_to_elements(reach > 1 << 19 && outer.extent * work.inner.extent > 512 &&
                               !lines.has_locality());
     } else {

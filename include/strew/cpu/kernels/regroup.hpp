@@ -33,3 +33,9 @@ STREW_SIMD_BEGIN
 #include "strew/cpu/kernels/regroup.inl"
 STREW_SIMD_END
 #endif
+
+#ifdef STREW_HAS_AVX512
+STREW_WIDE_BEGIN
+#include "strew/cpu/kernels/regroup.inl" // NOLINT(readability-duplicate-include)
+STREW_SIMD_END
+#endif

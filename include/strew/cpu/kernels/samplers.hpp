@@ -15,9 +15,9 @@ inline constexpr isize most_retried = draws_counts<Law> ? 512 : 2048;
 
 /// The part of a batch that one buffer of random words serves. Words are generated a few KiB at a
 /// time and transformed in separate loops, each of which then fits in the registers.
-template <isize PerGroup>
+template <isize PerGroup, isize Groups = 8>
 struct word_window {
-  static constexpr isize max_groups = 8;
+  static constexpr isize max_groups = Groups;
   static constexpr isize capacity = max_groups * PerGroup;
 
   /// Windows are aligned in the stream, so that none straddles the wrap of the position at 2^64.

@@ -1,42 +1,23 @@
-// The kernels that write a result once, and past the cache if it is large.
+// Copies that go past the cache.
 
-/// Stores `value_at(i)` at `dst + i`, for vectors that cover one vector's bytes or more. Only whole
-/// cache lines go past the cache: a part of one would cost a trip to memory.
-STREW_INLINE void store_all(std::byte* dst, isize bytes, bool streams, const auto& value_at) {
+/// Copies 64 bytes or more past the cache.
+inline void stream_bytes(std::byte* dst, const std::byte* src, isize bytes) {
+  store_all(dst, bytes, true,
+            [=](isize at) STREW_INLINE_LAMBDA { return load<std::uint64_t>(src + at); });
+}
+
+/// The same from a `tile`, which takes as many from `next`. In one loop, the reading of memory and
+/// the writing overlap.
+
+inline void turn_tile(std::byte* dst, std::byte* tile, const std::byte* next, isize bytes) {
   const auto head = static_cast<isize>(-reinterpret_cast<std::uintptr_t>(dst) % 64);
-  const isize last = bytes - vector_bytes;
-  isize at = 0;
-  for (; at < head && at < last; at += vector_bytes) {
-    store(dst + at, value_at(at));
+  const isize end = head + (bytes - head) / 64 * 64;
+  for (isize at = head; at < end; at += vector_bytes) {
+    store_past_cache(dst + at, load<std::uint64_t>(tile + at));
+    store(tile + at, load<std::uint64_t>(next + at));
   }
-  for (at = head; at + 64 <= bytes; at += 64) {
-    STREW_UNROLL(full_unroll)
-    for (isize part = 0; part < 64; part += vector_bytes) {
-      streams ? store_past_cache(dst + at + part, value_at(at + part))
-              : store(dst + at + part, value_at(at + part));
-    }
+  for (const auto& [at, count] : {std::pair(isize{0}, head), std::pair(end, bytes - end)}) {
+    std::memcpy(dst + at, tile + at, static_cast<std::size_t>(count));
+    std::memcpy(tile + at, next + at, static_cast<std::size_t>(count));
   }
-  for (; at < last; at += vector_bytes) {
-    store(dst + at, value_at(at));
-  }
-  if (at < bytes || bytes <= head) {
-    store(dst + last, value_at(last));
-  }
-}
-
-/// Copies 64 bytes or more past the cache, and fetches as many from `next`.
-inline void stream_bytes(std::byte* dst, const std::byte* src, isize bytes, const std::byte* next) {
-  store_all(dst, bytes, true, [=](isize at) STREW_INLINE_LAMBDA {
-    __builtin_prefetch(next + at);
-    return load<std::uint64_t>(src + at);
-  });
-}
-
-/// `dst = (src & kept) | added`, for 64 bytes or more.
-inline void merge_bytes(std::byte* dst, const std::byte* src, const std::byte* kept,
-                        const std::byte* added, isize bytes, bool streams) {
-  store_all(dst, bytes, streams, [=](isize at) STREW_INLINE_LAMBDA {
-    return (load<std::uint64_t>(src + at) & load<std::uint64_t>(kept + at)) |
-           load<std::uint64_t>(added + at);
-  });
 }

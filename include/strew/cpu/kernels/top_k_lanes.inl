@@ -59,7 +59,7 @@ private:
     const isize k = k_;
     for (isize i = begin; i < end; ++i, elements += step) {
       const isize filled = std::min(i, k);
-      const bool seldom_wins = k > 1 && i > 4 * width * k;
+      const bool seldom_wins = i > 4 * width * k;
       std::byte* best = best_of(0);
       for (isize line = 0; line < count; line += width, best += 2 * k * bytes) {
         const vec<Key> key = maker.all(elements + line * size_of<Key>);

@@ -1,8 +1,8 @@
 // Random words for neighbouring elements.
 
 /// Fills the groups of a window, in which each word serves `PerWord` neighbouring elements.
-template <isize PerWord, isize PerGroup, class Source>
-STREW_INLINE void fill_window(const Source& source, domain use, const word_window<PerGroup>& part,
+template <isize PerWord, class Window, class Source>
+STREW_INLINE void fill_window(const Source& source, domain use, const Window& part,
                               std::uint32_t* words) {
   if constexpr (is_vector && std::same_as<Source, philox_source>) {
     const auto first = static_cast<std::uint32_t>(part.skip) / PerWord;

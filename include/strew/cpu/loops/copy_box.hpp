@@ -42,18 +42,6 @@ STREW_NOINLINE inline void copy_patches(plan<2>& nest, std::byte* dst, const std
   });
 }
 
-/// Returns false if that cannot be done.
-STREW_NOINLINE inline bool copy_by_shuffles(plan<2>& nest, std::byte* dst, const std::byte* src,
-                                            isize item_size) {
-  short_axes shuffle;
-  if (!shuffle.open(nest, item_size)) {
-    return false;
-  }
-  for_each_step(nest, shuffle.long_loop() + 1,
-                [&](const isize* offsets) { shuffle.copy(dst + offsets[0], src + offsets[1]); });
-  return true;
-}
-
 /// Whether the source can be shuffled into the destination's order. If so, the short loops come
 /// first, so that a box has all of them.
 STREW_NOINLINE inline bool put_shuffled_first(plan<2>& nest, const copy_way& way) {
@@ -71,15 +59,26 @@ STREW_NOINLINE inline bool put_shuffled_first(plan<2>& nest, const copy_way& way
 /// A conversion is fast only between contiguous elements, so they are shuffled first.
 STREW_NOINLINE inline void convert_shuffled(const plan<2>& nest, std::byte* dst,
                                             const std::byte* src, const copy_way& way) {
-  alignas(64) std::byte buffer[3072];
+  alignas(64) std::byte buffer[4096];
+  short_axes shuffle;
+  bool shuffles = false;
+  // Most boxes are like the one before, and so need no new plans.
+  plan<2> opened{};
+  plan<2> to_buffer;
+  plan<2> from_buffer;
   for_each_box(nest, 0, nest.size, size_of<decltype(buffer)> / way.item_size, [&](plan<2>& box) {
-    box.follow_first_tensor();
-    plan<2> pair = redirect_to_buffer(box, 0, way.item_size);
-    if (!copy_by_shuffles(box, buffer, src, way.item_size)) {
-      copy_patches(box, buffer, src, way.plain);
+    const isize origins[] = {std::exchange(box.origins[0], 0), std::exchange(box.origins[1], 0)};
+    if (box.size != opened.size || box.rank != opened.rank ||
+        box.axes[box.rank - 1].extent != opened.axes[box.rank - 1].extent) {
+      to_buffer = opened = box;
+      to_buffer.follow_first_tensor();
+      from_buffer = redirect_to_buffer(to_buffer, 0, way.item_size);
+      swap_members(from_buffer);
+      shuffles = shuffle.open(to_buffer, way.item_size);
     }
-    swap_members(pair);
-    copy_patches(pair, dst, buffer, way.kernel);
+    shuffles ? shuffle.copy(to_buffer, buffer, src + origins[1], way.plain)
+             : copy_patches(to_buffer, buffer, src + origins[1], way.plain);
+    copy_patches(from_buffer, dst + origins[0], buffer, way.kernel);
   });
 }
 
@@ -87,8 +86,8 @@ STREW_NOINLINE inline void convert_shuffled(const plan<2>& nest, std::byte* dst,
 STREW_NOINLINE inline void copy_box(plan<2>& nest, std::byte* dst, const std::byte* src,
                                     const copy_way& way) {
   if (short_axes::may_apply(nest, way.value_size, way.item_size)) {
-    if (!way.converts() && copy_by_shuffles(nest, dst, src, way.item_size)) {
-      return;
+    if (short_axes shuffle; !way.converts() && shuffle.open(nest, way.item_size)) {
+      return shuffle.copy(nest, dst, src, way.plain);
     }
     if (way.converts() && put_shuffled_first(nest, way)) {
       return convert_shuffled(nest, dst, src, way);

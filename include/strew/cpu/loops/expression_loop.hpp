@@ -26,35 +26,36 @@ inline void compute_leaves(std::span<const host_tensor> leaves, leaf_function fu
     }
     const std::byte* data[leaf_runs::max_leaves];
     isize left[leaf_runs::max_leaves]; // to read as it lies
-    isize leaf_bytes = 0;
+
     for (std::size_t k = 0; k < leaves.size(); ++k) {
       const sequence leaf(leaves[k]);
       const isize size = leaves[k].item_size;
       data[k] = leaf.address(first + done);
       left[k] = leaf.step() == 0 || leaf.step() == size ? leaf.left_in_row(first + done) : 0;
       count = left[k] > 0 && leaf.row_length() * size >= 1024 ? std::min(count, left[k]) : count;
-      leaf_bytes += size;
     }
     const auto is_ready = [&](std::size_t k) { return count <= left[k]; };
     // Buffers limit a chunk only if some leaf must be gathered.
-    isize room = run;
+    isize gathered_bytes = 0;
+    isize spare = size_of<decltype(buffers)>;
     for (std::size_t k = 0; k < leaves.size(); ++k) {
-      if (!is_ready(k)) {
-        room = size_of<decltype(buffers)> / leaf_bytes / run * run;
-        count = std::min(count, room);
-      }
+      gathered_bytes += is_ready(k) ? 0 : leaves[k].item_size;
+      spare -= is_ready(k) ? run * leaves[k].item_size : 0;
     }
+    const isize room = gathered_bytes > 0 ? spare / gathered_bytes / run * run : count;
+    count = std::min(count, room);
     leaf_runs runs;
     runs.data[0] = nullptr; // or GCC takes it that there may be no leaf to set it
     std::byte* buffer = buffers;
-    for (std::size_t k = 0; k < leaves.size(); buffer += room * leaves[k++].item_size) {
+    for (std::size_t k = 0; k < leaves.size(); ++k) {
       const isize size = leaves[k].item_size;
       runs.data[k] = buffer;
+      std::byte* own = std::exchange(buffer, buffer + (is_ready(k) ? run : room) * size);
       runs.steps[k] = run * size;
       if (!is_ready(k)) {
-        sequence(leaves[k]).exchange(first + done, count, buffer, true);
+        sequence(leaves[k]).exchange(first + done, count, own, true);
       } else if (leaves[k].axes.strides[leaves[k].axes.rank - 1] == 0) {
-        leaves[k].copy({buffer, data[k], {1, 0, 0}, {std::min(count, run), size, 0}});
+        leaves[k].copy({own, data[k], {1, 0, 0}, {std::min(count, run), size, 0}});
         runs.steps[k] = 0;
       } else {
         runs.data[k] = data[k];

@@ -87,7 +87,7 @@ private:
       change(patterns + p * bytes, 0, pattern_rows_);
     }
     split(turns, bytes)
-        .run([&, merge = STREW_KERNEL(merge_bytes)](isize /*task*/, isize begin, isize end) {
+        .run([&, merge = STREW_WIDE_KERNEL(merge_bytes)](isize /*task*/, isize begin, isize end) {
           for (isize at = begin * bytes; at < end * bytes; at += bytes) {
             merge(result_.out() + at, result_.x() + at, patterns, patterns + bytes, bytes,
                   result_.streams());

@@ -33,8 +33,8 @@ public:
         isize packed = part.packed;
         mask_.read(
             part.first, part.first + part.count, [&](const std::byte* mask, isize first, isize n) {
-              packed +=
-                  move_in_chunks({mask, first, n, packed, n == part.count ? part.selected : -1});
+              const chunk whole{mask, first, n, packed, n == part.count ? part.selected : -1};
+              packed += has_tiles() ? move_in_tiles(whole) : move_in_chunks(whole);
             });
       }
       result_.finish();
@@ -54,6 +54,23 @@ private:
     isize selected; // or -1, if not yet counted
   };
 
+  bool has_tiles() const { return result_.is_open() && cell_bytes_ < run_bytes; }
+
+  /// Returns how many cells it selects.
+  STREW_NOINLINE isize move_in_tiles(const chunk& whole) const {
+    isize selected = 0;
+    result_.edit(
+        whole.first, whole.first + whole.count, [&](std::byte* tile, isize first, isize last) {
+          const std::byte* mask = whole.mask + (first - whole.first);
+          const isize found = mask_.count_bytes(mask, last - first);
+          if (found > 0) {
+            move_by_cells({mask, first, last - first, whole.packed + selected, found}, tile);
+          }
+          selected += found;
+        });
+    return selected;
+  }
+
   /// Cuts `whole` into chunks that fit the buffers, and returns how many cells it selects.
   isize move_in_chunks(const chunk& whole) const {
     const bool needs_no_buffer = cell_ == 1 && whole.selected > 0 &&
@@ -61,10 +78,7 @@ private:
                                  is_line(packed_, whole.packed, whole.selected);
     const bool fits =
         needs_no_buffer || cell_bytes_ >= run_bytes || whole.count * cell_bytes_ <= room_;
-    isize most = fits ? whole.count : room_ / cell_bytes_;
-    if (result_.is_open() && cell_bytes_ < run_bytes) {
-      most = std::min(most, result_.tile_units());
-    }
+    const isize most = fits ? whole.count : room_ / cell_bytes_;
     isize selected = 0;
     for (isize done = 0, n = 0; done < whole.count; done += n) {
       const isize first = whole.first + done;
@@ -77,10 +91,6 @@ private:
         keep(first, first + n);
       } else if (prefers_runs(part)) {
         move_by_runs(part);
-      } else if (result_.is_open()) {
-        result_.edit(first, first + n, [&](std::byte* tile, isize /*begin*/, isize /*end*/) {
-          move_by_cells(part, tile);
-        });
       } else {
         move_by_cells(part, nullptr);
       }
@@ -149,7 +159,8 @@ private:
   STREW_NOINLINE void move_by_cells(const chunk& part, std::byte* tile) const {
     // If the packed side needs its half, the chunk is short enough for the tensor to fit the other.
     wide_staging tensor_buffer;
-    const std::span packed_buffer = std::span(tensor_buffer.bytes).subspan(staging::capacity);
+    const std::span packed_buffer =
+        std::span(tensor_buffer.bytes).subspan(tile != nullptr ? 0 : staging::capacity);
     const cell_line tensor = tile != nullptr
                                  ? cell_line{tile, cell_bytes_}
                                  : line_in(tensor_, part.first, part.count, tensor_buffer.bytes);

@@ -33,29 +33,22 @@ STREW_COLD inline void shift_elements(const host_tensor& dst, isize distance) {
   }
 }
 
-/// The loops in which a fused expression goes from its first value to its last: those of the
-/// destination's memory, or its own if they start with a short one, as pixels do.
-STREW_NOINLINE inline plan<2> loops_for_expression(const operand& dst, const operand& src) {
-  plan<2> nest(order::memory, {{dst.axes, dst.item_size}, {src.axes, src.item_size}});
-  if (!is_sequential(nest, 1, src.item_size) &&
-      short_axes::may_apply(nest, dst.item_size, src.item_size)) {
-    swap_members(nest);
-    nest.follow_first_tensor();
-    swap_members(nest);
-  }
-  return nest;
-}
-
+/// Copies an expression that is fused. Long lines need no buffer.
 STREW_NOINLINE inline void copy_produced(const host_tensor& dst, const host_input& src) {
-  const plan<2> nest = loops_for_expression(dst, src);
-  // Whole runs of the expression's loop.
-  const isize run = 64 * (is_short(nest.axes[0].extent) ? nest.axes[0].extent : 1);
-  const isize most = staged_at_once(src);
+  const plan<2> nest(order::memory, {{dst.axes, dst.item_size}, {src.axes, src.item_size}});
+  const plan_axis<2>& line = nest.axes[0];
+  const bool is_direct =
+      src.conversion == nullptr && line.steps[0] == dst.item_size && line.extent >= 256;
   split(nest.size, dst.item_size).run([&](isize /*task*/, isize begin, isize end) {
-    for_each_box(nest, begin, end, most < run ? most : most / run * run, [&](plan<2>& box) {
-      staging buffer;
-      copy_box(box, dst.data, stage(box, 1, src, buffer), copy_way(dst));
-    });
+    for_each_box(nest, begin, end, is_direct ? line.extent : staged_at_once(src),
+                 [&](plan<2>& box) {
+                   if (is_direct) {
+                     return src.produce(src, box.origins[1] / src.item_size, box.size,
+                                        dst.data + box.origins[0]);
+                   }
+                   staging buffer;
+                   copy_box(box, dst.data, stage(box, 1, src, buffer), copy_way(dst));
+                 });
   });
 }
 
@@ -86,9 +79,14 @@ public:
 
   explicit region_loop(const copy_job<cpu_kernels>& work) : value_(work.source), once_(work) {}
 
-  static bool reads_in_order(const operand& value, const operand& out) {
-    return out.item_size <= staging::capacity &&
-           is_sequential(loops_for_expression(out, value), 1, value.item_size);
+  /// An expression of pixels is best computed in the destination's order, from shuffled leaves.
+  STREW_NOINLINE bool reads_in_order(const operand& value, const operand& out) {
+    const auto loops = [&] { return plan<2>(order::memory, {{out.axes, 1}, {value.axes, 1}}); };
+    if (value_.takes_any_order && same_shape(value.axes, out.axes) &&
+        short_axes::may_apply(loops(), 1, 1)) {
+      value_.axes = dense_like(out.axes);
+    }
+    return out.item_size <= staging::capacity && is_sequential(loops(), 1, 1);
   }
 
   bool takes_overlap(const operand& value, const operand& out) {
@@ -110,7 +108,7 @@ public:
   }
 
 private:
-  const host_input& value_;
+  host_input& value_;
   bool is_shift_ = false;
   region_result once_;
 };

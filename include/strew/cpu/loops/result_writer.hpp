@@ -10,7 +10,7 @@
 // A result that outgrows the cache is stored past it, so that its old contents are never fetched.
 // Its tiles are then put together on the stack.
 
-#include "strew/cpu/kernels/copies.hpp"
+#include "strew/cpu/kernels/results.hpp"
 #include "strew/cpu/loops/copy.hpp"
 
 namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
@@ -72,42 +72,45 @@ public:
 
   void keep(isize begin, isize end) const { take(begin, end, x() + begin); }
 
-  STREW_NOINLINE void take(isize begin, isize end, const std::byte* from,
-                           const std::byte* next = nullptr) const {
+  STREW_NOINLINE void take(isize begin, isize end, const std::byte* from) const {
     const isize bytes = end - begin;
     if (streams_ && bytes >= 64) {
-      STREW_KERNEL(stream_bytes)(out() + begin, from, bytes, next != nullptr ? next : from);
+      STREW_KERNEL(stream_bytes)(out() + begin, from, bytes);
     } else {
       std::memcpy(out() + begin, from, static_cast<std::size_t>(bytes));
     }
   }
 
   /// Calls `change(tile, first, last)` for tiles that cover these units, each a copy of `x`.
-  void edit(isize begin, isize end, function_ref<void(std::byte*, isize, isize)> change) const {
-    streams_tiles_ ? edit_on_stack(begin, end, change) : edit_in(nullptr, begin, end, change);
+  STREW_NOINLINE void edit(isize begin, isize end,
+                           function_ref<void(std::byte*, isize, isize)> change) const {
+    if (streams_tiles_) {
+      return edit_on_stack(begin, end, change);
+    }
+    for (isize last = 0; begin < end; begin = last) {
+      last = std::min(begin + tile_units_, end);
+      std::memcpy(out() + begin * unit_, x() + begin * unit_,
+                  static_cast<std::size_t>((last - begin) * unit_));
+      change(out() + begin * unit_, begin, last);
+    }
   }
 
 private:
   STREW_NOINLINE void edit_on_stack(isize begin, isize end,
                                     function_ref<void(std::byte*, isize, isize)> change) const {
     stack_buffer<staging::capacity + 64> buffer;
-    edit_in(buffer.bytes, begin, end, change);
-  }
-
-  STREW_NOINLINE void edit_in(std::byte* buffer, isize begin, isize end,
-                              function_ref<void(std::byte*, isize, isize)> change) const {
+    std::byte* tile = buffer.bytes + reinterpret_cast<std::uintptr_t>(out() + begin * unit_) % 64;
+    bool is_loaded = false;
     for (isize last = 0; begin < end; begin = last) {
       last = std::min(begin + tile_units_, end);
-      std::byte* place = out() + begin * unit_;
-      const std::byte* from = x() + begin * unit_;
-      std::byte* tile =
-          buffer != nullptr ? buffer + reinterpret_cast<std::uintptr_t>(place) % 64 : place;
-      std::memcpy(tile, from, static_cast<std::size_t>((last - begin) * unit_));
-      change(tile, begin, last);
-      if (buffer != nullptr) {
-        take(begin * unit_, last * unit_, tile,
-             2 * last - begin <= units_ ? x() + last * unit_ : from);
+      const isize bytes = (last - begin) * unit_;
+      if (!is_loaded) {
+        std::memcpy(tile, x() + begin * unit_, static_cast<std::size_t>(bytes));
       }
+      change(tile, begin, last);
+      is_loaded = bytes >= 64 && last + tile_units_ <= end;
+      is_loaded ? STREW_KERNEL(turn_tile)(out() + begin * unit_, tile, x() + last * unit_, bytes)
+                : take(begin * unit_, last * unit_, tile);
     }
   }
 

@@ -25,18 +25,32 @@ STREW_NOINLINE inline void write_ring(const indexed_job<cpu_kernels>& work,
   const isize length = out.axes.shape[axis];
   const isize window = shape.shape[axis];
   const copy_way way(value);
-  const auto step_of = [&](const operand& tensor, int a) {
-    return broadcast_stride(tensor.axes, a, shape.rank) * tensor.item_size;
+  const auto loop_of = [&](int a) {
+    return plan_axis<2>{shape.shape[a],
+                        {broadcast_stride(out.axes, a, shape.rank) * out.item_size,
+                         broadcast_stride(value.axes, a, shape.rank) * value.item_size}};
   };
-  split(shape.shape[0], shape.size() / shape.shape[0] * out.item_size)
+  const plan_axis<2> rows = loop_of(0);
+  const plan_axis<2> tokens = loop_of(axis);
+  layout one = out.axes;
+  one.shape[0] = one.shape[axis] = 1;
+  const plan<2> token(order::memory, {{one, out.item_size}, {value.axes, value.item_size}});
+  int inner = 0; // loops that are faster than the tokens
+  while (inner < token.rank && token.axes[inner].steps[0] <= magnitude(tokens.steps[0])) {
+    ++inner;
+  }
+  split(rows.extent, window * token.size * out.item_size)
       .run([&](isize /*task*/, isize row, isize end) {
-        layout part = out.axes;
-        part.shape[0] = 1;
-        const auto write = [&](isize place, isize token, isize count) {
-          part.shape[axis] = count;
-          plan<2> nest(order::memory, {{part, out.item_size}, {value.axes, value.item_size}});
-          copy_box(nest, out.data + row * step_of(out, 0) + place * step_of(out, axis),
-                   value.data + row * step_of(value, 0) + token * step_of(value, axis), way);
+        const auto write = [&](isize place, isize first, isize count) {
+          plan<2> nest;
+          nest.restart_at(token.origins);
+          for (int a = 0; a <= token.rank; ++a) {
+            nest.push(a == inner ? plan_axis<2>{count, {tokens.steps[0], tokens.steps[1]}}
+                                 : token.axes[a < inner ? a : a - 1]);
+          }
+          nest.merge();
+          copy_box(nest, out.data + row * rows.steps[0] + place * tokens.steps[0],
+                   value.data + row * rows.steps[1] + first * tokens.steps[1], way);
         };
         for (isize start = 0; row < end; ++row) {
           starts.read(index.data + row * broadcast_stride(index.axes, 0, 1) * index.item_size, 0, 1,

@@ -100,7 +100,9 @@ public:
   /// Copies elements [begin, begin + count) to `packed` if `reading`, or else from it.
   STREW_NOINLINE void exchange(isize begin, isize count, std::byte* packed, bool reading) const {
     const plan_axis<1>& line = nest_.axes[0];
-    if (count <= left_in_row(begin)) {
+    const bool may_shuffle =
+        reading && count >= 1024 && step() > way_.item_size && step() <= 4 * way_.item_size;
+    if (count <= left_in_row(begin) && !may_shuffle) {
       way_.kernel(
           reading
               ? block{packed, address(begin), {1, 0, 0}, {count, way_.value_size, line.steps[0]}}

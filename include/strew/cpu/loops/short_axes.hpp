@@ -7,6 +7,8 @@
 //     source        r g b r g b r g b ...    cells of 3, in one plane
 //     destination   r r r ...  g g g ...     cells of 1, in three planes
 //
+// The cells of a source may have a small gap, as one channel of pixels does.
+//
 // A few steps then fill whole vectors on both sides, and are always shuffled in the same way.
 
 #include "strew/cpu/kernels/regroup.hpp"
@@ -28,6 +30,8 @@ public:
       const plan_axis<2>& axis = nest.axes[a];
       has_short |= axis.extent > 1 && axis.extent <= most_extent &&
                    (magnitude(axis.steps[0]) == dst_size || magnitude(axis.steps[1]) == src_size);
+      has_short |= axis.steps[0] == dst_size && axis.extent >= 256 && axis.steps[1] > src_size &&
+                   axis.steps[1] <= most_extent * src_size;
     }
     return has_short && src_size <= 8;
   }
@@ -42,9 +46,15 @@ public:
         longest = a;
       }
     }
+    if (!has_kernel() || longest < 0) {
+      return false;
+    }
     unsigned in_cell[2] = {};
-    if (!has_kernel() || longest < 0 || !find_cell(nest, longest, 0, item_size, in_cell[0]) ||
-        !find_cell(nest, longest, 1, item_size, in_cell[1]) || (in_cell[0] | in_cell[1]) == 0) {
+    const auto [dst_cell, src_cell] = nest.axes[longest].steps;
+    has_gap_ = find_cell(nest, src_cell, 1, item_size, in_cell[1]) != magnitude(src_cell);
+    if (find_cell(nest, dst_cell, 0, item_size, in_cell[0]) != magnitude(dst_cell) ||
+        (has_gap_ ? (src_cell <= item_size || src_cell > most_extent * item_size)
+                  : (in_cell[0] | in_cell[1]) == 0)) {
       return false;
     }
     plan<2> ordered = nest;
@@ -66,14 +76,21 @@ public:
     return true;
   }
 
-  /// The number of the long loop.
-  int long_loop() const { return loops_; }
-
-  /// Copies all of that loop.
-  void copy([[maybe_unused]] std::byte* dst, [[maybe_unused]] const std::byte* src) const {
+  /// Copies the plan that it has opened, from any origins. `plain` takes what the kernel cannot.
+  STREW_NOINLINE void copy(const plan<2>& nest, std::byte* dst, const std::byte* src,
+                           block_kernel plain) const {
 #ifdef STREW_SIMD_BEGIN
-    simd::regroup(work_, dst, src);
+    for_each_step(nest, loops_ + 1,
+                  [&, kernel = uses_wide() ? wide::regroup : simd::regroup](const isize* offsets) {
+                    kernel(work_, dst + offsets[0], src + offsets[1]);
+                  });
 #endif
+    if (has_gap_) {
+      plan<2> last = nest;
+      last.narrow(loops_, work_.count, work_.count + 1);
+      last.merge();
+      for_each_block(last, dst, src, plain);
+    }
   }
 
 private:
@@ -81,29 +98,32 @@ private:
 
   static bool has_kernel() { return simd::is_vector && uses_simd(); }
 
-  /// Whether short loops fill a step of the long one on this side. `in_cell` gets a bit for each.
-  static bool find_cell(const plan<2>& nest, int longest, int side, isize bytes,
-                        unsigned& in_cell) {
-    const isize cell = magnitude(nest.axes[longest].steps[side]);
+  /// Returns how many bytes of a step of the long loop the short ones fill on this side. `in_cell`
+  /// gets a bit for each.
+  static isize find_cell(const plan<2>& nest, isize step, int side, isize bytes,
+                         unsigned& in_cell) {
+    const isize cell = magnitude(step);
     for (int a = 0; a < nest.rank && bytes < cell; ++a) {
       const plan_axis<2>& axis = nest.axes[a];
-      if (axis.extent > 1 && axis.extent <= most_extent && magnitude(axis.steps[side]) == bytes) {
+      if (axis.extent > 1 && axis.extent <= most_extent && magnitude(axis.steps[side]) == bytes &&
+          bytes * axis.extent <= cell) {
         in_cell |= 1U << a;
         bytes *= axis.extent;
         a = -1;
       }
     }
-    return bytes == cell;
+    return bytes;
   }
 
   STREW_INLINE bool choose_windows(const plan<2>& nest, const unsigned (&cells)[2],
                                    isize item_size) {
     const plan_axis<2>& along = nest.axes[loops_];
     const isize least_cell = std::min(magnitude(along.steps[0]), magnitude(along.steps[1]));
-    const isize least_run = cells[0] == cells[1] ? 32 : 16; // no kernel has fewer than two windows
+    const isize least_run =
+        cells[0] == cells[1] && !has_gap_ ? 32 : 16; // no kernel has fewer than two windows
     work_.group =
         std::max(((15 / least_cell + 1) * least_cell + 15) / 16 * 16, least_run) / least_cell;
-    work_.count = along.extent;
+    work_.count = along.extent - (has_gap_ ? 1 : 0); // the last gap may not exist
     work_.windows = 0;
     // A group of steps, over the numbers of its bytes.
     plan<2> group;
@@ -111,7 +131,7 @@ private:
     for (int a = 0; a <= loops_; ++a) {
       group.push(plan_axis<2>{a < loops_ ? nest.axes[a].extent : work_.group, {}});
     }
-    if (along.extent < 4 * work_.group || !number_side(nest, cells[0], 0, group, work_.dst) ||
+    if (work_.count < 4 * work_.group || !number_side(nest, cells[0], 0, group, work_.dst) ||
         !number_side(nest, cells[1], 1, group, work_.src)) {
       return false;
     }
@@ -162,6 +182,7 @@ private:
   }
 
   int loops_; // that are short
+  bool has_gap_;
   regrouping work_;
 };
 

@@ -5,9 +5,9 @@
 
 #ifdef STREW_HAS_AVX512
 
-// The AVX-512 primitives that the samplers and `blend` need; the two files one_lane.hpp say what
-// each one does. The other kernels wait on memory, and stay with AVX2. Intrinsics are called in
-// their masked forms, as the plain ones draw false warnings from GCC 12.
+// The AVX-512 primitives that the samplers and a few other kernels need; the two files one_lane.hpp
+// say what each one does. The other kernels wait on memory, and stay with AVX2. Intrinsics are
+// called in their masked forms, as the plain ones draw false warnings from GCC 12.
 STREW_WIDE_BEGIN
 
 inline constexpr std::size_t register_bytes = 64;
@@ -17,6 +17,32 @@ inline constexpr std::size_t register_bytes = 64;
 template <class V>
 STREW_INLINE __m512i raw(V value) {
   return __builtin_bit_cast(__m512i, value);
+}
+
+STREW_INLINE vec<std::uint8_t> load_parts(const std::byte* from, isize step) {
+  __m512i all = _mm512_maskz_broadcast_i32x4(0xFFFF, simd::load_low<16>(from));
+  all = _mm512_mask_broadcast_i32x4(all, 0x00F0, simd::load_low<16>(from + step));
+  all = _mm512_mask_broadcast_i32x4(all, 0x0F00, simd::load_low<16>(from + 2 * step));
+  return as<std::uint8_t>(
+      _mm512_mask_broadcast_i32x4(all, 0xF000, simd::load_low<16>(from + 3 * step)));
+}
+
+STREW_INLINE void store_parts(std::byte* to, isize step, vec<std::uint8_t> value) {
+  store(to, _mm512_maskz_extracti32x4_epi32(0xF, raw(value), 0));
+  store(to + step, _mm512_maskz_extracti32x4_epi32(0xF, raw(value), 1));
+  store(to + 2 * step, _mm512_maskz_extracti32x4_epi32(0xF, raw(value), 2));
+  store(to + 3 * step, _mm512_maskz_extracti32x4_epi32(0xF, raw(value), 3));
+}
+
+/// In assembly, as the header with its intrinsic takes long to compile.
+STREW_INLINE vec<std::uint8_t> pick_bytes(vec<std::uint8_t> value, vec<std::uint8_t> order) {
+  vec<std::uint8_t> picked;
+  asm("vpshufb {%2, %1, %0|%0, %1, %2}" : "=v"(picked) : "v"(value), "v"(order));
+  return picked;
+}
+
+STREW_INLINE void store_past_cache(void* to, vec<std::uint64_t> value) {
+  _mm512_stream_si512(static_cast<__m512i*>(to), raw(value));
 }
 
 template <class T, class From>

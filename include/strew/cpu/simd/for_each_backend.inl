@@ -10,4 +10,11 @@ STREW_SIMD_BEGIN
 STREW_SIMD_END
 #endif
 
+#ifdef STREW_WITH_WIDE
+STREW_WIDE_BEGIN
+#include STREW_KERNEL_FILE // NOLINT(readability-duplicate-include)
+STREW_SIMD_END
+#endif
+
+#undef STREW_WITH_WIDE
 #undef STREW_KERNEL_FILE

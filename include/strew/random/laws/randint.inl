@@ -9,6 +9,7 @@ struct law<distribution::randint> {
                                                   {"low", allowed::anything},
                                                   {"low >> 32", allowed::anything}};
   static constexpr bool may_reject = true;
+  static constexpr bool is_cheap = true;
 
   template <class Word>
   STREW_INLINE STREW_ANYWHERE static vec<Word> of(vec<Word> random) {

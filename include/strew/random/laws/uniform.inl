@@ -3,6 +3,8 @@ struct law<distribution::uniform> {
   static constexpr parameter_rule parameters[] = {{"low", allowed::anything},
                                                   {"high", allowed::anything}};
 
+  static constexpr bool is_cheap = true;
+
   /// Equal steps over [-1, 1): 2^24 for float, 2^52 for double.
   template <class Real>
   STREW_INLINE STREW_ANYWHERE static vec<Real> of(vec<bits_of<Real>> random) {
