@@ -170,12 +170,13 @@ void masked_move(random_call& call) {
 
 /// An index along one axis: a list of slices, or one for each element.
 struct listing {
-  listing(random_call& call, const ints& x, bool lists_slices) : axis(call.axis_of(x)), shape(x) {
+  listing(random_call& call, const ints& x, bool lists_slices, bool is_padded = false)
+      : axis(call.axis_of(x)), shape(x) {
     shape[axis] = call.between(x[axis] / 4 + 1, 2 * x[axis]);
     call.text << " axis " << axis;
     ints own = lists_slices ? ints(x.size(), 1) : call.thinned(shape);
     own[axis] = shape[axis];
-    index = call.indices(lists_slices ? ints{shape[axis]} : own, x[axis]);
+    index = call.indices(lists_slices ? ints{shape[axis]} : own, x[axis], is_padded);
     strides = strides_in(lists_slices ? strew::reshape(index, own) : index, shape);
   }
 
@@ -205,6 +206,24 @@ void gather(random_call& call) {
       [loops, from = t.x.data(), at = list.index.data(), scale = t.x.strides()[list.axis]](T* to) {
         assign(loops, to, from,
                [=](auto d, auto s, auto i) { return std::pair(d, s + at[i] * scale); });
+      },
+      false);
+}
+
+template <class T>
+void padded_gather(random_call& call) {
+  call.text << "take_along_axis";
+  target<T> t(call, call.shape(), true);
+  const listing list(call, t.shape, false, true);
+  t.open(list.shape);
+  t.with_strew(no_form,
+               STREW_CALL(take_along_axis, list.index, list.axis, {strew::negative::skip}));
+  const nest<3> loops(
+      list.shape, {t.strides(), list.unindexed(list_of(t.x.strides())), list.strides}, t.strides());
+  t.plain(
+      [loops, from = t.x.data(), at = list.index.data(), scale = t.x.strides()[list.axis]](T* to) {
+        run(loops,
+            [=](auto d, auto s, auto i) { to[d] = at[i] < 0 ? T() : from[s + at[i] * scale]; });
       },
       false);
 }
@@ -307,6 +326,42 @@ void tensor_scatter(random_call& call) {
         assign(loops, to, from.data(),
                [=](auto d, auto s, auto b) { return std::pair(d + at[b] * scale, s); });
       });
+}
+
+/// The plain way makes two copies for each row.
+template <class T>
+void ring(random_call& call) {
+  call.text << "tensor_scatter, circular";
+  target<T> t(call, call.shape(2));
+  const auto axis = static_cast<std::size_t>(call.between(1, std::ssize(t.shape) - 1));
+  ints shape = t.shape;
+  shape[axis] = call.between(1, shape[axis]);
+  call.elements = product(shape);
+  call.text << " axis " << axis;
+  const view<std::int64_t> starts = call.indices({shape[0]}, t.shape[axis]);
+  view<T> from;
+  const view<T> value = t.value(shape, from);
+  t.with_strew(STREW_FORMS(tensor_scatter, value, starts, axis, strew::circular));
+  const ints own = t.strides();
+  const ints given = strides_in(from, shape);
+  ints row = shape;
+  row[0] = 1;
+  row[axis] = -1; // to find its loop by
+  const nest<2> loops(row, {own, given}, own);
+  const auto tokens =
+      static_cast<std::size_t>(std::ranges::find(loops.extents, -1) - loops.extents.begin());
+  t.plain([=, length = t.shape[axis]](T* to) {
+    nest<2> part = loops;
+    for (std::int64_t b = 0; b < shape[0]; ++b) {
+      for (std::int64_t done = 0, place = starts(b); done < shape[axis];
+           done += part.extents[tokens], place = 0) {
+        part.extents[tokens] = std::min(shape[axis] - done, length - place);
+        assign(part, to + b * own[0] + place * own[axis],
+               from.data() + b * given[0] + done * given[axis],
+               [](auto d, auto s) { return std::pair(d, s); });
+      }
+    }
+  });
 }
 
 void nonzero(random_call& call) {
@@ -456,13 +511,14 @@ void argtopk(random_call& call) {
   const std::int64_t k = call.between(1, std::min(length, std::int64_t{1} << call.between(0, 10)));
   const std::int64_t order = call.between(0, 3);
   call.text << "argtopk " << k << " axis " << axis << ", "
-            << std::array{"rising", "few values", "random", "random"}.at(
+            << std::array{"rising", "few values", "a rising comb", "random"}.at(
                    static_cast<std::size_t>(order))
             << ':';
   std::int64_t next = 0;
   const view<float> x = call.tensor<float>("x", shape, [&] {
     const std::int64_t most = order == 1 ? 3 : 1 << 24;
-    return static_cast<float>(order == 0 ? ++next : call.between(0, most));
+    const std::int64_t comb = ++next % 8 == 0 ? next : 0;
+    return static_cast<float>(order == 0 ? next : order == 2 ? comb : call.between(0, most));
   });
   ints rows = shape;
   rows[axis] = k;
@@ -496,9 +552,9 @@ void argtopk(random_call& call) {
 
 template <class T>
 void any_move(random_call& call) {
-  const std::array ops{slice_scatter<T>,  slice_scatter<T>,  masked_fill<T>, masked_move<T>,
-                       masked_move<T>,    gather<T>,         scatter<T>,     two_indices<T>,
-                       tensor_scatter<T>, crossed_indices<T>};
+  const std::array ops{slice_scatter<T>,  slice_scatter<T>,   masked_fill<T>,   masked_move<T>,
+                       masked_move<T>,    gather<T>,          scatter<T>,       two_indices<T>,
+                       tensor_scatter<T>, crossed_indices<T>, padded_gather<T>, ring<T>};
   ops.at(static_cast<std::size_t>(call.between(0, std::ssize(ops) - 1)))(call);
 }
 

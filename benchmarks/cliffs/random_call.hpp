@@ -32,7 +32,8 @@ inline std::int64_t product(const ints& shape) {
 
 class random_call {
 public:
-  explicit random_call(std::uint64_t seed) : random_(seed) {}
+  explicit random_call(std::uint64_t seed)
+      : random_(seed), style_(static_cast<style>(one_in(3) ? between(1, 2) : 0)) {}
 
   std::int64_t between(std::int64_t low, std::int64_t high) {
     return low + static_cast<std::int64_t>(random_() % static_cast<std::uint64_t>(high - low + 1));
@@ -72,16 +73,17 @@ public:
   view<T> tensor(const char* name, const ints& shape, const auto& make, bool may_alias = false) {
     std::vector<std::size_t> order(shape.size());
     std::iota(order.rbegin(), order.rend(), 0);
-    if (one_in(3)) {
+    const bool has_gaps = style_ == style::any;
+    if (has_gaps ? one_in(3) : style_ == style::permuted) {
       std::shuffle(order.begin(), order.end(), random_);
     }
     ints strides(shape.size());
-    std::int64_t span = one_in(8) ? 2 : 1;
+    std::int64_t span = has_gaps && one_in(8) ? 2 : 1;
     std::int64_t origin = 0;
     for (const std::size_t a : order) {
-      strides[a] = one_in(12) ? -span : span;
+      strides[a] = has_gaps && one_in(12) ? -span : span;
       origin += strides[a] < 0 ? (shape[a] - 1) * span : 0;
-      span *= shape[a] + (one_in(8) ? between(1, 3) : 0);
+      span *= shape[a] + (has_gaps && one_in(8) ? between(1, 3) : 0);
     }
     const std::int64_t room =
         memory.empty() ? 0 : std::ssize(memory[0]) / std::int64_t{sizeof(T)} - span;
@@ -127,8 +129,10 @@ public:
     return tensor<bool>("mask", shape, [&] { return between(0, 99) < percent; });
   }
 
-  view<std::int64_t> indices(const ints& shape, std::int64_t length) {
-    return tensor<std::int64_t>("index", shape, [&] { return between(0, length - 1); });
+  view<std::int64_t> indices(const ints& shape, std::int64_t length, bool is_padded = false) {
+    text << (is_padded ? " padded" : "");
+    return tensor<std::int64_t>(
+        "index", shape, [&] { return is_padded && one_in(3) ? -100 : between(0, length - 1); });
   }
 
   form how = form::in_place;
@@ -144,7 +148,11 @@ public:
   std::vector<std::byte> result;
 
 private:
+  /// Loaders have dense tensors, all in one order or each in its own.
+  enum class style { any, row_major, permuted };
+
   std::mt19937_64 random_;
+  style style_;
 };
 
 /// Draws an op, and sets up both of its ways.

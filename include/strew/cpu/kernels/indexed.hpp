@@ -82,6 +82,9 @@ inline constexpr std::byte zeros[Size > 256 ? Size : 256] = {};
 #define STREW_KERNEL_FILE "strew/cpu/kernels/positions.inl"
 #include "strew/cpu/simd/for_each_backend.inl"
 
+#define STREW_KERNEL_FILE "strew/cpu/kernels/index_pairs.inl"
+#include "strew/cpu/simd/for_each_backend.inl"
+
 #define STREW_KERNEL_FILE "strew/cpu/kernels/indexed.inl"
 #include "strew/cpu/simd/for_each_backend.inl"
 

@@ -170,37 +170,6 @@ STREW_NOINLINE void apply_to_many(const indexed_block& work) {
   }
 }
 
-template <class Operation, indexed_move Move>
-STREW_NOINLINE void apply_to_pairs(const indexed_block& work) {
-  struct cursor {
-    STREW_INLINE void advance(const index_pair::loop& along) {
-      dst += along.dst_step;
-      src += along.src_step;
-      first += along.index_steps[0];
-      second += along.index_steps[1];
-    }
-
-    std::byte* dst;
-    const std::byte* src;
-    const std::byte* first;
-    const std::byte* second;
-  };
-  const index_pair pair = *work.pair;
-  cursor outer{work.dst, work.src, pair.indices[0], pair.indices[1]};
-  for (isize o = pair.loops[2].extent; o > 0; --o, outer.advance(pair.loops[2])) {
-    cursor middle = outer;
-    for (isize m = pair.loops[1].extent; m > 0; --m, middle.advance(pair.loops[1])) {
-      cursor at = middle;
-      for (isize i = pair.loops[0].extent; i > 0; --i, at.advance(pair.loops[0])) {
-        const isize bytes = load_element<isize>(at.first) * pair.scales[0] +
-                            load_element<isize>(at.second) * pair.scales[1];
-        Move == indexed_move::gather ? Operation::one(at.dst, at.src + bytes)
-                                     : Operation::one(at.dst + bytes, at.src);
-      }
-    }
-  }
-}
-
 /// Applies `Operation` to each listed line of a block, in order.
 template <class Operation, indexed_move Move>
 STREW_INLINE void apply_indexed(const indexed_block& work) {

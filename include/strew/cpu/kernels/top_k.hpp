@@ -29,8 +29,8 @@ struct top_k_room {
 /// The same for lines that get a lane each.
 struct lane_room {
   /// Lines that do not lie side by side are transposed, into a tile with rows of this many bytes.
-  static constexpr isize tile_width = 128;
-  static constexpr isize tile_bytes = 64 * tile_width;
+  static constexpr isize tile_width = 256;
+  static constexpr isize tile_bytes = 32 * tile_width;
 
   /// For one element of each of the lines that are taken together.
   static isize strip_bytes(isize k) { return std::max(4096 / k, tile_width); }
@@ -44,14 +44,21 @@ STREW_SIMD_BEGIN
 STREW_SIMD_END
 #endif
 
+#ifdef STREW_HAS_AVX512
+STREW_WIDE_BEGIN
+using simd::copy_block;
+#include "strew/core/ranking.inl" // NOLINT(readability-duplicate-include)
+STREW_SIMD_END
+#endif
+
 #define STREW_KERNEL_FILE "strew/cpu/kernels/key_lists.inl"
-#include "strew/cpu/simd/for_each_backend.inl"
+#include "strew/cpu/simd/for_all_backends.inl"
 
 #define STREW_KERNEL_FILE "strew/cpu/kernels/top_k.inl"
-#include "strew/cpu/simd/for_each_backend.inl"
+#include "strew/cpu/simd/for_all_backends.inl"
 
 #define STREW_KERNEL_FILE "strew/cpu/kernels/top_k_lanes.inl"
-#include "strew/cpu/simd/for_each_backend.inl"
+#include "strew/cpu/simd/for_all_backends.inl"
 
 namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 
@@ -81,7 +88,7 @@ inline line_needs needs_of_top_k(const top_k_task& task, const line_batch& all) 
 
 template <std::size_t Size, ranked_as Kind>
 line_kernels<top_k_task> choose_kernel(ranks<Size, Kind> /*key*/) {
-  return {needs_of_top_k, STREW_KERNEL(rank_lines<Size, Kind>)};
+  return {needs_of_top_k, STREW_WIDE_KERNEL(rank_lines<Size, Kind>)};
 }
 
 } // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD
