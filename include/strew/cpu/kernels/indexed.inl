@@ -61,13 +61,17 @@ struct listed_lines {
   }
 
   STREW_INLINE void gather_padded_words() {
-    using word = unsigned_of_size<Operation::size>;
+    constexpr isize part = std::min<isize>(Operation::size, 8);
+    using word = unsigned_of_size<part>;
     STREW_UNROLL(4)
     for (isize left = inner.extent; left > 0; --left, advance()) {
       const isize at = position();
       const isize is_kept = unvectorised(~at >> 63);
-      store_element(dst, static_cast<word>(load_element<word>(from(at & is_kept)) &
-                                           static_cast<word>(is_kept)));
+      STREW_UNROLL(2)
+      for (isize i = 0; i < Operation::size; i += part) {
+        store_element(dst + i, static_cast<word>(load_element<word>(from(at & is_kept) + i) &
+                                                 static_cast<word>(is_kept)));
+      }
     }
   }
 
@@ -152,7 +156,7 @@ STREW_NOINLINE void apply_to_many(const indexed_block& work) {
                            reach);
     }
     if constexpr (Move == indexed_move::gather) {
-      if constexpr (8 % Operation::size == 0) {
+      if constexpr (16 % Operation::size == 0) {
         if (cols.extent == 1 && work.has_skips) {
           lines.gather_padded_words();
           continue;

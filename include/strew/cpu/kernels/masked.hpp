@@ -35,15 +35,19 @@ auto kernel_in_slot(cpu_kernels, masked_slot) -> void (*)(const masked_cells&);
 #include "strew/cpu/simd/for_each_backend.inl"
 
 #define STREW_KERNEL_FILE "strew/cpu/kernels/blend.inl"
+#include "strew/cpu/simd/for_all_backends.inl"
+
+#define STREW_KERNEL_FILE "strew/cpu/kernels/blend_cells.inl"
 #include "strew/cpu/simd/for_each_backend.inl"
 
 #ifdef STREW_HAS_AVX512
 STREW_WIDE_BEGIN
-using simd::apply_short;
-using simd::copier;
-using simd::mask_bits;
-using simd::short_line;
-#include "strew/cpu/kernels/blend.inl"
+template <std::size_t Size>
+void blend(const blend_block& work) {
+  if (!blend_lines<Size>(work)) {
+    simd::blend<Size>(work);
+  }
+}
 STREW_SIMD_END
 #endif
 

@@ -53,17 +53,20 @@ inline bool none_exceeds(const std::byte* indices, isize step, isize count, isiz
   const auto last = static_cast<std::uint64_t>(greatest);
   vec<std::uint64_t> signs{};
   vec<std::uint64_t> excess{};
-  const auto take = [&](vec<std::uint64_t> index) STREW_INLINE_LAMBDA {
-    signs |= index;
-    excess |= ~index & (last - index);
-  };
   isize i = 0;
   for (; is_vector && step == 8 && i + lanes<std::uint64_t> <= count; i += lanes<std::uint64_t>) {
-    take(load<std::uint64_t>(indices + 8 * i));
+    const vec<std::uint64_t> index = load<std::uint64_t>(indices + 8 * i);
+    signs |= index;
+    excess |= ~index & (last - index);
   }
+  isize least = 0;
+  isize most = -1;
+  STREW_UNROLL(2)
   for (; i < count; ++i) {
-    take(splat(load_element<std::uint64_t>(indices + step * i)));
+    const auto index = load_element<isize>(indices + step * i);
+    least |= index;
+    most = std::max(most, index);
   }
-  has_negative = has_negative || any(signs >> 63 != 0);
-  return !any(excess >> 63 != 0);
+  has_negative = has_negative || least < 0 || any(signs >> 63 != 0);
+  return most <= greatest && !any(excess >> 63 != 0);
 }

@@ -66,7 +66,8 @@ auto choose_kernel(checks_range<Real> /*key*/) {
 
 template <distribution Law, class T>
 joint_kernels choose_kernel(checks_together<Law, T> /*key*/) {
-  return {STREW_KERNEL(prepare_elements<Law, T>), choose_kernel(copies<sizeof(widened_type<T>)>())};
+  return {STREW_WIDE_KERNEL(prepare_elements<Law, T>),
+          choose_kernel(copies<sizeof(widened_type<T>)>())};
 }
 
 template <distribution Law, class T, class Real, bool Scattered>

@@ -119,28 +119,26 @@ private:
     for_each_box(nest, begin, end, most, [&](plan<3>& box) {
       staging values;
       staging flags;
-      if (reorders) {
-        move_longest_inside(box);
+      const bool merges = reorders && merges_once_staged(box);
+      if (reorders && !merges) {
+        put_longest_first(box);
       }
       const std::byte* src =
           needs_staging(work_.source) ? stage(box, 1, work_.source, values) : work_.source.data;
-      const bool stages_mask = needs_staging(given) || (most != isize_max && !has_direct_mask(box));
+      const bool stages_mask =
+          needs_staging(given) || merges || (most != isize_max && !has_direct_mask(box));
       const std::byte* mask = stages_mask ? stage(box, 2, given, flags) : given.data;
       box.merge();
       blend_box(box, out.data, src, mask, work_.kernel);
     });
   }
 
-  /// Loops that merge once the mask is staged can stay as they are.
-  static void move_longest_inside(plan<3>& box) {
+  static bool merges_once_staged(const plan<3>& box) {
     const plan_axis<3>& inner = box.axes[0];
     const plan_axis<3>& next = box.axes[1];
-    const bool will_merge = inner.steps[2] != 0 && next.steps[2] != 0 && next.extent >= 8 &&
-                            next.steps[0] == inner.extent * inner.steps[0] &&
-                            next.steps[1] == inner.extent * inner.steps[1];
-    if (!will_merge) {
-      put_longest_first(box);
-    }
+    return inner.steps[2] != 0 && next.steps[2] != 0 && next.extent >= 8 &&
+           next.steps[0] == inner.extent * inner.steps[0] &&
+           next.steps[1] == inner.extent * inner.steps[1];
   }
 
   const blend_job<cpu_kernels>& work_;

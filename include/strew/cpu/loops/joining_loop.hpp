@@ -27,15 +27,15 @@ public:
   }
 
   bool reads_in_order(const operand& expression, const operand& out) {
-    return !has_long_turns(work_, out) && indexed_loop::reads_in_order(expression, out);
+    return !has_long_turns(work_.listed) && indexed_loop::reads_in_order(expression, out);
   }
 
   bool takes_copy(const op_call<cpu_kernels>& call) {
-    return !has_long_turns(work_, call.out) && indexed_loop::takes_copy(call);
+    return !has_long_turns(work_.listed) && indexed_loop::takes_copy(call);
   }
 
   void write(const host_tensor& out) {
-    if (has_long_turns(work_, out)) {
+    if (has_long_turns(work_.listed)) {
       return write_ring(work_, lists_[0], out);
     }
     const auto is_ready = [](const index_list& list) {

@@ -8,12 +8,9 @@
 namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 
 /// Whether the job writes to a ring, and enough for each row of the batch to be worth two copies.
-inline bool has_long_turns(const indexed_job<cpu_kernels>& work, const operand& out) {
-  const listing& listed = work.listed;
+inline bool has_long_turns(const listing& listed) {
   return listed.mode.reach == index_reach::circular && !listed.is_idle() &&
-         listed.shape.shape[listed.axis] > 2 && listed.shape.size() / listed.shape.shape[0] >= 32 &&
-         (out.axes.shape[0] == 1 ||
-          magnitude(out.axes.strides[0]) >= magnitude(out.axes.strides[listed.axis]));
+         listed.shape.shape[listed.axis] > 2 && listed.shape.size() / listed.shape.shape[0] >= 12;
 }
 
 STREW_NOINLINE inline void write_ring(const indexed_job<cpu_kernels>& work,
