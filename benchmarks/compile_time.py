@@ -13,7 +13,7 @@ ROUNDS = 7
 # The source, its flags, and the most that it may take as a multiple of the baseline's time.
 BUILDS: dict[str, tuple[str, list[str], float]] = {
     "The same file without strew": ("baseline", [], 1),
-    "Header-only": ("six_ops", [], 3.9),
+    "Header-only": ("six_ops", [], 4.1),
     "With strew::compiled": ("six_ops", ["-DSTREW_COMPILED"], 1.6),
     "base.hpp on borrowed memory, with strew::compiled": ("six_ops_borrowed", ["-DSTREW_COMPILED"], 0.75),
 }

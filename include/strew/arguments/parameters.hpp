@@ -88,15 +88,21 @@ struct tensor_parameter {
   parameter<K> erased;
 };
 
+/// On its own, so that the result is built in place. A copy of it would wait for its narrow stores.
+template <class K, class Real, class P>
+parameter<K> scalar_parameter(const char* op, const char* name, const P& given) {
+  parameter<K> erased{
+      nullptr, size_of<Real>, {}, {}, number_as_given<P>, detail::bytes_of(&given), kind_of<P>()};
+  store_element(erased.scalar, detail::checked_scalar<Real>(op, name, given));
+  return erased;
+}
+
 /// The result converts to a `parameter`, and refers to `given`.
 template <class Device, class Real, class P>
 auto as_parameter(const char* op, const char* name, const P& given) {
   using K = typename Device::kernels;
   if constexpr (real_like<P>) {
-    parameter<K> erased{
-        nullptr, size_of<Real>, {}, {}, number_as_given<P>, detail::bytes_of(&given), kind_of<P>()};
-    store_element(erased.scalar, detail::checked_scalar<Real>(op, name, given));
-    return erased;
+    return detail::scalar_parameter<K, Real>(op, name, given);
   } else if constexpr (parameter_element<element_of<const P>>) {
     using From = signed_canonical<element_of<const P>>;
     parameter<K> erased{nullptr, size_of<Real>,  nullptr, {}, number_as_given<From>,

@@ -87,7 +87,7 @@ public:
     philox_lanes one{columns + static_cast<std::uint32_t>(counter),
                      splat(static_cast<std::uint32_t>(counter >> 32)), splat(stream_),
                      splat(static_cast<std::uint32_t>(use))};
-    STREW_UNROLL(2)
+    STREW_UNROLL(full_unroll)
     for (const auto& key : keys_) {
       one.round(splat(key[0]), splat(key[1]));
     }

@@ -93,16 +93,16 @@ struct child_shares {
 };
 
 template <class Weight>
-STREW_INLINE STREW_ANYWHERE auto weight_at(const std::byte* address) {
-  return rounded_to<real_of<weighed_as<Weight>>>(load_element<Weight>(
-      __builtin_assume_aligned(address, sizeof(Weight) < 4 ? sizeof(Weight) : 4)));
+STREW_INLINE STREW_ANYWHERE auto weight_at(const void* address) {
+  return rounded_to<real_of<weighed_as<Weight>>>(load_element<Weight>(address));
 }
 
 /// `Weight` is canonical. An integer has passed the check, and so has no sign.
 template <class Weight>
 struct weight_tree {
   STREW_INLINE STREW_ANYWHERE auto weight(isize i) const {
-    return weight_at<Weight>(first + i * step);
+    return weight_at<Weight>(
+        __builtin_assume_aligned(first + i * step, sizeof(Weight) < 4 ? sizeof(Weight) : 4));
   }
 
   STREW_ANYWHERE void settle(int level, isize node) const {

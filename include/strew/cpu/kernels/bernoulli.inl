@@ -78,6 +78,17 @@ void store_outcomes(std::byte* out, const std::uint8_t* flags, isize count, para
 
 /// The elements of one window of coins.
 struct coin_window {
+  STREW_INLINE std::uint64_t counter_of(isize element) const {
+    return scattered != nullptr ? scattered[element]
+                                : position + static_cast<std::uint64_t>(element);
+  }
+
+  template <class Real>
+  STREW_INLINE void settle(isize element, std::uint64_t extra) const {
+    flags[element] = law<distribution::bernoulli>::wins_tie(
+        extra, load_element<Real>(p.from(element).data), tops[element]);
+  }
+
   std::uint64_t position;
   const std::uint64_t* scattered; // or null
   parameter_span p;
@@ -90,30 +101,34 @@ struct coin_window {
 template <class Real, class Source>
 STREW_NOINLINE void settle_ties(const Source& source, const coin_window& coins, std::uint64_t* ties,
                                 const isize* firsts, isize words) {
-  for (isize word = 0; word < words;) {
+  isize word = 0;
+  const auto take_tie = [&]() STREW_INLINE_LAMBDA {
+    const isize element = firsts[word] + std::countr_zero(ties[word]);
+    ties[word] &= ties[word] - 1;
+    word += ties[word] == 0 ? 1 : 0;
+    return element;
+  };
+  while (is_vector && words - word > 2) {
     alignas(64) std::uint32_t halves[2][2 * group_counters] = {};
     isize elements[2 * group_counters];
     isize count = 0;
-    while (word < words && count < 2 * group_counters) {
-      const isize element = firsts[word] + std::countr_zero(ties[word]);
-      const std::uint64_t counter = coins.scattered != nullptr
-                                        ? coins.scattered[element]
-                                        : coins.position + static_cast<std::uint64_t>(element);
+    for (; word < words && count < 2 * group_counters; ++count) {
+      elements[count] = take_tie();
+      const std::uint64_t counter = coins.counter_of(elements[count]);
       halves[0][count] = static_cast<std::uint32_t>(counter);
       halves[1][count] = static_cast<std::uint32_t>(counter >> 32);
-      elements[count++] = element;
-      ties[word] &= ties[word] - 1;
-      word += ties[word] == 0 ? 1 : 0;
     }
     alignas(64) std::uint32_t extras[2 * group_words];
     source.template fill_scattered<false>(domain::bernoulli_tie, halves[0], halves[1], count,
                                           extras);
     for (isize t = 0; t < count; ++t) {
       const std::uint32_t* extra = extras + t + 3 * (t & group_counters);
-      coins.flags[elements[t]] = law<distribution::bernoulli>::wins_tie(
-          std::uint64_t{extra[group_counters]} << 32 | extra[0],
-          load_element<Real>(coins.p.from(elements[t]).data), coins.tops[elements[t]]);
+      coins.settle<Real>(elements[t], std::uint64_t{extra[group_counters]} << 32 | extra[0]);
     }
+  }
+  while (word < words) { // too few for a vector
+    const isize element = take_tie();
+    coins.settle<Real>(element, source.extra(domain::bernoulli_tie, coins.counter_of(element)));
   }
 }
 

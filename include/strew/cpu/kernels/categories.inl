@@ -1,5 +1,6 @@
 template <class Weight>
-void build_tree(const weight_tree<Weight>& tree) {
+void build_tree(weight_tree<Weight> tree) {
+  tree.taken = nullptr; // none is, so no mark need be read
   isize node = 0;
   for (; is_vector && tree.step == size_of<Weight> && node < tree.shape.length / 256 * 16;
        node += 16) {
@@ -34,8 +35,8 @@ isize build_trees(const category_task& task, const line_batch& batch) {
   for (isize number = 0; number < batch.count; ++number) {
     std::memset(batch.kept.line(number) + task.node_bytes(), 0,
                 static_cast<std::size_t>(task.mark_bytes()));
-    weight_tree<Weight> tree = tree_of<Weight>(task, batch, number);
-    tree.taken = nullptr; // none is, so no mark need be read
+    const weight_tree<Weight> tree = tree_of<Weight>(task, batch, number);
+
     build_tree(tree);
     if (tree.count_drawable(task.needed()) < task.needed()) {
       return number;

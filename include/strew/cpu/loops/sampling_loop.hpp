@@ -108,9 +108,15 @@ public:
     const traps_off quiet;
     const scalar_parameters parameters(work_);
     void* own_state = work_.draws.own_state;
-    const stream_point start =
-        own_state != nullptr ? stream_point{} : take_positions(work_.draws.gen, size_);
-    work_.kernel({out, size_, start, parameters.spans, own_state, size_, nullptr, 0, nullptr});
+    sample_batch batch{out, size_, {}, parameters.spans, own_state, size_, nullptr, 0, nullptr};
+    if (own_state == nullptr) {
+      // Member by member: a wide load of the whole would wait for its narrow stores.
+      const auto [seed, stream, position] = take_positions(work_.draws.gen, size_);
+      batch.start.seed = seed;
+      batch.start.stream = stream;
+      batch.start.position = position;
+    }
+    work_.kernel(batch);
   }
 
 private:

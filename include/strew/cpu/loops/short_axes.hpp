@@ -30,7 +30,8 @@ public:
       const plan_axis<2>& axis = nest.axes[a];
       has_short |= axis.extent > 1 && axis.extent <= most_extent &&
                    (magnitude(axis.steps[0]) == dst_size || magnitude(axis.steps[1]) == src_size);
-      has_short |= axis.steps[0] == dst_size && axis.extent >= 256 && axis.steps[1] > src_size &&
+      has_short |= axis.steps[0] == dst_size && axis.extent >= 256 &&
+                   src_size <= most_gapped_size && axis.steps[1] > src_size &&
                    axis.steps[1] <= most_extent * src_size;
     }
     return has_short && src_size <= 8;
@@ -95,6 +96,7 @@ public:
 
 private:
   static constexpr isize most_extent = 4;
+  static constexpr isize most_gapped_size = 2; // larger elements are as fast one by one
 
   static bool has_kernel() { return simd::is_vector && uses_simd(); }
 
