@@ -5,10 +5,10 @@
 namespace bench {
 namespace {
 
-using matrix = view<float>;
+using float_view = view<float>;
 using call = std::function<void()>;
 
-call half_the_rows(workload& w, const matrix& out, const matrix& x) {
+call half_the_rows(workload& w, const float_view& out, const float_view& x) {
   const std::int64_t rows = x.shape()[0] / 2;
   return [=, value = w.random<float>({rows, x.shape()[1]})] {
     strew::slice_scatter(strew::into(out), x, value, {.start = rows / 2, .stop = rows / 2 + rows});
@@ -16,7 +16,7 @@ call half_the_rows(workload& w, const matrix& out, const matrix& x) {
 }
 
 template <std::int64_t Step>
-call half_the_columns(workload& w, const matrix& out, const matrix& x) {
+call half_the_columns(workload& w, const float_view& out, const float_view& x) {
   const std::int64_t columns = x.shape()[1] / 2;
   return [=, value = w.random<float>({x.shape()[0], columns})] {
     strew::slice_scatter(strew::into(out), x, value,
@@ -24,20 +24,20 @@ call half_the_columns(workload& w, const matrix& out, const matrix& x) {
   };
 }
 
-call diagonal(workload& w, const matrix& out, const matrix& x) {
+call diagonal(workload& w, const float_view& out, const float_view& x) {
   return
       [=, y = w.random<float>({x.shape()[0]})] { strew::diagonal_scatter(strew::into(out), x, y); };
 }
 
 template <std::size_t Axis>
-call fill_a_quarter(workload& w, const matrix& out, const matrix& x) {
+call fill_a_quarter(workload& w, const float_view& out, const float_view& x) {
   return [=, index = w.indices(x.shape()[Axis] / 4, x.shape()[Axis])] {
     strew::index_fill(strew::into(out), x, index, Axis, 7);
   };
 }
 
 template <std::size_t Axis, strew::reduction Reduce>
-call write_a_quarter(workload& w, const matrix& out, const matrix& x) {
+call write_a_quarter(workload& w, const float_view& out, const float_view& x) {
   ints shape = share(x).shape;
   shape[Axis] /= 4;
   return [=, index = w.indices(shape[Axis], x.shape()[Axis]), value = w.random<float>(shape)] {
@@ -50,7 +50,7 @@ call write_a_quarter(workload& w, const matrix& out, const matrix& x) {
 }
 
 template <bool PicksRows>
-call scatter_half(workload& w, const matrix& out, const matrix& x) {
+call scatter_half(workload& w, const float_view& out, const float_view& x) {
   const auto mask = w.mask({x.shape()[0], PicksRows ? 1 : x.shape()[1]}, 0.5);
   return
       [=, value = w.random<float>({strew::count_nonzero(strew::broadcast_to(mask, x.shape()))})] {
@@ -58,7 +58,7 @@ call scatter_half(workload& w, const matrix& out, const matrix& x) {
       };
 }
 
-call fill_half(workload& w, const matrix& out, const matrix& x) {
+call fill_half(workload& w, const float_view& out, const float_view& x) {
   return
       [=, mask = w.mask(share(x).shape, 0.5)] { strew::masked_fill(strew::into(out), x, mask, 7); };
 }
@@ -67,7 +67,7 @@ call fill_half(workload& w, const matrix& out, const matrix& x) {
 
 std::vector<catalogue_entry> out_of_place_workloads() {
   using enum strew::reduction;
-  const std::pair<std::string, call (*)(workload&, const matrix&, const matrix&)> jobs[] = {
+  const std::pair<std::string, call (*)(workload&, const float_view&, const float_view&)> jobs[] = {
       {"slice_scatter of half the rows", half_the_rows},
       {"slice_scatter of half the columns", half_the_columns<1>},
       {"slice_scatter of every other column", half_the_columns<2>},
@@ -85,8 +85,8 @@ std::vector<catalogue_entry> out_of_place_workloads() {
   for (const auto& size : {std::pair("cache", ints{128, 256}), {"memory", ints{4096, 4096}}}) {
     for (const auto& job : jobs) {
       all.push_back({"into/" + job.first + ", " + size.first, [=](workload& w) {
-                       const matrix x = w.random<float>(size.second);
-                       const matrix out = w.random<float>(size.second);
+                       const float_view x = w.random<float>(size.second);
+                       const float_view out = w.random<float>(size.second);
                        w.tensors["x"] = share(out);
                        w.ways["strew"] = job.second(w, out, x);
                        w.ways["memcpy"] = [=] { copy_items(out.data(), x.data(), x.size()); };

@@ -518,7 +518,8 @@ void argtopk(random_call& call) {
   const view<float> x = call.tensor<float>("x", shape, [&] {
     const std::int64_t most = order == 1 ? 3 : 1 << 24;
     const std::int64_t comb = ++next % 8 == 0 ? next : 0;
-    return static_cast<float>(order == 0 ? next : order == 2 ? comb : call.between(0, most));
+    const std::int64_t rising = order == 0 ? next : comb;
+    return static_cast<float>(order == 0 || order == 2 ? rising : call.between(0, most));
   });
   ints rows = shape;
   rows[axis] = k;

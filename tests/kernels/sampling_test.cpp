@@ -17,9 +17,8 @@ struct chosen_words {
   static void fill_scattered(strew::detail::domain /*use*/, const std::uint32_t* /*low*/,
                              const std::uint32_t* /*high*/, std::int64_t /*count*/,
                              std::uint32_t* words) {
-    for (std::uint32_t* group : {words, words + 64}) {
-      std::fill_n(group, 16, static_cast<std::uint32_t>(more));
-      std::fill_n(group + 16, 16, static_cast<std::uint32_t>(more >> 32));
+    for (int i = 0; i < 128; ++i) {
+      words[i] = static_cast<std::uint32_t>(i % 64 < 16 ? more : more >> 32);
     }
   }
   static std::uint64_t extra(strew::detail::domain /*use*/, std::uint64_t /*counter*/) {

@@ -239,7 +239,8 @@ ints trial::strides(const ints& extents, bool may_overlap) {
     std::int64_t step = span + gap;
     span = step * std::max<std::int64_t>(extents[axis], 1);
     step = irregular && may_overlap && one_in(8) ? between(0, 2) : step;
-    steps[axis] = (irregular ? one_in(4) : style_ == style::pixels && one_in(8)) ? -step : step;
+    const bool is_reversed = irregular ? one_in(4) : style_ == style::pixels && one_in(8);
+    steps[axis] = is_reversed ? -step : step;
   }
   return steps;
 }

@@ -101,19 +101,19 @@ struct coin_window {
 template <class Real, class Source>
 STREW_NOINLINE void settle_ties(const Source& source, const coin_window& coins, std::uint64_t* ties,
                                 const isize* firsts, isize words) {
-  isize word = 0;
-  const auto take_tie = [&]() STREW_INLINE_LAMBDA {
+  const auto take_tie = [&](isize& word) STREW_INLINE_LAMBDA {
     const isize element = firsts[word] + std::countr_zero(ties[word]);
     ties[word] &= ties[word] - 1;
     word += ties[word] == 0 ? 1 : 0;
     return element;
   };
+  isize word = 0;
   while (is_vector && words - word > 2) {
     alignas(64) std::uint32_t halves[2][2 * group_counters] = {};
     isize elements[2 * group_counters];
     isize count = 0;
     for (; word < words && count < 2 * group_counters; ++count) {
-      elements[count] = take_tie();
+      elements[count] = take_tie(word);
       const std::uint64_t counter = coins.counter_of(elements[count]);
       halves[0][count] = static_cast<std::uint32_t>(counter);
       halves[1][count] = static_cast<std::uint32_t>(counter >> 32);
@@ -127,7 +127,7 @@ STREW_NOINLINE void settle_ties(const Source& source, const coin_window& coins, 
     }
   }
   while (word < words) { // too few for a vector
-    const isize element = take_tie();
+    const isize element = take_tie(word);
     coins.settle<Real>(element, source.extra(domain::bernoulli_tie, coins.counter_of(element)));
   }
 }

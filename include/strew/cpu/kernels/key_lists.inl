@@ -80,7 +80,7 @@ STREW_NOINLINE Key find_cut(Key* keys, isize count, isize k, isize spare) {
 
 /// Up to this many keys are put in order by counting, which has no branch to mispredict.
 template <class Key>
-inline constexpr isize most_counted = is_vector ? (sizeof(Key) == 8 ? 80 : 120) : 24;
+inline constexpr isize most_counted = is_vector ? 120 - 40 * isize{sizeof(Key) == 8} : 24;
 
 /// Lists the places of the keys from the greatest down, and those of equal ones in order.
 template <class Key>
@@ -107,7 +107,7 @@ STREW_NOINLINE void sort_by_counting(Key* keys, isize count, std::uint64_t* plac
     store(ranks + i, rank);
   }
   for (isize i = 0; i < count; ++i) {
-    places[ranks[i]] = static_cast<std::uint64_t>(i);
+    places[static_cast<isize>(ranks[i])] = static_cast<std::uint64_t>(i);
   }
 }
 
