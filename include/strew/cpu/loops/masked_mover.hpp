@@ -64,7 +64,10 @@ private:
           const std::byte* mask = whole.mask + (first - whole.first);
           const isize found = mask_.count_bytes(mask, last - first);
           if (found > 0) {
-            move_by_cells({mask, first, last - first, whole.packed + selected, found}, tile);
+            const chunk part{mask, first, last - first, whole.packed + selected, found};
+            // A tile that is itself on the stack leaves no room for the wide buffer.
+            part.count* cell_bytes_ <= staging::capacity ? move_through<staging>(part, tile)
+                                                         : move_through<wide_staging>(part, tile);
           }
           selected += found;
         });
@@ -92,7 +95,7 @@ private:
       } else if (prefers_runs(part)) {
         move_by_runs(part);
       } else {
-        move_by_cells(part, nullptr);
+        move_through<wide_staging>(part, nullptr);
       }
       selected += part.selected;
     }
@@ -155,15 +158,19 @@ private:
     return {side.read(first * cell_, cells * cell_, buffer.data()), cell_bytes_};
   }
 
+  template <class Buffer>
+  STREW_NOINLINE void move_through(const chunk& part, std::byte* tile) const {
+    Buffer buffer;
+    move_by_cells(part, tile, buffer.bytes);
+  }
+
   /// A `tile` stands in for the tensor's cells.
-  STREW_NOINLINE void move_by_cells(const chunk& part, std::byte* tile) const {
+  STREW_NOINLINE void move_by_cells(const chunk& part, std::byte* tile,
+                                    std::span<std::byte> buffer) const {
     // If the packed side needs its half, the chunk is short enough for the tensor to fit the other.
-    wide_staging tensor_buffer;
-    const std::span packed_buffer =
-        std::span(tensor_buffer.bytes).subspan(tile != nullptr ? 0 : staging::capacity);
-    const cell_line tensor = tile != nullptr
-                                 ? cell_line{tile, cell_bytes_}
-                                 : line_in(tensor_, part.first, part.count, tensor_buffer.bytes);
+    const std::span packed_buffer = buffer.subspan(tile != nullptr ? 0 : staging::capacity);
+    const cell_line tensor = tile != nullptr ? cell_line{tile, cell_bytes_}
+                                             : line_in(tensor_, part.first, part.count, buffer);
     const cell_line line = line_in(packed_, part.packed, part.selected, packed_buffer);
     const bool compresses = move_ == masked_move::compress;
     const cell_line& dst = compresses ? line : tensor;
@@ -177,7 +184,7 @@ private:
     if (compresses) {
       packed_.commit(part.packed * cell_, part.selected * cell_, line.data, packed_buffer.data());
     } else {
-      tensor_.commit(part.first * cell_, part.count * cell_, tensor.data, tensor_buffer.bytes);
+      tensor_.commit(part.first * cell_, part.count * cell_, tensor.data, buffer.data());
     }
   }
 

@@ -100,8 +100,8 @@ public:
   /// Copies elements [begin, begin + count) to `packed` if `reading`, or else from it.
   STREW_NOINLINE void exchange(isize begin, isize count, std::byte* packed, bool reading) const {
     const plan_axis<1>& line = nest_.axes[0];
-    const bool may_shuffle =
-        reading && count >= 1024 && step() > way_.item_size && step() <= 4 * way_.item_size;
+    const bool may_shuffle = reading && count >= 1024 && !way_.converts() &&
+                             step() > way_.item_size && step() <= 4 * way_.item_size;
     if (count <= left_in_row(begin) && !may_shuffle) {
       way_.kernel(
           reading
@@ -118,7 +118,10 @@ public:
         pair.push({box.axes[a].extent, {reading ? dense : own, reading ? own : dense}});
       }
       std::byte* first = data_ + box.origins[0];
-      copy_box(pair, reading ? packed : first, reading ? first : packed, way_);
+      std::byte* dst = reading ? packed : first;
+      const std::byte* src = reading ? first : packed;
+      // The stack is too deep here for the buffer of a shuffled conversion.
+      way_.converts() ? copy_patches(pair, dst, src, way_.kernel) : copy_box(pair, dst, src, way_);
       packed += box.size * way_.value_size;
     });
   }
