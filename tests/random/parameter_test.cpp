@@ -56,6 +56,10 @@ TEST_CASE_TEMPLATE("bounds in a tensor are rounded and refused as scalars are", 
     edges.push_back(special_value<double>(text));
     edges.push_back(special_value<double>(("-" + std::string(text)).c_str()));
   }
+  // With each type's next value after 1, an interval holds only its lower end.
+  for (const double next : {0x1.02p0, 0x1.004p0, 0x1.000002p0, 0x1.0000000000001p0}) {
+    edges.insert(edges.end(), {next, -next});
+  }
   const auto outcome = [](const auto& draw) {
     std::vector<T> x(11);
     const strew::error_scope errors;

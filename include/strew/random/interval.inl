@@ -32,11 +32,23 @@ struct values_of {
 
   STREW_INLINE STREW_ANYWHERE static reals below(reals value) {
     const bits own = as<std::int64_t>(value);
-    const bits before = own > 0 ? own - 1 : own + 1;
-    return at_most(as<double>(size_bits(value) == 0 ? splat(smallest | INT64_MIN) : before));
+    const bits next = own > 0 ? own - 1 : own + 1;
+    return at_most(as<double>(size_bits(value) == 0 ? splat(smallest | INT64_MIN) : next));
   }
 
   STREW_INLINE STREW_ANYWHERE static reals above(reals value) { return plain_zero(-below(-value)); }
+
+  /// Whether it is a value of the type, and far enough from 0 for `before`.
+  STREW_INLINE STREW_ANYWHERE static holds_for<double> is_ordinary(reals value) {
+    const bits size = size_bits(value);
+    return (size & (last_place - 1)) == 0 && size > least_normal && size <= largest;
+  }
+
+  /// `below`, in few steps, for an ordinary value.
+  STREW_INLINE STREW_ANYWHERE static reals before(reals value) {
+    const bits own = as<std::int64_t>(value);
+    return as<double>(own > 0 ? own - last_place : own + last_place);
+  }
 
   /// Rounded as an element would be.
   STREW_INLINE STREW_ANYWHERE static reals nearest(reals value) {
@@ -54,8 +66,9 @@ private:
   static constexpr std::int64_t narrow_exponent = is_half ? 5 : 8;
   static constexpr std::int64_t exponent = sizeof(T) == 8 ? 11 : narrow_exponent; // bits
   static constexpr std::int64_t fraction = 8 * size_of<T> - 1 - exponent;
+  static constexpr std::int64_t last_place = one >> fraction;
   static constexpr std::int64_t most_exponent = (std::int64_t{1} << (exponent - 1)) - 1;
-  static constexpr std::int64_t largest = (1024 + most_exponent) * one - (one >> fraction);
+  static constexpr std::int64_t largest = (1024 + most_exponent) * one - last_place;
   static constexpr std::int64_t least_normal = (1024 - most_exponent) * one;
   static constexpr std::int64_t smallest = sizeof(T) == 8 ? 1 : least_normal - fraction * one;
 

@@ -30,10 +30,19 @@ struct law<distribution::uniform> {
   static constexpr std::size_t prepared = 4;
 
   template <class T>
-  STREW_INLINE STREW_ANYWHERE static auto prepare(const vec<double>* given, vec<double>* made) {
+  STREW_INLINE STREW_ANYWHERE static holds_for<double> prepare(const vec<double>* given,
+                                                               vec<double>* made) {
     using element = values_of<T>;
     const vec<double> low = given[0];
     const vec<double> high = given[1];
+    // Bounds that come from tensors of the element type seldom need rounding.
+    const holds_for<double> is_plain =
+        (element::is_ordinary(low) || opaque(as<std::int64_t>(low)) == 0) &&
+        element::is_ordinary(high) && low < high;
+    if (is_vector && !any(!is_plain)) {
+      set(made, low, high, low, element::before(high));
+      return is_plain;
+    }
     // Of an interval that is wider than the type's range, the part within that range is sampled.
     const vec<double> first = element::within_range(low);
     const vec<double> last = element::within_range(high);
@@ -46,10 +55,8 @@ struct law<distribution::uniform> {
       greatest = low == high ? only : greatest;
       exist = low == high ? size_bits(only) < infinity_bits : exist;
     }
-    made[0] = fused(last, splat(0.5), first * 0.5);
-    made[1] = fused(last, splat(0.5), first * -0.5);
-    made[2] = least;
-    made[3] = greatest;
+    set(made, first, last, least, greatest);
+
     return are_ordered(low, high) && exist;
   }
 
@@ -69,6 +76,15 @@ struct law<distribution::uniform> {
   }
 
 private:
+  STREW_INLINE STREW_ANYWHERE static void set(vec<double>* made, vec<double> first,
+                                              vec<double> last, vec<double> least,
+                                              vec<double> greatest) {
+    made[0] = fused(last, splat(0.5), first * 0.5);
+    made[1] = fused(last, splat(0.5), first * -0.5);
+    made[2] = least;
+    made[3] = greatest;
+  }
+
   STREW_INLINE STREW_ANYWHERE static holds_for<double> are_ordered(vec<double> low,
                                                                    vec<double> high) {
     return size_bits(low) < infinity_bits && size_bits(high) < infinity_bits && low <= high;
