@@ -142,7 +142,7 @@ PUBLISHED = [
             "call/sliding window": "a cache shifted by one position, in place",
         },
     ),
-        Table(
+    Table(
         "Out of place",
         ["memcpy"],
         {

@@ -135,7 +135,7 @@ TEST_CASE("index_get matches the reference") {
     const strew::index_options options{t.options(false).negative};
     const auto rows = t.indices<std::int64_t>(pair.first, shape[0]);
     t.stop_aliasing();
-    const auto columns = t.indices<std::int32_t>(pair.second, shape[1]);
+    const auto columns = t.indices<random_pair::second_type<T>>(pair.second, shape[1]);
     t.check<T>(
         x,
         [&] {

@@ -107,6 +107,10 @@ struct random_along : random_listing {
 
 /// Two indices for the leading axes, which broadcast together.
 struct random_pair {
+  /// Kernels join two indices themselves only if both have 64 bits.
+  template <class T>
+  using second_type = std::conditional_t<sizeof(T) % 4 == 0, std::int64_t, std::int32_t>;
+
   random_pair(trial& t, const ints& shape) {
     if (shape[0] == 0 || shape[1] == 0) { // every index is out of range
       t.stop_spoiling();
@@ -116,6 +120,10 @@ struct random_pair {
                                   : ints{t.between(1, most), t.between(1, most)};
     first = t.broadcastable(list);
     second = t.broadcastable(list);
+    if (t.one_in(6)) { // short lists that cross, as the corners of a mesh's cells do
+      first = {t.between(1, most), t.between(2, 4), 1};
+      second = {first[0], 1, t.between(2, 5)};
+    }
   }
 
   ints first, second;

@@ -106,7 +106,7 @@ private:
     for_each_line(work_.indices[0].tensor, [&](const std::byte* first, isize step, isize count) {
       isize positions[256];
       for (isize done = 0; done < count; done += std::ssize(positions)) {
-        const isize part = std::min(count - done, std::ssize(positions));
+        const isize part = std::min<isize>(count - done, std::ssize(positions));
         list.read(first + done * step, step, part, positions);
         for (isize i = 0; i < part; ++i) {
           is_listed[std::max<isize>(positions[i], 0)] |= positions[i] >= 0 ? 1 : 0;
