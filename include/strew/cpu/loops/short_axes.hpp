@@ -183,8 +183,8 @@ private:
     return true;
   }
 
-  int loops_; // that are short
-  bool has_gap_;
+  int loops_ = 0; // that are short
+  bool has_gap_ = false;
   regrouping work_;
 };
 
