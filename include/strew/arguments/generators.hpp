@@ -123,7 +123,7 @@ void draw_with(G& gen, draw_spec<typename Device::kernels>& draws, const auto& s
   } else if constexpr (is_per_row<std::remove_const_t<G>>) {
     draws.rows = &gen.rows;
     if constexpr (!requires { typename Key::for_rows; }) {
-      static_assert(never<G>, "strew: only an element-wise op and multinomial can draw per_row");
+      static_assert(never<G>, "strew: this op cannot draw per_row");
     } else if constexpr (std::same_as<decltype(gen.first), generator*>) {
       draws.gen = gen.first;
       start(Device::kernel(typename Key::for_rows()));

@@ -12,10 +12,15 @@
 
 namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 
+/// What `strew::bits` returns. arguments/bits.hpp says more of it.
+template <class X>
+concept bit_mask = requires { typename std::remove_cvref_t<X>::packed_words; };
+
 /// Anything that an op takes as a tensor. What one op needs beyond that, a static_assert explains.
 template <class X>
-concept tensor_like = has_memory<X> || expression_like<X> ||
-                      std::ranges::input_range<std::remove_cvref_t<X>> || unknown_tensor<X>;
+concept tensor_like =
+    has_memory<X> || expression_like<X> || std::ranges::input_range<std::remove_cvref_t<X>> ||
+    unknown_tensor<X> || bit_mask<X>;
 
 template <class X>
 using view_of = std::remove_cvref_t<decltype(traits_of<X>::borrow(std::declval<X&>()))>;
@@ -61,6 +66,12 @@ template <has_memory X>
 struct tensor_info<X> {
   using element = typename view_of<X>::element_type;
   using device = typename home_device<view_of<X>>::type;
+};
+
+template <bit_mask X>
+struct tensor_info<X> {
+  using element = bool;
+  using device = typename tensor_info<const typename std::remove_cvref_t<X>::packed_words>::device;
 };
 
 template <tensor_like X>
@@ -173,7 +184,12 @@ input_on<Device> memory_input(const char* op, X& x, copy_on<Device> copy,
 template <class Device, class X>
 auto to_input(const char* op, X& x, copy_on<Device> copy,
               const conversion_on<Device>* conversion = nullptr) {
-  if constexpr (lacks_xtensor_header<X>) {
+  if constexpr (bit_mask<X>) {
+    static_assert(
+        never<X>,
+        "strew: bits are only a mask; to unpack them, use masked_fill_ on a tensor of zeros");
+    return empty_input<Device>();
+  } else if constexpr (lacks_xtensor_header<X>) {
     static_assert(never<X>, "strew: for xtensor's types, include <strew/strew.hpp>");
     return empty_input<Device>();
   } else if constexpr (unknown_tensor<X>) {
@@ -217,11 +233,16 @@ input_on<device_of<X>> as_destination(const char* op, std::remove_reference_t<X>
   }
 }
 
+template <class Device, class Words>
+class bits_input;
+
 /// Numbers, read as whether they are not 0.
 template <class Device, class X>
 auto as_truth(const char* op, X& x) {
   using From = element_of<X>;
-  if constexpr (sizeof(From) == 1) {
+  if constexpr (bit_mask<X>) {
+    return bits_input<Device, typename X::packed_words>(op, x);
+  } else if constexpr (sizeof(From) == 1) {
     return detail::as_input<Device>(op, x);
   } else {
     return detail::as_input<Device>(

@@ -94,6 +94,16 @@ STREW_ANYWHERE void store_converted(void* to, V value) {
   store_element(to, ieee::convert<To>(value));
 }
 
+template <class V>
+STREW_ANYWHERE V sum_of_lanes(V value) {
+  return value;
+}
+
+template <class V>
+STREW_ANYWHERE V greatest_lane(V value) {
+  return value;
+}
+
 /// Whether a comparison holds in any lane.
 STREW_ANYWHERE inline bool any(bool condition) { return condition; }
 

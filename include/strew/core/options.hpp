@@ -1,6 +1,6 @@
 #pragma once
 
-#include "strew/platform/config.hpp"
+#include "strew/core/integer.hpp"
 
 namespace strew::inline STREW_RELEASE {
 
@@ -38,6 +38,20 @@ struct cache_options {
   /// Whether to refuse a tensor value or write indices that would have to broadcast.
   bool exact = true;
   strew::negative negative = strew::negative::refuse;
+};
+
+/// How `categorical` and `softmax` weigh a row of logits. The three cuts apply in this order.
+///
+///     auto tokens = strew::categorical(logits, {.temperature = 0.8, .top_k = 40, .top_p = 0.95}, gen);
+struct sampling_options {
+  /// At 0, the first of the greatest logits is taken.
+  double temperature = 1;
+  /// Keeps the logits that reach the k-th greatest. 0 or less keeps all.
+  detail::integer top_k = 0;
+  /// Keeps a logit if the greater ones weigh less than this share of what `top_k` kept.
+  double top_p = 1;
+  /// Keeps a logit that weighs at least this share of the greatest.
+  double min_p = 0;
 };
 
 } // namespace strew::inline STREW_RELEASE

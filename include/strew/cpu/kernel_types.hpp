@@ -38,6 +38,9 @@ struct cpu_kernels {
 };
 
 auto kernel_in_slot(cpu_kernels, copy_slot) -> block_kernel;
+/// A copy from bits to bytes, from the one of this number on.
+auto kernel_in_slot(cpu_kernels, unpack_slot) -> void (*)(const block&, isize first);
+
 /// Returns how many integers fit another type before the first that does not.
 auto kernel_in_slot(cpu_kernels, fit_slot)
     -> isize (*)(const std::byte* first, isize step, isize count);

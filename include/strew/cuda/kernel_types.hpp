@@ -20,6 +20,9 @@ auto kernel_in_slot(gpu_kernels, copy_slot)
 auto kernel_in_slot(gpu_kernels, fit_slot)
     -> bool (*)(const char* op, const device_tensor& value, const used_places&);
 
+/// Kernels read bits where they lie.
+auto kernel_in_slot(gpu_kernels, unpack_slot) -> std::nullptr_t;
+
 /// What a chosen kernel reads its value from: a `converting_source`, or for `void` the elements as
 /// they are.
 template <class Source>

@@ -10,7 +10,7 @@ namespace strew::inline STREW_RELEASE::detail {
 
 /// Draws `count` categories from a line of weights.
 struct category_task {
-  static constexpr bool is_random = true;
+  static constexpr line_traits traits{.is_random = true};
 
   /// How many of the weights must be above 0.
   STREW_INLINE isize needed() const { return replacement ? std::min<isize>(count, 1) : count; }

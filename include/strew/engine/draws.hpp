@@ -18,6 +18,9 @@ struct generator_rows {
   isize step; // in bytes
 };
 
+/// Where a random op's shape comes from.
+enum class shape_from { call, parameters };
+
 /// What a random op draws, and from where.
 template <class K>
 struct draw_spec {

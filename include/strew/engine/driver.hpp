@@ -95,9 +95,9 @@ template <class K, class Job>
   const operand& target = target_of(call, work);
 
   const fusion_offer offer{call.is_fresh() ? nullptr : &call.out,
-                           !Job::traits.reads_some && call.is_in_place() ? &target : nullptr};
-  return evaluate(tensor,
-                  !tensor.may_not_fit() && steps.reads_in_order(tensor, target) ? &offer : nullptr);
+                           !Job::traits.reads_some && call.is_in_place() ? &target : nullptr,
+                           !tensor.may_not_fit() && steps.reads_in_order(tensor, target)};
+  return evaluate(tensor, &offer);
 }
 
 /// Step 2.

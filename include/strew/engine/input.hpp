@@ -32,6 +32,9 @@ struct conversion_steps {
   bool (*check_fit)(const char* op, const typed_operand<K>& value, const used_elements<K>& used);
   kernel_in<K, fit_slot> (*find_misfit)();
   bool (*refuse)(const char* op, const std::byte* element);
+  // Only for a mask of bits, whose strides and offsets count those:
+  kernel_in<K, unpack_slot> (*unpack)() = nullptr;
+  bool is_inverted = false;
 };
 
 /// An operand with the kernel that copies its elements. Inputs use the same record as destinations;
@@ -51,6 +54,10 @@ struct typed_operand : operand {
     return conversion != nullptr ? conversion->copy() : copy;
   }
 
+  STREW_INLINE bool is_packed() const {
+    return conversion != nullptr && conversion->unpack != nullptr;
+  }
+
   STREW_INLINE bool may_not_fit() const {
     return conversion != nullptr && conversion->check_fit != nullptr;
   }
@@ -67,6 +74,8 @@ struct fusion_offer {
   const operand* destination;
   /// The part of it, if any, whose elements are each read before they are written.
   const operand* in_step;
+  /// If false, there is no offer, and this only tells of the destination.
+  bool stands = true;
 };
 
 /// An operand that an op reads. An expression starts with a shape and no data, so that a call that
@@ -83,7 +92,8 @@ struct input : typed_operand<K> {
   bool takes_any_order = false;
   /// Writes the elements that would lie from `data[first]` on.
   void (*produce)(const input& self, isize first, isize count, std::byte* out) = nullptr;
-  /// A mask that has `produce` may also be able to write one value where those are true.
+  /// A mask that has `produce`, or is packed, may also be able to write one value where those are
+  /// true.
   void (*fill)(const input& self, isize first, isize count, std::byte* dst,
                const std::byte* value) = nullptr;
 };

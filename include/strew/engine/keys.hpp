@@ -44,6 +44,7 @@ concept usual_type = (sizeof(T) <= 8 && !complex_type<T>) || std::same_as<T, int
 
 struct copy_slot {};
 struct fit_slot {};
+struct unpack_slot {};
 
 template <std::size_t Size>
 struct copies : kernel_key<copy_slot, usual_size<Size>> {};

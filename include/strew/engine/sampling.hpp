@@ -53,9 +53,6 @@ struct joint_rule {
   isize prepared_size;
 };
 
-/// Where a random op's shape comes from.
-enum class shape_from { call, parameters };
-
 inline namespace STREW_BUILD {
 
 /// Fills the result with samples. All parameters are scalars.

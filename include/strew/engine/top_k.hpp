@@ -14,7 +14,7 @@ enum class first_taken { greatest, least };
 
 /// Lists the first `k` elements of a line, by `rule`.
 struct top_k_task {
-  static constexpr bool is_random = false;
+  static constexpr line_traits traits{};
 
   isize k;
   ranking rule;

@@ -323,7 +323,7 @@ private:
 
   bool evaluate_runs(const fusion_offer* offer) {
     const isize size = axes.size();
-    const bool fuses = tree::is_fusable && size != 0 && offer != nullptr &&
+    const bool fuses = tree::is_fusable && size != 0 && offer != nullptr && offer->stands &&
                        cpu::engine(may_fuse())(std::span(leaves_), *offer);
     if (!fuses && !memory_.allocate(op_, size, item_size)) {
       return false;

@@ -5,7 +5,7 @@
 
 namespace strew::inline STREW_RELEASE::inline STREW_BUILD {
 
-/// Stands in for `gen` in an element-wise random op, or in `multinomial`. Row b of the result gets
+/// Stands in for `gen` in any random op but `randperm`. Row b of the result gets
 /// what the same call on that row alone would draw from `gens[b]`. It refers to the generators.
 ///
 ///     auto next_tokens = strew::multinomial(probabilities, 1, true, strew::per_row(gens));

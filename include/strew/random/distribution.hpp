@@ -18,6 +18,7 @@ enum class distribution {
   poisson,
   binomial,
   gamma,
+  beta,
   end, // of this list
 };
 

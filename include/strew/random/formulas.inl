@@ -17,6 +17,7 @@
 ///     prepare    makes, from parameters in `exact_type`, the `prepared` numbers that `sample` gets
 ///                in their place, and returns where they go together; `refuse` says what was wrong;
 ///     retry      another try from two random words, if `sample` returns an `attempt`;
+///                it takes two more from the domain of a `second_retry`;
 ///     store      how a sample becomes an integer;
 ///     is_cheap   if a sample costs far less than the one word that its `of` takes.
 ///
@@ -37,6 +38,10 @@ struct law;
 #include "strew/random/laws/randint_between.inl"
 #include "strew/random/laws/truncated_normal.inl"
 #include "strew/random/laws/uniform.inl"
+
+// These build on gamma.
+#include "strew/random/dirichlet.inl"
+#include "strew/random/laws/beta.inl"
 
 template <distribution Law, class T, class Real, isize... Number, class... Parameters>
 STREW_INLINE STREW_ANYWHERE auto sample_of(std::integer_sequence<isize, Number...> /*all*/,

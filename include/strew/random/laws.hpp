@@ -50,6 +50,9 @@ template <distribution Law>
 concept rejects = requires { one_lane::law<Law>::may_reject; };
 
 template <distribution Law>
+concept retries_with_four = requires { typename one_lane::law<Law>::template second_retry<float>; };
+
+template <distribution Law>
 concept cheap = requires { one_lane::law<Law>::is_cheap; };
 
 template <distribution Law>

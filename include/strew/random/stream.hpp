@@ -38,6 +38,19 @@ enum class domain : std::uint32_t {
   gamma64_test = 27,
   new_generator = 28,
   forked_child = 29,
+  token = 30,
+  beta32 = 31,
+  beta32_tail = 32,
+  beta64 = 33,
+  beta32_test = 34,
+  beta64_test = 35,
+  beta_second32 = 36,
+  beta_second32_tail = 37,
+  beta_second64 = 38,
+  beta_second32_test = 39,
+  beta_second64_test = 40,
+  dirichlet32 = 41,
+  dirichlet64 = 42,
 };
 
 struct stream_point {

@@ -43,6 +43,13 @@ auto choose_kernel(converts<To, From> /*key*/) {
   return STREW_KERNEL(convert_block<To, From>);
 }
 
+/// For a kernel that reads or writes another type than it works in.
+template <class To, class From>
+block_kernel moving_kernel() {
+  return choose_kernel(
+      std::conditional_t<std::same_as<To, From>, copies<sizeof(To)>, converts<To, From>>());
+}
+
 template <class To, class From>
 auto choose_kernel(finds_misfit<To, From> /*key*/) {
   return STREW_KERNEL(count_fitting<To, From>);

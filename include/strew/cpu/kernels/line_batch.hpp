@@ -37,9 +37,13 @@ struct line_batch {
   line_side kept;
   /// This thread's own.
   std::byte* scratch;
+  /// In a check, it is where the line will draw, unless another thread takes from the default
+  /// generator meanwhile.
   function_ref<line_stream(isize number)> stream_of;
   /// As the kernel asked.
   bool is_contiguous;
+  /// Copies elements of `x`, and converts those of a parameter.
+  block_kernel read;
 };
 
 /// For each line, but for `scratch`. A cost is the bytes that a copy would move in the same time.

@@ -17,9 +17,17 @@ template <distribution Law, class T, class Real, class... Vectors>
 STREW_INLINE void retry_vector(std::byte* out, std::uint8_t* rejected, const std::uint32_t* words,
                                isize number, Vectors... parameters) {
   const isize at = (number >> 4) * per_group<Real> + (number & 15);
-  const attempt<Real> tried = law<Law>::template retry<T, Real>(
-      element_words<Real, group_counters>(words, at),
-      element_words<Real, group_counters>(words, at + group_counters), parameters...);
+  const vec<bits_of<Real>> first = element_words<Real, group_counters>(words, at);
+  const vec<bits_of<Real>> second = element_words<Real, group_counters>(words, at + group_counters);
+  attempt<Real> tried;
+  if constexpr (retries_with_four<Law>) {
+    const std::uint32_t* more = words + 4 * most_scattered;
+    tried = law<Law>::template retry<T, Real>(
+        first, second, element_words<Real, group_counters>(more, at),
+        element_words<Real, group_counters>(more, at + group_counters), parameters...);
+  } else {
+    tried = law<Law>::template retry<T, Real>(first, second, parameters...);
+  }
   store_drawn<Law, T>(out + number * size_of<T>, tried.value, parameters...);
   store_narrowed<std::uint8_t>(rejected + number, tried.rejected);
 }
@@ -47,14 +55,18 @@ STREW_NOINLINE void retry_rejected(const sample_batch& batch, isize first, isize
     for (isize done = 0; done < count; done += most_scattered) {
       const isize part = std::min(most_scattered, count - done);
       const std::uint16_t* elements = waiting + done;
-      alignas(64) std::uint32_t words[4 * most_scattered];
+      alignas(64) std::uint32_t words[(retries_with_four<Law> ? 8 : 4) * most_scattered];
+      const auto position_of = [&](isize i) {
+        return batch.scattered != nullptr
+                   ? batch.scattered[elements[i]]
+                   : batch.start.position + static_cast<std::uint64_t>(first + elements[i]);
+      };
       fill_counters(source, retry_domain(law<Law>::template draws<Real>::use, retry), part, words,
-                    [&](isize i) {
-                      return batch.scattered != nullptr
-                                 ? batch.scattered[elements[i]]
-                                 : batch.start.position +
-                                       static_cast<std::uint64_t>(first + elements[i]);
-                    });
+                    position_of);
+      if constexpr (retries_with_four<Law>) {
+        fill_counters(source, retry_domain(law<Law>::template second_retry<Real>::use, retry), part,
+                      words + 4 * most_scattered, position_of);
+      }
       alignas(64) std::byte samples[most_scattered * sizeof(T)];
       alignas(64) std::uint8_t rejected[most_scattered];
       for (isize i = 0; i < part; i += lanes<Real>) {

@@ -2,9 +2,8 @@
 
 // The kernels of argtopk.
 
-#include "strew/cpu/kernels/copies.hpp"
+#include "strew/cpu/kernels/key_lists.hpp"
 #include "strew/cpu/kernels/line_batch.hpp"
-#include "strew/cpu/kernels/radix_sorter.hpp"
 #include "strew/engine/top_k.hpp"
 
 namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
@@ -37,22 +36,6 @@ struct lane_room {
 };
 
 } // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD
-
-#ifdef STREW_SIMD_BEGIN
-STREW_SIMD_BEGIN
-#include "strew/core/ranking.inl"
-STREW_SIMD_END
-#endif
-
-#ifdef STREW_HAS_AVX512
-STREW_WIDE_BEGIN
-using simd::copy_block;
-#include "strew/core/ranking.inl" // NOLINT(readability-duplicate-include)
-STREW_SIMD_END
-#endif
-
-#define STREW_KERNEL_FILE "strew/cpu/kernels/key_lists.inl"
-#include "strew/cpu/simd/for_all_backends.inl"
 
 #define STREW_KERNEL_FILE "strew/cpu/kernels/top_k.inl"
 #include "strew/cpu/simd/for_all_backends.inl"

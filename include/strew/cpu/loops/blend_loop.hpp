@@ -100,8 +100,9 @@ private:
                                   const operand& out) const {
     const host_input& given = work_.mask;
     // The mask's own loop writes the value, and so needs no buffer.
-    if (given.produce != nullptr && given.fill != nullptr &&
-        nest.axes[0].steps[0] == out.item_size && nest.axes[0].extent >= 256) {
+    if (given.fill != nullptr && (given.produce != nullptr || given.is_packed()) &&
+        nest.axes[0].steps[2] == given.item_size && nest.axes[0].steps[0] == out.item_size &&
+        nest.axes[0].extent >= 256) {
       for_each_box(nest, begin, end, nest.axes[0].extent, [&](const plan<3>& line) {
         given.fill(given, line.origins[2] / given.item_size, line.size, out.data + line.origins[0],
                    work_.source.data);

@@ -16,10 +16,11 @@ inline stream_point start_of_draws(const host_draws& draws, isize count) {
 /// Advances the generators past a result of `count` elements, and tells where each of those draws.
 class call_streams {
 public:
-  call_streams(const host_draws& draws, isize count)
+  /// Unless it `advances`, it only looks ahead.
+  call_streams(const host_draws& draws, isize count, bool advances = true)
       : draws_(draws),
         row_size_(draws.rows != nullptr && count > 0 ? count / draws.rows->count : count),
-        start_(start_of_draws(draws, count)) {}
+        taken_(advances ? row_size_ : 0), start_(start_of_draws(draws, advances ? count : 0)) {}
 
   stream_point at(isize element) const {
     if (draws_.rows == nullptr || draws_.gen == nullptr) {
@@ -27,7 +28,7 @@ public:
     }
     const generator& own = draws_.gen[element / row_size_];
     return {own.seed(), own.stream(),
-            own.position() - static_cast<std::uint64_t>(left_in_stream(element))};
+            own.position() + static_cast<std::uint64_t>(element % row_size_ - taken_)};
   }
 
   /// The state of the sequential generator that draws this element, or null.
@@ -49,6 +50,7 @@ public:
 private:
   const host_draws& draws_;
   isize row_size_;
+  isize taken_; // from each generator
   stream_point start_;
 };
 

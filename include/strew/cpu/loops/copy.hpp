@@ -34,7 +34,7 @@ STREW_NOINLINE inline void copy_elements(const host_tensor& dst, const host_tens
 STREW_NOINLINE inline host_tensor in_memory_order(const host_tensor& tensor) {
   const plan<2> nest(order::memory, {{tensor.axes, 1}, {tensor.axes, 1}});
   host_tensor result = tensor.with(nest.layout_of(0));
-  result.data += nest.origins[0] * tensor.item_size;
+  result.data += tensor.is_packed() ? nest.origins[0] / 8 : nest.origins[0] * tensor.item_size;
   return result;
 }
 

@@ -10,7 +10,8 @@ namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 struct copy_way {
   explicit copy_way(const host_tensor& tensor)
       : kernel(tensor.reading_kernel()), plain(tensor.copy), item_size(tensor.item_size),
-        value_size(tensor.value_size()) {}
+        value_size(tensor.value_size()),
+        unpack(tensor.is_packed() ? tensor.conversion->unpack() : nullptr) {}
 
   bool converts() const { return kernel != plain; }
 
@@ -18,6 +19,7 @@ struct copy_way {
   block_kernel plain;
   isize item_size;
   isize value_size;
+  kernel_in<cpu_kernels, unpack_slot> unpack; // for a mask of bits
 };
 
 inline void swap_members(plan<2>& pair) {
@@ -39,6 +41,15 @@ STREW_NOINLINE inline void copy_patches(plan<2>& nest, std::byte* dst, const std
   for_each_box(nest, 0, nest.size, cached_steps, [&](plan<2>& box) {
     put_longest_first(box);
     for_each_block(box, dst, src, kernel);
+  });
+}
+
+STREW_INLINE void copy_unshuffled(plan<2>& nest, std::byte* dst, const std::byte* src, const copy_way& way) {
+  if (way.unpack == nullptr) {
+    return copy_patches(nest, dst, src, way.kernel);
+  }
+  for_each_step(nest, 2, [&](const isize* offsets) {
+    way.unpack({dst + offsets[0], src, block_axis_of(nest.axes[1]), block_axis_of(nest.axes[0])}, offsets[1]);
   });
 }
 
@@ -85,7 +96,7 @@ STREW_NOINLINE inline void convert_shuffled(const plan<2>& nest, std::byte* dst,
 /// It leaves `nest` in another order.
 STREW_NOINLINE inline void copy_box(plan<2>& nest, std::byte* dst, const std::byte* src,
                                     const copy_way& way) {
-  if (short_axes::may_apply(nest, way.value_size, way.item_size)) {
+  if (way.unpack == nullptr && short_axes::may_apply(nest, way.value_size, way.item_size)) {
     if (short_axes shuffle; !way.converts() && shuffle.open(nest, way.item_size)) {
       return shuffle.copy(nest, dst, src, way.plain);
     }
@@ -93,7 +104,7 @@ STREW_NOINLINE inline void copy_box(plan<2>& nest, std::byte* dst, const std::by
       return convert_shuffled(nest, dst, src, way);
     }
   }
-  copy_patches(nest, dst, src, way.kernel);
+  copy_unshuffled(nest, dst, src, way);
 }
 
 } // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD

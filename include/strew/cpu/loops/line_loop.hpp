@@ -30,21 +30,13 @@ public:
     if (!scratch.allocate(op)) {
       return false;
     }
-    const split tasks = split_for(needs_.check_cost);
-    isize first_bad[split::max_tasks];
-    std::fill_n(first_bad, tasks.count(), lines_);
-    tasks.run([&](isize task, isize begin, isize end) {
-      for_each_batch(task, begin, end, nullptr, [&](const line_batch& batch) {
-        if (first_bad[task] == lines_) {
-          const isize good = work_.kernel.check(work_.task, batch);
-          first_bad[task] = good < batch.count ? batch.first + good : lines_;
-        }
-      });
-    });
-    const isize bad = *std::min_element(first_bad, first_bad + tasks.count());
-    for_each_batch(0, bad, std::min(bad + 1, lines_), nullptr,
-                   [&](const line_batch& line) { work_.kernel.refuse(op, work_.task, line); });
-    return bad == lines_;
+    if constexpr (Task::traits.is_random) {
+      const call_streams coming(*work_.draws, work_.shape->size(), false);
+      stream_of_.streams = &coming;
+      return check_lines(op);
+    } else {
+      return check_lines(op);
+    }
   }
 
   /// After a check, it needs more only if `x` has got another layout.
@@ -52,6 +44,7 @@ public:
     if (lines_ == 0) {
       return;
     }
+
     const plan_axis<2> lines = plan_starts(&work_.out).axes[0];
     line_batch all = batch_of(0, lines.extent, nullptr);
     all.x.line_step = lines.steps[0];
@@ -69,6 +62,10 @@ public:
     }
   }
 
+  bool takes_overlap(const operand& tensor, const operand& out) const {
+    return work_.is_in_place(tensor, out);
+  }
+
   void write(const host_tensor& out) {
     const auto write_all = [&](isize cost) {
       split_for(cost).run([&](isize task, isize begin, isize end) {
@@ -76,7 +73,7 @@ public:
                        [&](const line_batch& batch) { work_.kernel.write(work_.task, batch); });
       });
     };
-    if constexpr (Task::is_random) {
+    if constexpr (Task::traits.is_random) {
       const call_streams streams(*work_.draws, out.axes.size());
       stream_of_.streams = &streams;
       write_all(work_.draws->own_state != nullptr ? 0 : needs_.write_cost);
@@ -95,28 +92,51 @@ private:
     const call_streams* streams = nullptr;
   };
 
-  /// With scratch memory, each thread has one task.
-  split split_for(isize cost) const { return {lines_, cost, per_task_ > 0 ? 1 : 8}; }
+  bool check_lines(const char* op) const {
+    const split tasks = split_for(needs_.check_cost);
+    isize first_bad[split::max_tasks];
+    std::fill_n(first_bad, tasks.count(), lines_);
+    tasks.run([&](isize task, isize begin, isize end) {
+      for_each_batch(task, begin, end, nullptr, [&](const line_batch& batch) {
+        if (first_bad[task] == lines_) {
+          const isize good = work_.kernel.check(work_.task, batch);
+          first_bad[task] = good < batch.count ? batch.first + good : lines_;
+        }
+      });
+    });
+    const isize bad = *std::min_element(first_bad, first_bad + tasks.count());
+    for_each_batch(0, bad, std::min(bad + 1, lines_), nullptr,
+                   [&](const line_batch& line) { work_.kernel.refuse(op, work_.task, line); });
+    return bad == lines_;
+  }
+
+  /// Each task has its own scratch memory, so a thread has several only if that is small.
+  split split_for(isize cost) const {
+    const isize line_bytes = work_.x_shape->shape[work_.axis] * work_.x.item_size;
+    return {lines_, cost, per_task_ == 0 ? 8 : std::clamp<isize>(line_bytes / per_task_, 1, 4)};
+  }
 
   line_batch batch_of(isize task, isize count, const host_tensor* out) const {
     const host_tensor& x = work_.x;
     return {0,
             count,
-            {nullptr, x.item_size, x.axes.shape[work_.axis], work_.step_of(x), 0},
+            {nullptr, x.item_size, work_.x_shape->shape[work_.axis], work_.step_of(x), 0},
             {nullptr, out != nullptr ? out->item_size : 0, work_.length(),
              out != nullptr ? work_.step_of(*out) : 0, 0},
             {nullptr, 0, 1, 0, needs_.kept},
             scratch_.data() + task * per_task_,
             stream_of_,
-            needs_.is_contiguous};
+            needs_.is_contiguous,
+            x.reading_kernel()};
   }
 
   /// The loops over the first elements of the lines, in `x` and in `out`.
   STREW_NOINLINE plan<2> plan_starts(const operand* out) const {
     const bool has_check = work_.kernel.check != nullptr;
-    plan<2> starts(has_check ? order::logical : order::memory,
-                   {{work_.starts_of(work_.x), work_.x.item_size},
-                    {out != nullptr ? out->axes : layout(), out != nullptr ? out->item_size : 0}});
+    plan<2> starts(
+        has_check ? order::logical : order::memory,
+        {{work_.starts_of(work_.x), work_.x.item_size},
+         {out != nullptr ? work_.axes_of(*out) : layout(), out != nullptr ? out->item_size : 0}});
     if (!has_check) {
       put_longest_first(starts);
     }
@@ -129,6 +149,7 @@ private:
     const host_tensor& x = work_.x;
     const plan<2> starts = plan_starts(out);
     line_batch batch = batch_of(task, 0, out);
+
     const line_side given = batch.x;
     batch.first = begin;
     for_each_box(starts, begin, end, staged_ > 0 ? staged_ : isize_max, [&](const plan<2>& box) {

@@ -100,10 +100,8 @@ public:
   /// Copies elements [begin, begin + count) to `packed` if `reading`, or else from it.
   STREW_NOINLINE void exchange(isize begin, isize count, std::byte* packed, bool reading) const {
     const plan_axis<1>& line = nest_.axes[0];
-    const bool may_shuffle = reading && count >= 1024 && !way_.converts() &&
-                             step() > way_.item_size && step() <= 4 * way_.item_size;
-    if (count <= left_in_row(begin) && !may_shuffle) {
-      way_.kernel(
+if (count <= left_in_row(begin) && way_.unpack == nullptr) {
+way_.kernel(
           reading
               ? block{packed, address(begin), {1, 0, 0}, {count, way_.value_size, line.steps[0]}}
               : block{address(begin), packed, {1, 0, 0}, {count, line.steps[0], way_.value_size}});
@@ -111,18 +109,17 @@ public:
     }
     for_each_box(nest_, begin, begin + count, count, [&](const plan<1>& box) {
       plan<2> pair;
-      pair.restart_at({0, 0});
+      pair.restart_at({reading ? 0 : box.origins[0], reading ? box.origins[0] : 0});
       for (int a = 0; a < box.rank; ++a) {
         const isize own = box.axes[a].steps[0];
         const isize dense = pair.size * way_.value_size;
         pair.push({box.axes[a].extent, {reading ? dense : own, reading ? own : dense}});
       }
-      std::byte* first = data_ + box.origins[0];
-      std::byte* dst = reading ? packed : first;
-      const std::byte* src = reading ? first : packed;
+std::byte* dst = reading ? packed : data_;
+      const std::byte* src = reading ? data_ : packed;
       // The stack is too deep here for the buffer of a shuffled conversion.
-      way_.converts() ? copy_patches(pair, dst, src, way_.kernel) : copy_box(pair, dst, src, way_);
-      packed += box.size * way_.value_size;
+      way_.converts() ? copy_unshuffled(pair, dst, src, way_) : copy_box(pair, dst, src, way_);
+packed += box.size * way_.value_size;
     });
   }
 

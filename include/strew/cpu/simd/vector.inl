@@ -68,6 +68,29 @@ STREW_INLINE void store_converted(void* to, V value) {
   store(to, __builtin_convertvector(value, narrow));
 }
 
+/// Combines each lane with the one `Gap` from it, and then with nearer ones.
+template <bool Adds, std::size_t Gap, class V, std::size_t... Lane>
+STREW_INLINE auto fold_lanes(V value, std::index_sequence<Lane...> all) {
+  if constexpr (Gap == 0) {
+    return value[0];
+  } else if constexpr (const V other = __builtin_shufflevector(value, value, (Lane ^ Gap)...);
+                       Adds) {
+    return fold_lanes<Adds, Gap / 2>(value + other, all);
+  } else {
+    return fold_lanes<Adds, Gap / 2>(other > value ? other : value, all);
+  }
+}
+
+template <class V, std::size_t Count = sizeof(V) / sizeof(V{}[0])>
+STREW_INLINE auto sum_of_lanes(V value) {
+  return fold_lanes<true, Count / 2>(value, std::make_index_sequence<Count>());
+}
+
+template <class V, std::size_t Count = sizeof(V) / sizeof(V{}[0])>
+STREW_INLINE auto greatest_lane(V value) {
+  return fold_lanes<false, Count / 2>(value, std::make_index_sequence<Count>());
+}
+
 /// Loads 16 bytes into each 16-byte part of a register, from addresses `step` apart.
 STREW_INLINE vec<std::uint8_t> load_parts(const std::byte* from, isize step);
 

@@ -62,6 +62,21 @@ struct delegated {
   law_parameters<Law, std::uint32_t> own;
 };
 
+/// The two words that a retry takes from one counter.
+template <class Real>
+struct word_pair {
+  STREW_ANYWHERE word_pair(const one_lane::philox_source& source, domain use,
+                           std::uint64_t counter) {
+    const one_lane::philox_lanes random = source.words_of(use, counter);
+    const std::uint32_t words[] = {random.c0, random.c1, random.c2, random.c3};
+    one = one_lane::element_words<Real, 1>(words, 0);
+    other = one_lane::element_words<Real, 1>(words, 1);
+  }
+
+  bits_of<Real> one;
+  bits_of<Real> other;
+};
+
 /// It leaves the elements whose `Parameters` decline to be read.
 template <distribution Law, class T, class Real, class Parameters>
 struct continuous_kernel {
@@ -161,12 +176,16 @@ struct continuous_kernel {
     if constexpr (rejects<Law>) {
       STREW_KEEP_LOOP
       for (std::uint32_t retry = 1; drawn.rejected != 0 && retry <= most_retries; ++retry) {
-        const one_lane::philox_lanes random = place.source.words_of(
-            retry_domain(draws::use, retry), place.position + static_cast<std::uint64_t>(offset));
-        const std::uint32_t words[] = {random.c0, random.c1, random.c2, random.c3};
-        drawn = law::template retry<T, Real>(one_lane::element_words<Real, 1>(words, 0),
-                                             one_lane::element_words<Real, 1>(words, 1),
-                                             made[Number]...);
+        const std::uint64_t position = place.position + static_cast<std::uint64_t>(offset);
+        const word_pair<Real> first(place.source, retry_domain(draws::use, retry), position);
+        if constexpr (retries_with_four<Law>) {
+          const word_pair<Real> more(
+              place.source, retry_domain(law::template second_retry<Real>::use, retry), position);
+          drawn = law::template retry<T, Real>(first.one, first.other, more.one, more.other,
+                                               made[Number]...);
+        } else {
+          drawn = law::template retry<T, Real>(first.one, first.other, made[Number]...);
+        }
       }
       one_lane::store_drawn<Law, T>(&rounded, drawn.value, made[Number]...);
     } else {

@@ -99,6 +99,11 @@ inline isize counters_for(isize count, isize per_group) {
   return (count + 2 * per_group - 2) / per_group * group_counters;
 }
 
+struct element_stream {
+  one_lane::philox_source source;
+  std::uint64_t position;
+};
+
 /// Where a call starts in the stream, or each of its rows in its own.
 struct stream_start {
   STREW_ANYWHERE std::uint64_t position() const {
@@ -108,6 +113,17 @@ struct stream_start {
   STREW_ANYWHERE stream_point of_row(std::uint64_t row) const {
     const std::uint64_t* own = rows + 3 * row;
     return {own[0], static_cast<std::uint32_t>(own[1]), own[2]};
+  }
+
+  /// Where an element of the result draws.
+  STREW_ANYWHERE element_stream of_element(isize element, const divider& by_row) const {
+    auto own = static_cast<std::uint64_t>(element);
+    if (rows == nullptr) {
+      return {source, position() + own};
+    }
+    const std::uint64_t within = by_row.take_remainder(own);
+    const stream_point first = of_row(own);
+    return {one_lane::philox_source(first.seed, first.stream), first.position + within};
   }
 
   one_lane::philox_source source;

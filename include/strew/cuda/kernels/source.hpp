@@ -126,9 +126,16 @@ struct truth_source {
     const int float_size = tensor.conversion != nullptr ? tensor.conversion->float_size : 0;
     word_size = float_size != 0 ? float_size : std::min(size, 8);
     bits = float_size != 0 ? UINT64_MAX >> (65 - 8 * float_size) : UINT64_MAX; // -0 is false
+    if (tensor.is_packed()) {
+      size = 0;
+      bits = tensor.conversion->is_inverted ? 1 : 0;
+    }
   }
 
   STREW_ANYWHERE bool at(isize offset) const {
+    if (size == 0) {
+      return (static_cast<unsigned>(data[offset >> 3]) >> (offset & 7) & 1U) != bits;
+    }
     const std::byte* first = data + offset;
     if (size == 1) {
       return *first != std::byte{};
@@ -157,7 +164,7 @@ struct truth_source {
   }
 
   const std::byte* data = nullptr;
-  int size = 0;
+  int size = 0;      // or 0 for a mask of bits, whose false one is `bits`
   int word_size = 0; // an element has one word or two
   std::uint64_t bits = 0;
 };

@@ -76,18 +76,9 @@ struct category_kernel {
     std::byte* to = out.step * static_cast<isize>(by_row.take_remainder(row)) + out.data;
     to += out.starts.at(static_cast<isize>(row)).of[0];
     const weight_tree<Weight> tree = trees.tree<Weight>(static_cast<isize>(row));
-    one_lane::philox_source source = start.source;
-    std::uint64_t first = start.position(); // as if the whole result came from this stream
-    if (start.rows != nullptr) {
-      auto owner = static_cast<std::uint64_t>(thread * per_thread);
-      per_stream.take_remainder(owner);
-      const stream_point own = start.of_row(owner);
-      source = one_lane::philox_source(own.seed, own.stream);
-      first = own.position - owner * static_cast<std::uint64_t>(start.row_size);
-    }
+    const auto [source, first] = start.of_element(thread * per_thread, per_stream);
     STREW_KEEP_LOOP
-    for (isize draw = thread * per_thread; draw < (thread + 1) * per_thread;
-         ++draw, to += out.step) {
+    for (isize draw = 0; draw < per_thread; ++draw, to += out.step) {
       const std::uint64_t random =
           source.extra(domain::multinomial, first + static_cast<std::uint64_t>(draw));
       store_index(to, tree.draw(random), out.item_size);

@@ -27,6 +27,8 @@ struct line_batch {
   std::byte* scratch;
   /// For the write of a task that is random.
   stream_start start;
+  const device_draws* draws;
+  const layout* x_shape;
 };
 
 template <class Task>
@@ -45,7 +47,7 @@ class line_loop : public loop {
 public:
   explicit line_loop(const line_job<gpu_kernels, Task>& work) : work_(work), streams_(work.draws) {}
 
-  bool check_state(const char* op) { return !Task::is_random || streams_.check_state(op); }
+  bool check_state(const char* op) { return !Task::traits.is_random || streams_.check_state(op); }
 
   bool check_data(const char* op, device_scratch& scratch) {
     if (!work_.check_parameters(op)) {
@@ -60,17 +62,21 @@ public:
   }
 
   void ask(device_scratch& scratch) {
-    if constexpr (Task::is_random) {
+    if constexpr (Task::traits.is_random) {
       streams_.ask(scratch, work_.lines());
     }
   }
 
   bool ready(const char* /*op*/) const {
-    if constexpr (Task::is_random) {
+    if constexpr (Task::traits.is_random) {
       return streams_.ready();
     } else {
       return true;
     }
+  }
+
+  bool takes_overlap(const operand& tensor, const operand& out) const {
+    return work_.is_in_place(tensor, out);
   }
 
   void write(const device_tensor& out) const {
@@ -79,7 +85,7 @@ public:
     }
     line_batch batch = all_lines();
     batch.out = side_of(out);
-    if constexpr (Task::is_random) {
+    if constexpr (Task::traits.is_random) {
       streams_.with_positions(out.axes.size(), [&](const stream_start& start) {
         batch.start = start;
         work_.kernel.write(work_.task, batch);
@@ -92,7 +98,7 @@ public:
 private:
   line_side side_of(const operand& tensor) const {
     return {tensor.data, element_map(work_.starts_of(tensor), tensor.item_size),
-            tensor.axes.shape[work_.axis], work_.step_of(tensor),
+            work_.axes_of(tensor).shape[work_.axis], work_.step_of(tensor),
             static_cast<int>(tensor.item_size)};
   }
 
@@ -101,7 +107,9 @@ private:
             side_of(work_.x),
             {nullptr, {}, work_.length(), 0, 0},
             scratch_.data(),
-            {{0, 0}, 0, nullptr, nullptr, 0}};
+            {{0, 0}, 0, nullptr, nullptr, 0},
+            work_.draws,
+            work_.x_shape};
   }
 
   const line_job<gpu_kernels, Task>& work_;

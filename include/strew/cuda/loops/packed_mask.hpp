@@ -5,6 +5,7 @@
 
 #include "strew/cuda/kernels/source.hpp"
 #include "strew/cuda/queue.hpp"
+#include "strew/engine/bits.hpp"
 #include "strew/engine/masked.hpp"
 
 namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD::gpu {
@@ -29,6 +30,11 @@ struct mask_words {
 
 auto kernel_in_slot(gpu_kernels, masked_slot)
     -> void (*)(const masked_job<gpu_kernels>&, const device_tensor& out, mask_words);
+
+template <bool IsInverted>
+std::nullptr_t choose_kernel(reading<void> /*from*/, unpacks<IsInverted> /*key*/) {
+  return nullptr;
+}
 
 struct pack_kernel {
   STREW_ANYWHERE void operator()(isize word) const {
