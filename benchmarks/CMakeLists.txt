@@ -3,10 +3,10 @@
 # Unfused, so that their results are strew's.
 file(GLOB hand_loops CONFIGURE_DEPENDS hand/*.cpp)
 set_source_files_properties(${hand_loops} PROPERTIES COMPILE_OPTIONS "-O3;-march=native;-ffp-contract=off")
-set_source_files_properties(hand/tuned_samples.cpp PROPERTIES COMPILE_OPTIONS "-O3;-march=native;-ffast-math")
+set_source_files_properties(hand/logits.cpp hand/tuned_samples.cpp PROPERTIES COMPILE_OPTIONS "-O3;-march=native;-ffast-math")
 
 add_library(workloads OBJECT EXCLUDE_FROM_ALL catalogue.cpp indexed_workloads.cpp loader_workloads.cpp main_workloads.cpp
-  out_of_place_workloads.cpp random_workloads.cpp real_jobs.cpp user_calls.cpp ${hand_loops})
+  out_of_place_workloads.cpp random_workloads.cpp real_jobs.cpp token_workloads.cpp user_calls.cpp ${hand_loops})
 strew_settings(workloads)
 set_target_properties(workloads PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
 

@@ -215,7 +215,7 @@ const std::vector<catalogue_entry>& catalogue() {
   static const entries everything = [] {
     entries all = main_workloads();
     for (const entries& group : {real_jobs(), user_calls(), indexed_workloads(), random_workloads(),
-                                 out_of_place_workloads(), loader_workloads()}) {
+                                 out_of_place_workloads(), loader_workloads(), token_workloads()}) {
       all.insert(all.end(), group.begin(), group.end());
     }
     add_family(all);

@@ -127,6 +127,7 @@ std::vector<catalogue_entry> indexed_workloads();
 std::vector<catalogue_entry> random_workloads();
 std::vector<catalogue_entry> out_of_place_workloads();
 std::vector<catalogue_entry> loader_workloads();
+std::vector<catalogue_entry> token_workloads();
 
 /// Every workload. Data is made only when one is set up.
 const std::vector<catalogue_entry>& catalogue();

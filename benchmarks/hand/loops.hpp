@@ -68,6 +68,11 @@ void select(float* out, const float* x, flags mask, size selected);
 void list_true(std::int64_t* out, flags mask, size selected);
 void list_true_pairs(std::int64_t* out, flags mask, size selected, size width);
 
+// logits.cpp
+float greatest(const float* x, size count);
+void softmax(float* out, const float* x, size rows, size length);
+void fill_unless_bit(float* x, const std::uint32_t* allowed, size count, float value);
+
 // indexed.cpp. With an `index_step` of 0, all rows have the same indices.
 void fill_columns(float* x, size rows, size width, indices index, size count, float value);
 void fill_pixels(float* x, indices index, size count, float value);

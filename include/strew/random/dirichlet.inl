@@ -19,8 +19,10 @@ struct dirichlet_law {
     return ieee::unfused(ieee::multiply(double{share}, 0x1p-64));
   }
 
-  STREW_INLINE STREW_ANYWHERE static Real quotient(Real share, double sum) {
-    return ieee::convert<Real>(ieee::divide(term_of(share), sum));
+  STREW_INLINE STREW_ANYWHERE static vec<Real> quotient(vec<Real> share, double sum) {
+    const auto factor = static_cast<Real>(sum < 1 ? 1 : 0x1p-64);
+    return divide(multiply(share, splat(factor)),
+                  splat(ieee::convert<Real>(sum < 1 ? sum * 0x1p64 : sum)));
   }
 
   /// For a number that is known to be finite and 0 or more.

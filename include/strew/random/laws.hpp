@@ -50,7 +50,7 @@ template <distribution Law>
 concept rejects = requires { one_lane::law<Law>::may_reject; };
 
 template <distribution Law>
-concept retries_with_four = requires { typename one_lane::law<Law>::template second_retry<float>; };
+concept retries_with_four = requires { one_lane::law<Law>::template second_retry<float>::use; };
 
 template <distribution Law>
 concept cheap = requires { one_lane::law<Law>::is_cheap; };

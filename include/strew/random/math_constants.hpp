@@ -16,9 +16,9 @@ namespace strew::inline STREW_RELEASE::detail {
 inline constexpr double stirling_series[] = {-0x1.3813813813814p-11, 0x1.a01a01a01a01ap-11,
                                              -0x1.6c16c16c16c17p-9, 0x1.5555555555555p-4};
 
-/// 15 2^16 times 2^f, for f in [0, 1]: a minimax fit, within 1e-7 of it.
-inline constexpr float weight_series[] = {0x1.caddaap+10F, 0x1.1500dp+13F,  0x1.ac8b18p+15F,
-                                          0x1.cd1da2p+17F, 0x1.4cb66ep+19F, 0x1.ep+19F};
+/// 15 2^16 times 2^f, for f in [-0.5, 0.5]: a minimax fit, within a relative 1.1e-7 of it.
+inline constexpr float weight_series[] = {0x1.45fe76p+10F, 0x1.291bdep+13F, 0x1.aa4bdep+15F,
+                                          0x1.cd3a2p+17F,  0x1.4cb5e6p+19F, 0x1.ep+19F};
 
 template <class Real>
 struct math_constants;

@@ -65,7 +65,9 @@ public:
     const double rate = one_lane::divide(single ? math_constants<double>::log2_e : 1,
                                          one_lane::multiply(temperature, factor));
     scale.factor = static_cast<Real>(factor);
-    scale.offset = -greatest * scale.factor;
+    const Real offset = one_lane::multiply(-greatest, scale.factor);
+    scale.offset =
+        is_subnormal(offset) ? 0 : offset; // which would make each weight many times as slow
     scale.rate = rate < least_rate ? 0 : ieee::convert<Real>(rate < most_rate ? rate : most_rate);
     if (!is_greedy) {
       floor = likely = least_within(temperature, single ? -69 : -690);
@@ -82,7 +84,7 @@ public:
 
   STREW_INLINE STREW_ANYWHERE static std::uint64_t units_in(Real weight) {
     one_lane::weight_sum<Real> one;
-    one.add(weight);
+    one.take(weight);
     return one.total(1);
   }
 
@@ -129,6 +131,10 @@ private:
   static constexpr bool single = sizeof(Real) == 4;
   static constexpr double least_rate = single ? 0x1p-120 : 0x1p-1000;
   static constexpr double most_rate = single ? 0x1p100 : 0x1p900;
+
+  STREW_ANYWHERE static bool is_subnormal(Real value) {
+    return (__builtin_bit_cast(key_of<Real>, value) & infinite_key<Real>) == 0;
+  }
 
   STREW_ANYWHERE static std::uint64_t share_of(std::uint64_t total, std::uint64_t fraction) {
     return one_lane::law<distribution::randint>::sample<std::uint64_t, std::uint64_t>(fraction,

@@ -1,6 +1,6 @@
-// Finds the cut of `top_k` or `top_p` with no sort of the row. A sample tells where the cut may be,
-// and a pass on either side of that leaves a range with few logits. Those become a shorter row,
-// until one is short enough to sort.
+// Finds the cut of `top_k` or `top_p` with no sort of the row. A sample tells between which two
+// logits the cut may be. One pass measures what lies above them, and another lists what lies
+// between. That becomes a shorter row, until one is short enough to sort.
 
 template <class Real>
 class cut_search {
@@ -8,38 +8,28 @@ public:
   using key = key_of<Real>;
   using row_type = logit_row<Real>;
 
-  cut_search(const token_law<Real>& law, const logit_room<Real>& room) : law_(law), room_(room) {}
+  cut_search(const token_law<Real>& law, const logit_room<Real>& room, const row_type& row)
+      : law_(law), room_(room), row_(row) {}
 
   /// The greatest logit from `least` up that `need` logits reach; or if `total` is not 0, that
   /// logits with so many of that many units reach. Without one, it is `least`.
-  STREW_NOINLINE Real find(row_type row, Real least, std::uint64_t need, std::uint64_t total) {
+  STREW_NOINLINE Real find(Real least, std::uint64_t need, std::uint64_t total) {
     weighs_ = total != 0;
     range_ = {logit_key(least), logit_key(law_.greatest), need, total};
-    for (int round = 0, turn = 0; range_.least < range_.most && row.length() > most_sorted;
-         ++round) {
-      const isize sampled = take_sample(row, round);
-      const isize stride = row.length() / most_sorted;
-      const isize room = std::min(room_.capacity[turn], std::max(row.length() / 4, most_sorted));
-      const isize found =
-          sampled * stride > room * 7 / 8
-              ? -1
-              : row.collect(logit_with<Real>(range_.least), logit_with<Real>(range_.most),
-                            room_.lists[turn], nullptr, room);
-      if (found >= 0) {
-        row = short_row(room_.lists[std::exchange(turn, 1 - turn)], found, room_.list_maxima,
-                        room_.list_sums);
-        const std::uint64_t above = std::exchange(range_.above, 0);
-        range_.need -= above;
-        range_.reaching -= weighs_ ? above : 0;
-        round = 0;
-      } else {
-        split_at(row, round < 8 && sampled > 0 ? likely_pivot(sampled, stride, room) : middle());
-      }
+    if (weighs_ && row_.blocks() >= 4 * few_blocks) { // a model puts most weight on a few tokens
+      static_cast<void>(try_from(logit_key(row_.reached_by(few_blocks)), most_sorted));
     }
-    return logit_with<Real>(range_.least < range_.most ? finish(row) : range_.least);
+    for (int round = 0; range_.least < range_.most && row_.length() > most_sorted; ++round) {
+      const isize length = row_.length();
+      narrow(round);
+      round = row_.length() < length ? -1 : round;
+    }
+    return logit_with<Real>(range_.least < range_.most ? finish() : range_.least);
   }
 
 private:
+  static constexpr isize few_blocks = 32;
+
   /// The cut lies from `least` to `most`.
   struct key_bounds {
     key least;
@@ -66,13 +56,13 @@ private:
   }
 
   /// One logit from each of `most_sorted` parts of the row. Returns how many lie in the range.
-  isize take_sample(const row_type& row, int round) {
-    const auto stride = static_cast<std::uint64_t>(row.length() / most_sorted);
+  isize take_sample(int round) {
+    const auto stride = static_cast<std::uint64_t>(row_.length() / most_sorted);
     isize count = 0;
     for (std::uint64_t part = 0; part < most_sorted; ++part) {
       const std::uint64_t within =
           (scrambled(part + static_cast<std::uint64_t>(round) * most_sorted) >> 32) * stride >> 32;
-      count = keep_in_range(logit_key(row.at(static_cast<isize>(part * stride + within))), count);
+      count = keep_in_range(logit_key(row_.at(static_cast<isize>(part * stride + within))), count);
     }
     return count;
   }
@@ -85,40 +75,91 @@ private:
     return order_;
   }
 
-  /// A little beyond the sample's cut, on the side that has more logits.
-  key likely_pivot(isize count, isize stride, isize room) {
-    const std::uint64_t* order = sort(count);
-    const auto each = static_cast<std::uint64_t>(stride);
-    auto rank = static_cast<isize>((range_.need - range_.above) / each);
-    if (weighs_) { // from the bottom, as a sample misses the few heavy logits
-      rank = count - 1;
-      for (std::uint64_t below = 0; rank > 0 && (below += amount_of(keys_[order[rank]])) <
-                                                    (range_.reaching - range_.need) / each;) {
-        --rank;
-      }
+  /// Makes the range smaller, or the row. After a few rounds in which samples have misled it, it
+  /// halves the range.
+  void narrow(int round) {
+    const isize stride = row_.length() / most_sorted;
+    const isize room = std::min(room_.capacity[turn_], std::max(row_.length() / 4, most_sorted));
+    const isize fitting = room * 7 / 8 / stride; // of the sample
+    const isize count = take_sample(round);
+    if (count <= fitting && try_from(range_.least, room)) {
+      return;
     }
-    const isize margin = room / stride * 2 / 5 + 1;
-    rank = std::clamp<isize>(2 * rank < count ? rank + margin : rank - margin, 0, count - 1);
-    return std::max(keys_[order[rank]], static_cast<key>(range_.least + 1));
+    if (count == 0 || round >= 8) {
+      return split_at(middle());
+    }
+    const std::uint64_t* order = sort(count);
+    const isize rank = likely_rank(order, count, static_cast<std::uint64_t>(stride));
+    const isize margin = fitting * 2 / 5 + 1;
+    const key low = keys_[order[std::min(rank + margin, count - 1)]];
+    const key high = rank > margin ? keys_[order[rank - margin]] : range_.most;
+    if (high < range_.most) {
+      split_at(static_cast<key>(high + 1));
+    }
+    const isize between =
+        std::count_if(keys_, keys_ + count, [&](key own) { return own >= low && own <= high; });
+    if (range_.most == high && range_.least < high && (between > fitting || !try_from(low, room))) {
+      split_at(std::max(low, static_cast<key>(range_.least + 1)));
+    }
   }
 
-  void split_at(const row_type& row, key pivot) {
-    const Real cut = logit_with<Real>(pivot);
-    const std::uint64_t amount = weighs_ ? row.weigh(law_.scale, cut) : row.count_from(cut);
-    if (amount >= range_.need) {
+  /// The place of the cut in a sorted sample, each of whose logits stands for `each`.
+  isize likely_rank(const std::uint64_t* order, isize count, std::uint64_t each) const {
+    if (!weighs_) {
+      return std::min(static_cast<isize>((range_.need - range_.above) / each), count - 1);
+    }
+    isize rank = count - 1; // from the bottom, as a sample misses the few heavy logits
+    for (std::uint64_t below = 0; rank > 0 && (below += amount_of(keys_[order[rank]])) <
+                                                  (range_.reaching - range_.need) / each;) {
+      --rank;
+    }
+    return rank;
+  }
+
+  /// Takes the amount from `pivot` up, and returns whether the cut lies there.
+  bool learn(key pivot, std::uint64_t amount) {
+    if (amount >= range_.need || pivot == range_.least) {
       range_.least = pivot;
       range_.reaching = amount;
-    } else {
-      range_.most = static_cast<key>(pivot - 1);
-      range_.above = amount;
+      return true;
     }
+    range_.most = static_cast<key>(pivot - 1);
+    range_.above = amount;
+    return false;
   }
 
-  key finish(const row_type& row) {
+  void split_at(key pivot) {
+    const Real cut = logit_with<Real>(pivot);
+    learn(pivot, weighs_ ? row_.weigh(law_.scale, cut) : row_.count_from(cut));
+  }
+
+  /// Lists the range from `low` up, and returns whether there was room. If the cut is in that list,
+  /// it becomes the row.
+  bool try_from(key low, isize room) {
+    low = std::max(low, range_.least);
+    Real* list = room_.lists[turn_];
+    const isize found =
+        row_.collect(logit_with<Real>(low), logit_with<Real>(range_.most), list, nullptr, room);
+    if (found < 0) {
+      return false;
+    }
+    const row_type listed = short_row(list, found, room_.list_maxima[turn_], room_.list_sums);
+    const std::uint64_t amount = weighs_ ? listed.weigh(law_.scale, logit_with<Real>(low))
+                                         : static_cast<std::uint64_t>(found);
+    if (learn(low, range_.above + amount)) {
+      range_.need -= std::exchange(range_.above, 0);
+      range_.reaching = amount;
+      row_ = listed;
+      turn_ = 1 - turn_;
+    }
+    return true;
+  }
+
+  key finish() {
     Real logits[most_sorted];
 
-    const isize count = row.collect(logit_with<Real>(range_.least), logit_with<Real>(range_.most),
-                                    logits, nullptr, most_sorted);
+    const isize count = row_.collect(logit_with<Real>(range_.least), logit_with<Real>(range_.most),
+                                     logits, nullptr, most_sorted);
     for (isize i = 0; i < count; ++i) {
       keys_[i] = logit_key(logits[i]);
     }
@@ -134,6 +175,8 @@ private:
 
   const token_law<Real>& law_;
   const logit_room<Real>& room_;
+  row_type row_;
+  int turn_ = 0; // of the list that is free
   bool weighs_;
   key_bounds range_;
   key keys_[most_sorted + mask_word];

@@ -82,7 +82,7 @@ private:
           for (; bits != 0; bits &= bits - 1, ++count) {
             const int i = std::countr_zero(bits);
             room.places[count] = first + i;
-            room.waiting[count] = count;
+
             room.positions[count] = position + static_cast<std::uint64_t>(first + i);
             room.concentrations[count] = given[i];
           }
@@ -104,9 +104,10 @@ private:
         alignas(64) std::uint32_t words[4 * most_scattered];
         fill_counters(source, retry_domain(law::use, attempt), part, words,
                       [from = room.positions + done](isize i) { return from[i]; });
-        alignas(64) Real values[most_scattered];
-        alignas(64) Real powers[most_scattered];
-        alignas(64) std::uint8_t rejected[most_scattered];
+        alignas(64) Real retried[2][most_scattered];
+        Real* values = attempt == 0 ? room.values + done : retried[0];
+        Real* powers = attempt == 0 ? room.powers + done : retried[1];
+        alignas(64) std::uint8_t rejected[most_scattered + mask_word];
         for (isize i = 0; i < part; i += lanes<Real>) {
           const isize at = (i >> 4) * per_group<Real> + (i & 15);
           const vec<Real> concentration = load<Real>(room.concentrations + done + i);
@@ -118,14 +119,19 @@ private:
           store_narrowed<std::uint8_t>(rejected + i, tried.stands ? vec<bits_of<Real>>{}
                                                                   : splat<bits_of<Real>>(1));
         }
-        for (isize i = 0; i < part; ++i) {
-          const isize own = room.waiting[done + i];
-          room.values[own] = values[i];
-          room.powers[own] = powers[i];
-          room.waiting[left] = own;
-          room.positions[left] = room.positions[done + i];
-          room.concentrations[left] = room.concentrations[done + i];
-          left += rejected[i];
+        for (isize i = 0; attempt > 0 && i < part; ++i) {
+          room.values[room.waiting[done + i]] = values[i];
+          room.powers[room.waiting[done + i]] = powers[i];
+        }
+        std::memset(rejected + part, 0, mask_word);
+        for (isize first = 0; first < part; first += mask_word) {
+          for (std::uint64_t bits = nonzero_bits(rejected + first); bits != 0;
+               bits &= bits - 1, ++left) {
+            const isize i = done + first + std::countr_zero(bits);
+            room.waiting[left] = attempt == 0 ? i : room.waiting[i];
+            room.positions[left] = room.positions[i];
+            room.concentrations[left] = room.concentrations[i];
+          }
         }
       }
       count = attempt < most_retries ? left : 0;
@@ -134,11 +140,22 @@ private:
     store(room.powers + count_, vec<Real>{});
   }
 
+  static Real greatest_of(const Real* powers, isize count) {
+    if (count < lanes<Real>) {
+      return *std::max_element(powers, powers + count);
+    }
+    vec<Real> best = load<Real>(powers + count - lanes<Real>);
+    for (isize i = 0; i + lanes<Real> < count; i += lanes<Real>) {
+      best = load<Real>(powers + i) > best ? load<Real>(powers + i) : best;
+    }
+    return greatest_lane(best);
+  }
+
   /// The concentrations' memory takes the shares.
   STREW_NOINLINE void share_out(isize number, isize begin, isize end) const {
     const share_room<Real> room = room_;
     const line_side& out = batch_.out;
-    const Real greatest = *std::max_element(room.powers + begin, room.powers + end);
+    const Real greatest = greatest_of(room.powers + begin, end - begin);
     Real* shares = room.concentrations;
     for (isize i = begin; i < end; i += lanes<Real>) {
       store(shares + i, law::share_of(load<Real>(room.values + i), load<Real>(room.powers + i),
@@ -153,17 +170,21 @@ private:
     for (isize k = 0; k < std::min(law::sums, out.length); ++k) {
       sum = ieee::add(sum, sums[k]);
     }
-    const bool is_direct = out.item_size == size_of<Real> && out.step == size_of<Real>;
-    std::byte* row = is_direct ? out.line(number) : reinterpret_cast<std::byte*>(room.positions);
+    for (isize i = begin; i < end; i += lanes<Real>) {
+      store(shares + i, law::quotient(load<Real>(shares + i), sum));
+    }
+    Real* row = shares + begin;
     if (end - begin < out.length) {
+      row = reinterpret_cast<Real*>(room.positions);
       std::memset(row, 0, static_cast<std::size_t>(out.length) * sizeof(Real));
+      for (isize i = begin; i < end; ++i) {
+        store_element(row + room.places[i], shares[i]);
+      }
     }
-    for (isize i = begin; i < end; ++i) {
-      store_element(row + room.places[i] * size_of<Real>, law::quotient(shares[i], sum));
-    }
-    if (!is_direct) {
-      write_({out.line(number), row, {1, 0, 0}, {out.length, out.step, size_of<Real>}});
-    }
+    write_({out.line(number),
+            reinterpret_cast<const std::byte*>(row),
+            {1, 0, 0},
+            {out.length, out.step, size_of<Real>}});
   }
 
   const line_batch& batch_;

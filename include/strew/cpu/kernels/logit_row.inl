@@ -54,6 +54,17 @@ public:
     return any(sizes > static_cast<word>(infinite_key<Real>) << 1) ? greatest_key<key> : greatest;
   }
 
+  /// Stands in for `scan`, with the maxima that an earlier one found.
+  key rescan(const std::byte* earlier) const {
+    std::memcpy(maxima_, earlier, static_cast<std::size_t>(blocks()) * sizeof(key));
+    return *std::max_element(maxima_, maxima_ + blocks());
+  }
+
+  /// A number that `count` logits or more reach, and few others do. There are that many blocks.
+  Real reached_by(isize count) const {
+    return logit_with<Real>(find_cut(maxima_, blocks(), count, count / 8));
+  }
+
   /// Keeps the units of each block's logits from `cut` up, and returns their total.
   STREW_NOINLINE std::uint64_t weigh(const logit_scale<Real>& scale, Real cut) const {
     std::uint64_t total = 0;
@@ -71,17 +82,20 @@ public:
     padded_block buffer;
     const auto [logits, count] = block_at(number, buffer);
     weight_sum<Real> sum;
+    vec<Real>
+        weight{}; // is added a turn later, as the whole chain is too long for a CPU to overlap
     STREW_UNROLL(2)
     for (isize i = 0; i < count; i += lanes<Real>) {
       const vec<Real> next = load<Real>(logits + i * size_of<Real>);
-      const vec<Real> weight =
-          (IsStrict ? next > cut : next >= cut) ? weight_of<Real>(next, scale) : vec<Real>{};
-      sum.add(weight);
+      const vec<Real> made = weight_of<Real>(next, scale);
+      sum.take(weight);
+      weight = (IsStrict ? next > cut : next >= cut) ? made : vec<Real>{};
       if constexpr (Stores) {
         store(weights + i * size_of<Real>, weight);
       }
     }
-    return sum.total(count);
+    sum.take(weight);
+    return sum.total(count + lanes<Real>);
   }
 
   /// How many logits reach `cut`.
@@ -114,17 +128,17 @@ public:
       }
       padded_block buffer;
       const auto [logits, count] = block_at(b, buffer);
+      alignas(64) std::uint8_t flags[logit_block];
+      STREW_UNROLL(4)
+      for (isize i = 0; i < (count + mask_word - 1) / mask_word * mask_word; i += lanes<Real>) {
+        const vec<Real> next = load<Real>(logits + i * size_of<Real>);
+        const vec<bits_of<Real>> reaches =
+            next >= least ? splat<bits_of<Real>>(1) : vec<bits_of<Real>>{};
+        store_narrowed<std::uint8_t>(flags + i, next <= most ? reaches : vec<bits_of<Real>>{});
+      }
       for (isize first = 0; first < count; first += mask_word) {
         const std::byte* part = logits + first * size_of<Real>;
-        alignas(64) std::uint8_t flags[mask_word];
-        STREW_UNROLL(full_unroll)
-        for (isize i = 0; i < mask_word; i += lanes<Real>) {
-          const vec<Real> next = load<Real>(part + i * size_of<Real>);
-          store_narrowed<std::uint8_t>(flags + i, next >= least && next <= most
-                                                      ? splat<bits_of<Real>>(1)
-                                                      : vec<bits_of<Real>>{});
-        }
-        std::uint64_t bits = nonzero_bits(flags);
+        std::uint64_t bits = nonzero_bits(flags + first);
         if (found + std::popcount(bits) > room) {
           return -1;
         }

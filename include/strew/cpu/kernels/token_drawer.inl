@@ -24,6 +24,9 @@ public:
       }
       if (total == 0 || law_.likely > cut_) {
         cut_ = std::max(cut_, law_.likely);
+        if (limit == 0 && !is_shortened_ && is_rarely_reached(cut_)) {
+          shorten(true);
+        }
         total = row_.weigh(law_.scale, cut_);
       }
       const one_lane::philox_source source(start.seed, start.stream);
@@ -90,23 +93,30 @@ private:
 
   isize index_of(isize token) const { return is_shortened_ ? indices_[token] : token; }
 
-  /// For a small k, few logits reach the k-th greatest of the blocks' maxima. If it `may_shorten`,
-  /// those then stand in for the row.
+  bool is_rarely_reached(Real cut) const {
+    const isize blocks = std::count_if(row_.maxima(), row_.maxima() + row_.blocks(),
+                                       [least = logit_key(cut)](key own) { return own >= least; });
+    return 2 * blocks < std::min(row_.blocks(), most_sorted);
+  }
+
+  /// Returns the logits that reach the cut, if they are few, or else the row. If they `replace` it,
+  /// all that follows works on them.
+  logit_row<Real> shorten(bool replace) {
+    const isize count = row_.collect(cut_, law_.greatest, few_, indices_, most_sorted);
+    const logit_row<Real> shorter =
+        count < 0 ? row_ : short_row(few_, count, few_maxima_, few_sums_);
+    is_shortened_ = replace && count >= 0;
+    row_ = replace ? shorter : row_;
+    return shorter;
+  }
+
   void cut_by_top_k(bool may_shorten) {
     if (top_k_ <= 0 || top_k_ >= row_.length()) {
       return;
     }
-    logit_row<Real> searched = row_;
-    if (top_k_ <= row_.blocks() && row_.length() > most_sorted) {
-      cut_ = std::max(cut_,
-                      logit_with<Real>(find_cut(row_.maxima(), row_.blocks(), top_k_, top_k_ / 8)));
-      if (const isize count = row_.collect(cut_, law_.greatest, few_, indices_, most_sorted);
-          count >= 0) {
-        searched = short_row(few_, count, few_maxima_, few_sums_);
-        is_shortened_ = may_shorten;
-        row_ = may_shorten ? searched : row_;
-      }
-    }
+    const bool is_small = top_k_ <= row_.blocks() && row_.length() > most_sorted;
+    cut_ = is_small ? std::max(cut_, row_.reached_by(top_k_)) : cut_;
+    const logit_row<Real> searched = is_small ? shorten(may_shorten) : row_;
     cut_ = search(searched, static_cast<std::uint64_t>(top_k_), 0);
   }
 
@@ -119,7 +129,7 @@ private:
 
   STREW_NOINLINE Real search(const logit_row<Real>& row, std::uint64_t need,
                              std::uint64_t total) const {
-    return cut_search<Real>(law_, room_).find(row, cut_, need, total);
+    return cut_search<Real>(law_, room_, row).find(cut_, need, total);
   }
 
   isize first_greatest() const {
@@ -128,7 +138,7 @@ private:
          row_.maxima()[i / logit_block] != greatest;) {
       i += logit_block;
     }
-    while (logit_key(row_.at(i)) != logit_key(law_.greatest)) {
+    while (row_.at(i) < law_.greatest) {
       ++i;
     }
     return i;
@@ -144,7 +154,7 @@ private:
     store_weights(block, reinterpret_cast<std::byte*>(weights));
     for (isize first = 0;; first += lanes<Real>) {
       weight_sum<Real> sum;
-      sum.add(load<Real>(weights + first));
+      sum.take(load<Real>(weights + first));
       if (const std::uint64_t units = sum.total(lanes<Real>); target >= units) {
         target -= units;
         continue;

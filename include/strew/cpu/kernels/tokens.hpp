@@ -20,8 +20,8 @@ template <class Real>
 struct logit_room {
   /// Without memory, it only finds its `bytes`.
   logit_room(isize length, std::byte* memory)
-      : capacity{length > most_sorted ? std::max(length / 16, most_sorted) : 0,
-                 length > 16 * most_sorted ? std::max(length / 64, most_sorted) : 0} {
+      : capacity{length > most_sorted ? std::max(length / 8, most_sorted) : 0,
+                 length > 8 * most_sorted ? std::max(length / 32, most_sorted) : 0} {
     const auto take = [&]<class T>(T*& part, isize count) {
       part = memory != nullptr ? reinterpret_cast<T*>(memory + bytes) : nullptr;
       bytes += (count * size_of<T> + 7) / 8 * 8;
@@ -29,18 +29,19 @@ struct logit_room {
     take(sums, length / logit_block + 1);
     take(maxima, length / logit_block + 1 + 64 / size_of<Real>);
     take(list_sums, capacity[0] / logit_block + 1);
-    take(list_maxima, capacity[0] / logit_block + 1);
-    take(lists[0], capacity[0]);
-    take(lists[1], capacity[1]);
+    for (const int turn : {0, 1}) {
+      take(list_maxima[turn], capacity[turn] / logit_block + 1);
+      take(lists[turn], capacity[turn]);
+    }
   }
 
   isize capacity[2];
   isize bytes = 0;
-  // For each block of the row, and of the last list.
+  // For each block of the row, and of the lists.
   std::uint64_t* sums;
   key_of<Real>* maxima;
   std::uint64_t* list_sums;
-  key_of<Real>* list_maxima;
+  key_of<Real>* list_maxima[2];
   /// A search for a cut fills them in turn.
   Real* lists[2];
 };
@@ -90,10 +91,13 @@ template <class Real, class Task>
 line_needs needs_of_logits(const Task& /*task*/, const line_batch& all) {
   const isize bytes = all.x.length * size_of<Real>;
   const isize full_cost = 4 * bytes + 1024;
-  const bool draws_early = Task::traits.is_random && all.x.length >= 4096;
+  const bool is_long = all.x.length >= 4096;
+  const bool draws_early = Task::traits.is_random && is_long;
+  const isize kept =
+      draws_early ? size_of<early_token> : (all.x.length / logit_block + 1) * size_of<Real>;
   return {.check_cost = draws_early ? full_cost : bytes,
           .write_cost = draws_early ? 0 : full_cost,
-          .kept = draws_early ? size_of<early_token> : 0,
+          .kept = is_long ? kept : 0,
           .scratch = logit_room<Real>(all.x.length, nullptr).bytes};
 }
 

@@ -14,14 +14,17 @@ struct token_lines {
     return {row(number), greatest, options.of(batch.first + number), room};
   }
 
-  /// A long line is drawn now, while it is in the cache.
-  STREW_NOINLINE isize check() const {
+  /// A long line keeps its maxima; or if it `draws`, its token, as it is now in the cache.
+  STREW_NOINLINE isize check(bool draws) const {
     for (isize number = 0; number < batch.count; ++number) {
       const key_of<Real> greatest = row(number).scan();
       if (!is_drawable<Real>(greatest)) {
         return number;
       }
-      if (batch.kept.line_step != 0) {
+      if (batch.kept.line_step != 0 && !draws) {
+        std::memcpy(batch.kept.line(number), room.maxima,
+                    static_cast<std::size_t>(row(number).blocks()) * sizeof(Real));
+      } else if (batch.kept.line_step != 0) {
         const stream_point start = batch.stream_of(batch.first + number).start;
         store_element(batch.kept.line(number),
                       early_token{start, drawer(number, greatest).draw(start)});
@@ -44,7 +47,9 @@ struct token_lines {
 
   STREW_NOINLINE void normalise(block_kernel write) const {
     for (isize number = 0; number < batch.count; ++number) {
-      drawer(number, row(number).scan()).normalise(batch.out, batch.out.line(number), write);
+      drawer(number, batch.kept.line_step != 0 ? row(number).rescan(batch.kept.line(number))
+                                               : row(number).scan())
+          .normalise(batch.out, batch.out.line(number), write);
     }
   }
 
@@ -61,7 +66,7 @@ token_lines<real_of<Logit>> lines_of(const Task& task, const line_batch& batch) 
 
 template <class Logit, class Task>
 isize check_rows_of(const Task& task, const line_batch& batch) {
-  return lines_of<Logit>(task, batch).check();
+  return lines_of<Logit>(task, batch).check(Task::traits.is_random);
 }
 
 template <class Logit>

@@ -44,12 +44,14 @@ STREW_NOINLINE inline void copy_patches(plan<2>& nest, std::byte* dst, const std
   });
 }
 
-STREW_INLINE void copy_unshuffled(plan<2>& nest, std::byte* dst, const std::byte* src, const copy_way& way) {
+STREW_INLINE void copy_unshuffled(plan<2>& nest, std::byte* dst, const std::byte* src,
+                                  const copy_way& way) {
   if (way.unpack == nullptr) {
     return copy_patches(nest, dst, src, way.kernel);
   }
   for_each_step(nest, 2, [&](const isize* offsets) {
-    way.unpack({dst + offsets[0], src, block_axis_of(nest.axes[1]), block_axis_of(nest.axes[0])}, offsets[1]);
+    way.unpack({dst + offsets[0], src, block_axis_of(nest.axes[1]), block_axis_of(nest.axes[0])},
+               offsets[1]);
   });
 }
 
@@ -87,7 +89,7 @@ STREW_NOINLINE inline void convert_shuffled(const plan<2>& nest, std::byte* dst,
       swap_members(from_buffer);
       shuffles = shuffle.open(to_buffer, way.item_size);
     }
-    shuffles ? shuffle.copy(to_buffer, buffer, src + origins[1], way.plain)
+    shuffles ? shuffle.copy(to_buffer, buffer, src + origins[1])
              : copy_patches(to_buffer, buffer, src + origins[1], way.plain);
     copy_patches(from_buffer, dst + origins[0], buffer, way.kernel);
   });
@@ -98,7 +100,7 @@ STREW_NOINLINE inline void copy_box(plan<2>& nest, std::byte* dst, const std::by
                                     const copy_way& way) {
   if (way.unpack == nullptr && short_axes::may_apply(nest, way.value_size, way.item_size)) {
     if (short_axes shuffle; !way.converts() && shuffle.open(nest, way.item_size)) {
-      return shuffle.copy(nest, dst, src, way.plain);
+      return shuffle.copy(nest, dst, src);
     }
     if (way.converts() && put_shuffled_first(nest, way)) {
       return convert_shuffled(nest, dst, src, way);

@@ -49,7 +49,6 @@ public:
   bool streams() const { return streams_; }
   isize bytes() const { return bytes_; }
   isize units() const { return units_; }
-  isize tile_units() const { return tile_units_; }
   std::byte* out() const { return call_->out.data; }
   const std::byte* x() const { return call_->x.data; }
 

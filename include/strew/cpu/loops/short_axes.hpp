@@ -7,8 +7,6 @@
 //     source        r g b r g b r g b ...    cells of 3, in one plane
 //     destination   r r r ...  g g g ...     cells of 1, in three planes
 //
-// The cells of a source may have a small gap, as one channel of pixels does.
-//
 // A few steps then fill whole vectors on both sides, and are always shuffled in the same way.
 
 #include "strew/cpu/kernels/regroup.hpp"
@@ -30,9 +28,6 @@ public:
       const plan_axis<2>& axis = nest.axes[a];
       has_short |= axis.extent > 1 && axis.extent <= most_extent &&
                    (magnitude(axis.steps[0]) == dst_size || magnitude(axis.steps[1]) == src_size);
-      has_short |= axis.steps[0] == dst_size && axis.extent >= 256 &&
-                   src_size <= most_gapped_size && axis.steps[1] > src_size &&
-                   axis.steps[1] <= most_extent * src_size;
     }
     return has_short && src_size <= 8;
   }
@@ -52,10 +47,9 @@ public:
     }
     unsigned in_cell[2] = {};
     const auto [dst_cell, src_cell] = nest.axes[longest].steps;
-    has_gap_ = find_cell(nest, src_cell, 1, item_size, in_cell[1]) != magnitude(src_cell);
-    if (find_cell(nest, dst_cell, 0, item_size, in_cell[0]) != magnitude(dst_cell) ||
-        (has_gap_ ? (src_cell <= item_size || src_cell > most_extent * item_size)
-                  : (in_cell[0] | in_cell[1]) == 0)) {
+    if (find_cell(nest, src_cell, 1, item_size, in_cell[1]) != magnitude(src_cell) ||
+        find_cell(nest, dst_cell, 0, item_size, in_cell[0]) != magnitude(dst_cell) ||
+        (in_cell[0] | in_cell[1]) == 0) {
       return false;
     }
     plan<2> ordered = nest;
@@ -77,26 +71,19 @@ public:
     return true;
   }
 
-  /// Copies the plan that it has opened, from any origins. `plain` takes what the kernel cannot.
-  STREW_NOINLINE void copy(const plan<2>& nest, std::byte* dst, const std::byte* src,
-                           block_kernel plain) const {
+  /// Copies the plan that it has opened, from any origins.
+  STREW_NOINLINE void copy([[maybe_unused]] const plan<2>& nest, [[maybe_unused]] std::byte* dst,
+                           [[maybe_unused]] const std::byte* src) const {
 #ifdef STREW_SIMD_BEGIN
     for_each_step(nest, loops_ + 1,
                   [&, kernel = uses_wide() ? wide::regroup : simd::regroup](const isize* offsets) {
                     kernel(work_, dst + offsets[0], src + offsets[1]);
                   });
 #endif
-    if (has_gap_) {
-      plan<2> last = nest;
-      last.narrow(loops_, work_.count, work_.count + 1);
-      last.merge();
-      for_each_block(last, dst, src, plain);
-    }
   }
 
 private:
   static constexpr isize most_extent = 4;
-  static constexpr isize most_gapped_size = 2; // larger elements are as fast one by one
 
   static bool has_kernel() { return simd::is_vector && uses_simd(); }
 
@@ -121,11 +108,10 @@ private:
                                    isize item_size) {
     const plan_axis<2>& along = nest.axes[loops_];
     const isize least_cell = std::min(magnitude(along.steps[0]), magnitude(along.steps[1]));
-    const isize least_run =
-        cells[0] == cells[1] && !has_gap_ ? 32 : 16; // no kernel has fewer than two windows
+    const isize least_run = cells[0] == cells[1] ? 32 : 16; // no kernel has fewer than two windows
     work_.group =
         std::max(((15 / least_cell + 1) * least_cell + 15) / 16 * 16, least_run) / least_cell;
-    work_.count = along.extent - (has_gap_ ? 1 : 0); // the last gap may not exist
+    work_.count = along.extent;
     work_.windows = 0;
     // A group of steps, over the numbers of its bytes.
     plan<2> group;
@@ -184,7 +170,7 @@ private:
   }
 
   int loops_ = 0; // that are short
-  bool has_gap_ = false;
+
   regrouping work_;
 };
 

@@ -58,7 +58,11 @@ using holds_for = decltype(vec<T>{} < vec<T>{});
 
 template <class V>
 STREW_INLINE V opaque(V bits) {
+#ifdef STREW_HAS_AVX2
+  asm("" : "+v"(bits));
+#else
   asm("" : "+m"(bits));
+#endif
   return bits;
 }
 
