@@ -26,6 +26,7 @@ def up(n, d):
 class Format:
     """An IEEE 754 binary format."""
 
+    name: str
     precision: int
     max_exponent: int
 
@@ -66,6 +67,8 @@ class Format:
     def fma(self, a, b, c):
         if not (math.isfinite(a) and math.isfinite(b)):
             return a * b + c
+        if not math.isfinite(c):
+            return c
         (an, ad), (bn, bd), (cn, cd) = a.as_integer_ratio(), b.as_integer_ratio(), c.as_integer_ratio()
         n = an * bn * cd + cn * ad * bd
         return self.round_ratio(n, ad * bd * cd) if n else a * b + c  # Only floats know the sign of a zero.
@@ -88,7 +91,8 @@ class Format:
         return s
 
 
-HALF, BFLOAT16, FLOAT, DOUBLE = Format(11, 15), Format(8, 127), Format(24, 127), Format(53, 1023)
+HALF, BFLOAT16 = Format("half", 11, 15), Format("bfloat16", 8, 127)
+FLOAT, DOUBLE = Format("float", 24, 127), Format("double", 53, 1023)
 
 
 def constants(**table):
@@ -122,6 +126,9 @@ CONSTANTS = {
             -0x1.55d3c7e3cb241p-12 0x1.03c1f081b5acp-6 -0x1.3bd3cc9be45dep-2""",
     ),
 }
+CONSTANTS[FLOAT] |= constants(
+    WEIGHT="0x1.45fe76p+10 0x1.291bdep+13 0x1.aa4bdep+15 0x1.cd3a2p+17 0x1.4cb5e6p+19 0x1.ep+19"
+)
 CONSTANTS[DOUBLE]["STIRLING"] = [-1 / 1680, 1 / 1260, -1 / 360, 1 / 12]
 
 

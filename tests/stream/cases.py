@@ -1,4 +1,7 @@
-"""What compare.py asks of the library, and what the reference answers."""
+"""What compare.py asks of the library, and what the reference answers.
+
+More cases are in share_cases.py and logit_cases.py.
+"""
 
 import itertools
 import math
@@ -7,9 +10,13 @@ from typing import NamedTuple
 from arithmetic import BFLOAT16, DOUBLE, FLOAT, HALF, down, excess_form, up, working_type
 from counts import Binomial, Poisson, binomial, greatest_poisson, poisson
 from gamma import gamma
+from logits import Options, Row
 from reference import Stream
+from shares import beta, dirichlet
 
 REALS = {"half": HALF, "bfloat16": BFLOAT16, "float": FLOAT, "double": DOUBLE}
+# print_samples.cpp has only these for beta, Dirichlet and the ops on logits.
+FEWER_REALS = {name: element for name, element in REALS.items() if element != HALF}
 INTEGERS = {
     **{f"int{bits}": (-(2 ** (bits - 1)), 2 ** (bits - 1) - 1) for bits in (8, 16, 32, 64)},
     **{f"uint{bits}": (0, 2**bits - 1) for bits in (8, 16, 32, 64)},
@@ -42,12 +49,23 @@ class Case(NamedTuple):
         match self.op, self.parameters:
             case "bernoulli" | "randint" | "bit_generator", parameters:
                 return [getattr(source, self.op)(i, *parameters) for i in positions]
-            case "randint_each" | "gamma_each" | "poisson_each" | "binomial_each", values:
+            case "randint_each" | "gamma_each" | "beta_each" | "poisson_each" | "binomial_each", values:
                 op, length = self.op.removesuffix("_each"), self.length
                 singles = (Case(op, self.type, source, i, 1, values[n::length]) for n, i in enumerate(positions))
                 return [single.expected()[0] for single in singles]
             case "gamma", parameters:
                 return [gamma(source, i, element, *parameters) for i in positions]
+            case "beta", parameters:
+                return [beta(source, i, element, *parameters) for i in positions]
+            case "dirichlet" | "dirichlet_each", (rows, *values):
+                values = values * self.length if self.op == "dirichlet" else values
+                pairs = zip(split(positions, rows), split(values, rows), strict=True)
+                return [x for row, concentrations in pairs for x in dirichlet(source, row, element, concentrations)]
+            case "categorical" | "softmax", (rows, _, *rest):
+                table = [Row(element, logits, Options(*rest[:4])) for logits in split(rest[4:], rows)]
+                if self.op == "softmax":
+                    return [x for row in table for x in row.softmax()]
+                return [row.categorical(source, i) for i, row in zip(positions, itertools.cycle(table))]
             case "poisson" | "binomial", parameters:
                 law, shown = poisson if self.op == "poisson" else binomial, float if element else int
                 return [shown(law(source, i, *parameters)) for i in positions]
@@ -75,6 +93,11 @@ class Case(NamedTuple):
 def split(values, rows):
     columns = len(values) // rows
     return [values[row * columns : (row + 1) * columns] for row in range(rows)]
+
+
+def noise(length):
+    """Fixed numbers in (0, 1)."""
+    return [(Stream(1, 0).word32(j, 1) + 0.5) * 2.0**-32 for j in range(length)]
 
 
 def per_element(op, name, place, choices, length=COUNT):
@@ -363,9 +386,9 @@ def weight_patterns(element):
 
 def multinomial_cases():
     places = each_place()
-    noise = [(Stream(1, 0).word32(j, 1) + 0.5) * 2.0**-32 for j in range(4999)]
+    numbers = noise(4999)
     for name, element in REALS.items():
-        patterns = [[element.round(pattern(u)) for u in noise] for pattern in weight_patterns(element)]
+        patterns = [[element.round(pattern(u)) for u in numbers] for pattern in weight_patterns(element)]
         lengths = [1, 2, 15, 16, 17, 33, 255, 256, 257, 273, 4096, 4097, 4500]
         shapes = list(itertools.product(lengths, patterns))
         # Only doubles reach the ends of the tree's own range, so the other types take a sample.
@@ -379,7 +402,7 @@ def multinomial_cases():
             for replacement, count in ((1, 20), (0, available if columns < 255 else min(available, 30))):
                 yield Case("multinomial", name, *next(places), rows * count, (rows, columns, replacement, *weights))
     # More than 65,536 weights have a fourth level above them.
-    weights = itertools.islice(itertools.cycle(noise), 66000)
+    weights = itertools.islice(itertools.cycle(numbers), 66000)
     yield Case("multinomial", "double", *next(places), 200, (1, 66000, 0, *weights))
 
 

@@ -1,11 +1,14 @@
 """Checks that strew draws what reference.py does, bit for bit. Usage: compare.py PRINT_SAMPLES"""
 
+import itertools
 import os
 import subprocess
 import sys
 
 from cases import all_cases
+from logit_cases import logit_cases
 from reference import paths
+from share_cases import share_cases
 
 LEAST_HITS = {
     "Bernoulli tie": 100,
@@ -56,6 +59,81 @@ LEAST_HITS = {
     },
     "binomial above the count": 10,
     "negative fraction": 50,
+    **{
+        f"{law} {path}": least
+        for law in ("beta", "Dirichlet")
+        for path, least in {
+            "out of range": 20,
+            "rejected": 100,
+            "past retry 1": 50,
+            "excess by series": 100,
+            "excess by logarithm": 100,
+        }.items()
+    },
+    **{f"beta retry for {failed}": 10 for failed in ("a", "b", "both")},
+    **{f"beta gap {side} 0": 100 for side in ("below", "of", "above")},
+    "beta factor of 0": 100,
+    "beta's allowance near 0": 5,
+    "beta's allowance near infinity": 5,
+    "far tail in domain 32": 3,
+    "far tail in domain 37": 3,
+    "Dirichlet zero": 100,
+    "Dirichlet share of 0": 100,
+    "Dirichlet with one positive entry": 50,
+    "Dirichlet row longer than 32": 20,
+    # A rate of 0 in double would take an infinite temperature.
+    "rate of 0 in float": 20,
+    **{
+        f"{path} in {work}": least
+        for work in ("float", "double")
+        for path, least in {
+            **{
+                f"{law} {path}": 50
+                for law in ("beta", "Dirichlet")
+                for path in ("retry", "without a power", "with a free power", "with a limited power")
+            },
+            "beta subnormal part": 20,
+            "Dirichlet S below 1": 20,
+            "Dirichlet S from 1": 20,
+            "Dirichlet subnormal dividend": 5,
+            **{f"{size} factor": 100 for size in ("small", "unit", "large")},
+            "capped rate": 20,
+            "subnormal offset": 20,
+            "subnormal logit": 100,
+            "cut below the range": 100,
+            "min_p just above RAREST": 20,
+            "min_p just within RAREST": 20,
+        }.items()
+    },
+    **{
+        f"cut by {' and '.join(names)}": 50
+        for count in (1, 2, 3)
+        for names in itertools.combinations(("top_k", "top_p", "min_p"), count)
+    },
+    "cut by no option": 100,
+    "cut by DEEPEST": 100,
+    "cut moved to the next double": 100,
+    "cut at zeros of both signs": 100,
+    "temperature of 0": 100,
+    "logit of -inf": 100,
+    "logit without units": 100,
+    "tie for the greatest logit": 100,
+    "tie at top_k": 100,
+    "top_k below DEEPEST": 100,
+    "top_k below 0": 20,
+    "top_k of the length or more": 100,
+    "top_p of 0": 20,
+    "top_p of 0.5": 100,
+    "top_p just below 1": 20,
+    "top_p met exactly": 10,
+    "min_p of 1": 100,
+    "target met exactly": 10,
+    "token with top_p below 0.5": 100,
+    "token retry": 100,
+    "token past retry 4": 10,
+    "more than 500 logits": 200,
+    "more than 4000 logits": 50,
+    "more than 32000 logits": 10,
 }
 
 
@@ -85,7 +163,7 @@ def count_failures(backend, environment, requests, answers):
 
 
 def main():
-    cases = all_cases()
+    cases = [*all_cases(), *share_cases(), *logit_cases()]
     paths.clear()  # Some cases are found by drawing, and those draws are not compared.
     requests = [case.request() for case in cases]
     answers = [list(case.expected()) for case in cases]

@@ -91,10 +91,69 @@ bool draw_counts(const std::string& op, std::vector<T>& x, strew::generator& gen
   return draws_counts<T>;
 }
 
+// Beta, Dirichlet and the ops on logits take long to compile, so one 16-bit type stands for both.
+template <class T>
+constexpr bool draws_shares = !std::is_same_v<T, xtl::half_float>;
+
+// Returns whether the op is beta or Dirichlet. The first parameter of Dirichlet is the rows.
+template <class T>
+bool draw_shares(const std::string& op, std::vector<T>& x, strew::generator& gen) {
+  if constexpr (draws_shares<T>) {
+    if (op == "beta") {
+      const auto p = take_values<double>(2);
+      strew::beta_(x, p[0], p[1], gen);
+    } else if (op == "beta_each") {
+      const auto a = take_values<double>(x.size());
+      strew::beta_(x, a, take_values<double>(x.size()), gen);
+    } else if (op == "dirichlet" || op == "dirichlet_each") {
+      const auto rows = take<std::int64_t>();
+      const auto columns = static_cast<std::int64_t>(x.size()) / rows;
+      const auto table = strew::borrow(x.data(), {rows, columns});
+      if (op == "dirichlet") {
+        strew::dirichlet_(table, take<double>(), gen);
+      } else {
+        const auto concentration = take_values<double>(x.size());
+        strew::dirichlet_(table, strew::borrow(concentration.data(), {rows, columns}), gen);
+      }
+    } else {
+      return false;
+    }
+  }
+  return draws_shares<T>;
+}
+
+// Parameters: rows, columns, the four options, and then the logits. `categorical` is called until
+// it has drawn `count` tokens, so that a long row is read only once.
+template <class T>
+void print_from_logits(const std::string& op, std::size_t count, strew::generator& gen) {
+  const auto rows = take<std::int64_t>();
+  const auto columns = take<std::int64_t>();
+  const strew::sampling_options options{.temperature = take<double>(),
+                                        .top_k = take<std::int64_t>(),
+                                        .top_p = take<double>(),
+                                        .min_p = take<double>()};
+  auto values = take_values<T>(static_cast<std::size_t>(rows * columns));
+  const auto logits = strew::borrow(values.data(), {rows, columns});
+  if (op == "softmax") {
+    strew::softmax_(logits, options);
+    return print_as<double>(values);
+  }
+  std::vector<std::int64_t> tokens(static_cast<std::size_t>(rows));
+  for (std::size_t drawn = 0; drawn < count; drawn += tokens.size()) {
+    strew::categorical(strew::into(tokens), logits, options, gen);
+    print_as<std::int64_t>(tokens);
+  }
+}
+
 template <class T>
 void print_reals(const std::string& op, std::size_t count, strew::generator& gen) {
   if (op == "multinomial") {
     return print_categories<T>(count, gen);
+  }
+  if constexpr (draws_shares<T>) {
+    if (op == "categorical" || op == "softmax") {
+      return print_from_logits<T>(op, count, gen);
+    }
   }
   std::vector<T> x(count);
   if (op == "bernoulli") {
@@ -127,7 +186,7 @@ void print_reals(const std::string& op, std::size_t count, strew::generator& gen
     const auto p = take_values<std::int64_t>(6);
     strew::normal_(strew::borrow(x.data(), {p[0], p[1]}), 0.0, 1.0,
                    strew::shard(gen, {p[2], p[3]}, {p[4], p[5]}));
-  } else if (!draw_counts(op, x, gen)) {
+  } else if (!draw_counts(op, x, gen) && !draw_shares(op, x, gen)) {
     throw std::invalid_argument("unknown op " + op);
   }
   print_as<double>(x);

@@ -1,7 +1,7 @@
 """The random stream, as docs/stream.md defines it, in exact arithmetic and with no other source.
 
 Where the text computes in double, Python's own operators do, since each rounds once.
-Gamma is in gamma.py, and Poisson and binomial are in counts.py.
+Gamma is in gamma.py, beta and Dirichlet in shares.py, Poisson and binomial in counts.py, and tokens in logits.py.
 """
 
 import functools
