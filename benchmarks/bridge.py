@@ -3,6 +3,7 @@
 import ast
 import ctypes
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -24,7 +25,7 @@ class Workload:
 
     op: str
     ways: list[str]
-    numbers: dict[str, int]
+    numbers: dict[str, Any]
     tensors: dict[str, Array]
 
 
@@ -38,7 +39,7 @@ def _view(address: int, dtype_name: str, shape: list[int], strides: list[int]) -
 
 def _describe() -> Workload:
     op, ways, numbers, tensors = ast.literal_eval(_library.describe().decode())
-    return Workload(op, ways, {k: int(v) for k, v in numbers}, {name: _view(*rest) for name, *rest in tensors})
+    return Workload(op, ways, dict(numbers), {name: _view(*rest) for name, *rest in tensors})
 
 
 def set_up(name: str) -> Workload:
@@ -56,3 +57,9 @@ def results_of(way: str) -> list[Array]:
 
 def seconds_for(way: str, threads: int, calls: int) -> float:
     return float(_library.seconds_for(way.encode(), calls, threads))
+
+
+def fill_candidates(tokens: Array, logits: Array) -> Callable[[], Any]:
+    """A call that lists the logits as llama.cpp's samplers take them."""
+    arguments = ctypes.c_void_p(tokens.ctypes.data), ctypes.c_void_p(logits.ctypes.data), ctypes.c_int64(len(logits))
+    return lambda: _library.fill_candidates(*arguments)

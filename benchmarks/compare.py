@@ -20,13 +20,24 @@ from typing import Any
 
 import bridge
 import goals
+import llm_peers
 import numpy as np
 import peers
 import report
+import token_peers
 from bridge import Array
 
 Timer = Callable[[int], float]  # seconds for a number of calls
-RANDOM_OPS = ("bernoulli_", "log_normal_", "log_normal", "normal_", "uniform_", *peers.OTHER_RANDOM_OPS)
+RANDOM_OPS = (
+    "bernoulli_",
+    "log_normal_",
+    "log_normal",
+    "normal_",
+    "uniform_",
+    "beta_",
+    "dirichlet_",
+    *peers.OTHER_RANDOM_OPS,
+)
 HALF_BUSY = """
 import time
 while True:
@@ -63,8 +74,8 @@ def best_times(timers: dict[str, Timer]) -> dict[str, float]:
 
 def agree(op: str, found: Array, expected: Array) -> bool:
     """Moved values are equal. Samples have the same mean and spread, within 6 standard errors."""
-    if op in ("index_fill_grad", "index_reduce_"):  # sums, in an order of the peer's own
-        return bool(np.allclose(found, expected, rtol=1e-4))
+    if op in ("index_fill_grad", "index_reduce_", "softmax"):  # sums, in an order of the peer's own
+        return bool(np.allclose(found, expected, rtol=1e-4, atol=1e-12))
     if op not in RANDOM_OPS:
         return bool(np.array_equal(found, expected))
     samples = [((a.astype(np.int32) << 16).view(np.float32) if a.dtype == np.int16 else a) for a in (found, expected)]
@@ -79,11 +90,13 @@ def measure(name: str) -> dict[str, float]:
         return best_times({"strew": functools.partial(bridge.seconds_for, "strew", 1)})
     x = w.tensors["x"]
     original = x.copy()
-    ways = peers.all_ways(w)
+    if name.endswith("a model's"):
+        w.tensors["logits"][...] = llm_peers.model_logits()[9]
+    ways = token_peers.ways(w) if w.op in token_peers.OPS else peers.all_ways(w)
     expected = bridge.results_of("strew")
     timers: dict[str, Timer] = {}
     for way in [*w.ways, *ways]:
-        if way == goals.AVX2 and w.op not in RANDOM_OPS:  # the other kernels are the same
+        if way == goals.AVX2 and w.op not in (*RANDOM_OPS, *token_peers.OPS):  # the other kernels are the same
             continue
         x[...] = original
         try:
@@ -92,7 +105,8 @@ def measure(name: str) -> dict[str, float]:
             if not way.startswith("Paddle"):  # which lacks kernels for many element types
                 raise
             continue
-        has_same_result = way != "memcpy" and not way.endswith("other input")
+        # tests/conformance compares the laws of a token.
+        has_same_result = way not in ("memcpy", goals.READ) and not way.endswith("other input") and "token/" not in name
         if has_same_result and not all(agree(w.op, *pair) for pair in zip(found, expected, strict=True)):
             sys.exit(f"{name}: {way} disagrees with strew")
         timers[way] = (

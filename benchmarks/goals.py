@@ -9,6 +9,9 @@ PLAIN_CALL = "plain call"  # strew's own, on the easiest form of the same job
 HAND = "hand loop"
 STANDARD = "<random>"
 SEARCH = "binary search"
+LLAMA = "llama.cpp"
+READ = "read"  # a vector loop that finds the greatest logit
+LIBRARIES = "PyTorch and NumPy"
 
 # How many times as fast as another way strew aims to be, by the start of the workload's name. A peer's name stands
 # for its fastest way.
@@ -21,6 +24,18 @@ GOALS: dict[str, dict[str, float]] = {
     "into/masked_scatter of rows, memory": {"memcpy": 1 / 1.15},
     "into/masked_scatter of elements, memory": {"memcpy": 1 / 1.8},
     "into/diagonal_scatter, cache": {"memcpy": 1 / 1.1},
+    "token/three cuts": {READ: 1 / 2, LLAMA: 10},
+    "token/top-p": {READ: 1 / 8, LLAMA: 100},
+    "token/min-p": {READ: 1 / 2, LLAMA: 10},
+    "token/no cut": {READ: 1 / 6, LLAMA: 20},
+    "hard token/": {READ: 1 / 30},
+    "decode/mixed batch": {PLAIN_CALL: 1 / 1.1, "2 threads": 1 / 0.6},
+    "decode/softmax": {HAND: 1 / 1.3, "PyTorch": 2},
+    "decode/bits, half": {HAND: 1 / 1.2},
+    "decode/bits, nearly": {HAND: 1 / 1.5},
+    "random/beta_": {LIBRARIES: 4},
+    "random/dirichlet_": {LIBRARIES: 4},
+    "job/dirichlet_": {PLAIN_CALL: 1 / 0.3},
     "short/planes to channels-last": {HAND: 1 / 1.3},
     "short/": {HAND: 1 / 1.5},
     "job/ring": {PLAIN_CALL: 1 / 1.3},

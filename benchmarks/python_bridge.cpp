@@ -1,6 +1,7 @@
 // The C interface through which compare.py sets up the workloads and times their C++ ways.
 
 #include <chrono>
+#include <iomanip>
 #include <optional>
 #include <sstream>
 
@@ -61,7 +62,7 @@ const char* describe() {
   out << '"' << current->op << "\",";
   out.sequence(current->ways, [&](const auto& way) { out << '"' << way.first << '"'; });
   out.sequence(current->numbers, [&](const auto& number) {
-    out << "(\"" << number.first << "\"," << number.second << ')';
+    out << "(\"" << number.first << "\"," << std::setprecision(15) << number.second << ')';
   });
   out.sequence(current->tensors, [&](const auto& named) {
     out << "(\"" << named.first << "\"," << named.second.data << ",\"" << named.second.dtype
@@ -79,6 +80,10 @@ void run_for_result(const char* way) {
   current->keeps_result = true;
   current->ways.at(way)();
   current->keeps_result = false;
+}
+
+void fill_candidates(hand::candidate* out, const float* logits, std::int64_t count) {
+  hand::list_candidates(out, logits, count);
 }
 
 double seconds_for(const char* way, int calls, int threads) {

@@ -4,12 +4,32 @@ import re
 from pathlib import Path
 
 import matplotlib.pyplot as plt
-from goals import AVX2, GOALS, NARROW, PLAIN_CALL, PUBLISHED, SAME_OP, SEARCH, STANDARD, Table
+from goals import AVX2, GOALS, LIBRARIES, LLAMA, NARROW, PLAIN_CALL, PUBLISHED, READ, SAME_OP, SEARCH, STANDARD, Table
 
 Times = dict[str, dict[str, float]]  # seconds, by workload and way
 
-PEERS = ("PyTorch", "Paddle", "NumPy", "MKL", "xtensor", STANDARD, SEARCH, "hand loop", PLAIN_CALL, "memcpy", AVX2)
-HEADINGS = {SAME_OP: "Its own op", "hand loop": "Hand loop", PLAIN_CALL: "Plain call", STANDARD: f"`{STANDARD}`"}
+PEERS = (
+    "PyTorch",
+    "Paddle",
+    "NumPy",
+    "MKL",
+    LLAMA,
+    "xtensor",
+    STANDARD,
+    SEARCH,
+    "hand loop",
+    PLAIN_CALL,
+    "memcpy",
+    READ,
+    AVX2,
+)
+HEADINGS = {
+    SAME_OP: "Its own op",
+    "hand loop": "Hand loop",
+    PLAIN_CALL: "Plain call",
+    READ: "One read",
+    STANDARD: f"`{STANDARD}`",
+}
 NOISE = 0.9
 CLEARLY_BELOW = 0.6  # of a published ratio
 
@@ -30,7 +50,8 @@ def _speedups(times: dict[str, float]) -> dict[str, float]:
     if "PyTorch" in times:
         best[SAME_OP] = times["PyTorch"]
         slowdown = times.get(AVX2, times["strew"]) / times["strew"]
-        best[NARROW] = min(best["PyTorch"], best.get("NumPy", best["PyTorch"])) / slowdown
+        best[LIBRARIES] = min(best["PyTorch"], best.get("NumPy", best["PyTorch"]))
+        best[NARROW] = best[LIBRARIES] / slowdown
     return {peer: seconds / times["strew"] for peer, seconds in best.items()}
 
 
@@ -41,7 +62,7 @@ def _verdict(name: str, speedups: dict[str, float]) -> str:
         for way, target in targets.items()
         if way != AVX2 or way in speedups
     ]
-    rivals = [ratio for way, ratio in speedups.items() if way not in ("memcpy", PLAIN_CALL, "2 threads", NARROW)]
+    rivals = [ratio for way, ratio in speedups.items() if way not in ("memcpy", READ, PLAIN_CALL, "2 threads", NARROW)]
     return "; ".join(verdicts) or ("**slower**" if min(rivals, default=1) < NOISE else "")
 
 

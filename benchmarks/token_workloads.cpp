@@ -10,8 +10,11 @@ constexpr std::int64_t batch = 16;
 
 using strew::sampling_options;
 
+/// They start on a cache line, as an engine's do. That can halve the time of a read.
 view<float> normal_logits(workload& w, const ints& shape = {vocabulary}) {
-  return strew::normal_(w.random<float>(shape), 0, 2, w.gen);
+  float* memory = w.random<float>({(shape.size() > 1 ? shape[0] : 1) * shape.back() + 16}).data();
+  memory += (0 - reinterpret_cast<std::uintptr_t>(memory)) % 64 / sizeof(float);
+  return strew::normal_(strew::borrow(memory, shape), 0, 2, w.gen);
 }
 
 /// A few tokens have nearly all the weight.
@@ -87,7 +90,7 @@ void add_hard_tokens(std::vector<catalogue_entry>& all) {
                          logits(i) = row.second(logits(i), static_cast<float>(i) / vocabulary);
                        }
                        draw_token(w, logits, cut.second);
-                       w.op = "hard categorical";
+                       w.op.clear(); // no peer is timed
                      }});
     }
   }

@@ -26,6 +26,12 @@ floats load(const float* from) {
 
 } // namespace
 
+void list_candidates(candidate* __restrict out, const float* __restrict logits, size count) {
+  for (size i = 0; i < count; ++i) {
+    out[i] = {static_cast<std::int32_t>(i), logits[i], 0};
+  }
+}
+
 float greatest(const float* x, size count) {
   constexpr size chains = 4;
   floats best[chains] = {load(x), load(x), load(x), load(x)};

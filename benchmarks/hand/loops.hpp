@@ -68,7 +68,15 @@ void select(float* out, const float* x, flags mask, size selected);
 void list_true(std::int64_t* out, flags mask, size selected);
 void list_true_pairs(std::int64_t* out, flags mask, size selected, size width);
 
+/// A token as llama.cpp's samplers take it.
+struct candidate {
+  std::int32_t id;
+  float logit;
+  float probability;
+};
+
 // logits.cpp
+void list_candidates(candidate* out, const float* logits, size count);
 float greatest(const float* x, size count);
 void softmax(float* out, const float* x, size rows, size length);
 void fill_unless_bit(float* x, const std::uint32_t* allowed, size count, float value);

@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 3.21)
 project(ggml_adapter LANGUAGES CXX)
 
-find_package(strew 0.3 REQUIRED COMPONENTS base)
+find_package(strew 0.4 REQUIRED COMPONENTS base)
 find_path(GGML_INCLUDE_DIR ggml.h REQUIRED)
 find_library(GGML_LIBRARY ggml-base REQUIRED)
 

@@ -23,6 +23,7 @@ void move_and_reduce(const strew::tensor_view<T>& x) {
   const strew::tensor_view<bool> mask;
   strew::masked_scatter_(x, mask, x);
   strew::masked_fill_(x, mask, x);
+  strew::masked_fill_(x, !strew::bits(strew::tensor_view<int>(), 0), T{});
   strew::masked_select(strew::into(x), x, mask);
   strew::index_select(strew::into(x), x, {0});
   strew::index_reduce_(x, {0}, 0, x, {});
@@ -64,6 +65,7 @@ void draw(const strew::tensor_view<T>& x, auto&& gen) {
     if constexpr (!is_torch) {
       strew::truncated_normal_(x, x, 1, -1, 1, gen);
       strew::gamma_(x, x, gen);
+      strew::beta_(x, x, 1, gen);
       strew::dropout_(x, 0.5, gen);
       strew::dropout_(x, strew::tensor_view<float>(), gen);
     }
@@ -74,6 +76,14 @@ void draw(const strew::tensor_view<T>& x, auto&& gen) {
       std::ignore = strew::multinomial(x, 0, true, gen);
     }
   }
+}
+
+template <class T>
+void weigh_rows(const strew::tensor_view<T>& x, strew::generator& gen) {
+  std::ignore = strew::categorical(x, gen);
+  strew::dirichlet_(x, x, gen);
+  for_each_type<_Float16, strew::bfloat16, float, double>(
+      [&](const auto& out) { strew::softmax(strew::into(out), x); });
 }
 
 /// These need the kernels of those above, and entry points of their own.
@@ -110,6 +120,8 @@ int main() {
       every_kernel::draw(x, strew::torch_generator{1});
     }
   });
+  every_kernel::for_each_type<_Float16, strew::bfloat16, float, double>(
+      [&](const auto& x) { every_kernel::weigh_rows(x, gen); });
   std::ignore = strew::normal<float>(0, 1, {1}, strew::torch_cuda_generator{1});
   std::ignore = strew::uniform<float>(0, 1, {1}, strew::torch_cuda_generator{1});
   strew::bit_generator{gen}();

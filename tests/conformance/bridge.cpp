@@ -33,7 +33,8 @@ extern "C" [[gnu::visibility("default")]] const char* strew_call(const char* op,
   const bridge::call c{op, in_place, dtype, arguments, receive};
   try {
     if (bridge::run_sample(c, current_generator()) || bridge::run_choice(c, current_generator()) ||
-        bridge::run_move(c) || bridge::run_indexed(c)) {
+        bridge::run_decoding(c, current_generator()) || bridge::run_move(c) ||
+        bridge::run_indexed(c)) {
       return nullptr;
     }
   } catch (const std::logic_error& error) {

@@ -83,6 +83,7 @@ bool run_move(const call& c);
 bool run_indexed(const call& c);
 bool run_sample(const call& c, any_generator& gen);
 bool run_choice(const call& c, any_generator& gen);
+bool run_decoding(const call& c, any_generator& gen);
 
 /// Returns `use.operator()<T>()` for the type with this NumPy name.
 bool with_float_type(std::string_view name, const auto& use) {

@@ -1,5 +1,5 @@
 // The random ops beyond the four of samples.cpp. The first argument is the destination, or the
-// weights; scalar parameters follow.
+// weights; the parameters follow.
 
 #include "bridge.hpp"
 
@@ -23,6 +23,14 @@ bool run_floating(const call& c, Generator& gen) {
     }
     if (c.op == "gamma") {
       strew::gamma_(c[0].view<T>(), c[1].real, c[2].real, gen);
+      return true;
+    }
+    if (c.op == "beta") {
+      strew::beta_(c[0].view<T>(), c[1].real, c[2].real, gen);
+      return true;
+    }
+    if (c.op == "dirichlet") {
+      strew::dirichlet_(c[0].view<T>(), c[1].view<const double>(), gen);
       return true;
     }
     if (c.op == "dropout") {

@@ -5,7 +5,7 @@ import math
 
 import numpy as np
 import torch
-from arrays import FLOATS, convert, to_torch, widen
+from arrays import FLOATS, convert, epsilon, to_torch, widen
 from scipy import stats
 
 NAME = "fit"
@@ -49,9 +49,10 @@ def exponential(strew, dtype, rate):
 
 
 def truncated_normal(strew, dtype, mean, std, low, high):
-    """The bounds are values of every type."""
+    """The bounds are values of every type. Only in a 16-bit type do they take all that rounds to them."""
     samples = fill(strew, "truncated_normal", dtype, mean, std, low, high)
     first, last = (rounding_edges([bound], dtype, side)[0] for bound, side in ((low, -1), (high, 1)))
+    first, last = (first, last) if dtype.endswith("16") else (low, high)
     law = stats.truncnorm((first - mean) / std, (last - mean) / std, mean, std)
     return fit_rounded(samples, dtype, law) * (low <= widen(samples).min() and widen(samples).max() <= high)
 
@@ -61,6 +62,38 @@ def gamma(strew, dtype, concentration, scale):
     samples = fill(strew, "gamma", dtype, concentration, scale)
     least = widen(samples).min()
     return fit_rounded(samples, dtype, stats.gamma(concentration, scale=scale), least) * (least > 0)
+
+
+def fit_share(samples, dtype, a, b):
+    """Much of a small concentration's share rounds to 0 or 1, so the cells also end at fixed places."""
+    law, least = stats.beta(a, b), 2.0**-14 if dtype == "float16" else 1e-30
+    places = np.concatenate([law.ppf(QUANTILES), np.geomspace(least, 0.5, 30), 1 - np.geomspace(1e-6, 0.5, 10)])
+    tops = np.unique(widen(convert(places[(places >= least) & (places <= 1 - 1e-6)], dtype)))
+    tops = tops[tops < 1]
+    edges, rare = law.cdf(rounding_edges(tops, dtype, 1)), 10 / len(samples)
+    kept = []
+    for at, edge in enumerate(edges):
+        kept += [at] if min(edge - (edges[kept[-1]] if kept else 0), 1 - edge) > rare else []
+    found = np.bincount(np.searchsorted(tops[kept], widen(samples)), minlength=len(kept) + 1)
+    return fit_counts(found, np.diff(edges[kept], prepend=0, append=1)) * (
+        0 <= widen(samples).min() <= widen(samples).max() <= 1
+    )
+
+
+def beta(strew, dtype, a, b):
+    return fit_share(fill(strew, "beta", dtype, a, b, size=SIZE // 4), dtype, a, b)
+
+
+def dirichlet(strew, dtype, *concentrations):
+    """Each share is a beta sample, and so is one's part of the sum of two."""
+    given = np.array(concentrations)
+    rows = torch.ones(SIZE // 8 // len(given), len(given), dtype=getattr(torch, dtype))
+    rows = strew.call("dirichlet", True, dtype, [rows, torch.from_numpy(given)])[0]
+    fits = [fit_share(rows[:, k], dtype, given[k], given.sum() - given[k]) for k in np.flatnonzero(given)[[0, 1, -1]]]
+    wide = widen(rows)
+    if dtype == "float64" and given[:2].min() > 0.1:
+        fits.append(fit_share(wide[:, 0] / wide[:, :2].sum(1), dtype, *given[:2]))
+    return min(fits) * (not wide[:, given == 0].any() and abs(wide.sum(1) - 1).max() < 8 * epsilon(dtype))
 
 
 def fit_whole(samples, law):
@@ -167,6 +200,7 @@ INTERVALS = [
 RANGES = [(0, 2), (-3, 4), (0, 50257), (0, 2 * 10**8), (0, 3 * 2**30), (0, 2**32), (-(2**63), 2**62), (1, 2**63 - 1)]
 # Both sides of each change of method: a concentration of 1, a mean of 32, and p of a half.
 SHAPES = [(0.01, 1.0), (0.3, 2.0), (1 - 2**-20, 1.0), (1.0, 0.5), (2.5, 4.0), (100.0, 0.125)]
+SIZES = [1e-30, 1e-8, 1e-3, 0.03, 0.5, 1 - 2**-20, 1.0, 2.5, 1e3, 1e6]
 RATES = [1e-4, 0.1, 4.0, 31.999, 32.0, 32.5, 100.0, 1e4 + 0.5, 1e7, 1e12, 2.0**50 - 0.5, 2.0**50]
 TRIALS = [
     *((count, p) for count in (1, 20, 63, 64, 65, 1000) for p in (0.01, 0.3, 0.5, 0.5001, 0.97)),
@@ -180,6 +214,10 @@ CASES = [
     (gamma, "float32", 0.02, 1e30),
     (gamma, "float64", 1e-3, 1e300),
     (gamma, "float64", 1e9, 1.0),
+    *((beta, dtype, size, 3 * size) for dtype in ("float32", "float64") for size in SIZES),
+    *((beta, dtype, *pair) for dtype in FLOATS for pair in ((0.2, 0.2), (2.0, 3.0), (0.01, 50.0), (1e3, 0.5))),
+    *((dirichlet, dtype, size, 2 * size, 0.0, 4 * size) for dtype in ("float32", "float64") for size in SIZES),
+    *((dirichlet, dtype, *row) for dtype in FLOATS for row in ([0.03] * 50, [1e-3, 7.0, 0.0, 0.4])),
     *((poisson, rate) for rate in RATES),
     *((binomial, *trials) for trials in TRIALS),
     *((hat_covers, count) for count in (None, 64, 65, 70, 80, 100, 200, 1000, 10**5, 10**8)),

@@ -50,9 +50,9 @@ class Tally:
         return sum(count for (_, _, verdict), count in self.counts.items() if verdict in verdicts)
 
     def report(self):
-        print(f"{'':24}{'':8}" + "".join(f"{verdict:>14}" for verdict in self.VERDICTS))
+        print(f"{'':24}{'':14}" + "".join(f"{verdict:>14}" for verdict in self.VERDICTS))
         for group, peer in dict.fromkeys(key[:2] for key in self.counts):
-            print(f"{group:24}{peer:8}" + "".join(f"{self.counts[group, peer, v]:14}" for v in self.VERDICTS))
+            print(f"{group:24}{peer:14}" + "".join(f"{self.counts[group, peer, v]:14}" for v in self.VERDICTS))
         for (name, peer), count in sorted(self.rules.items()):
             print(f"rule {name}, {peer}: {count}")
         print(f"{self.total(*self.VERDICTS[:-1])} passed, {self.total('failed')} failed")

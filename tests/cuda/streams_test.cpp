@@ -168,6 +168,34 @@ TEST_CASE("a replayed graph draws new numbers: those of a host generator") {
   CHECK(gen.state() == host);
 }
 
+TEST_CASE("a graph that draws tokens follows its options as they change") {
+  floats memory(10000);
+  const auto logits = strew::normal_(strew::borrow(memory.data(), {2, 5000}), strew::generator{1});
+  shared_vector<strew::sampling_options> options(2);
+  shared_vector<std::int64_t> tokens(2);
+  std::vector<std::int64_t> expected(2);
+  strew::generator host{42};
+  test_stream stream;
+  const cuda::stream_scope scope{stream.handle(), cuda::deferred};
+  cuda::generator gen{host};
+  stream.capture([&] {
+    strew::categorical(strew::into(on_device(tokens)), placed(logits), on_device(options), gen);
+  });
+  for (const strew::sampling_options& changed :
+       {strew::sampling_options{0}, {0.8, 40, 0.95, 0.05}, {1, 0, 0.3}}) {
+    options[1] = changed;
+    stream.replay();
+    scope.check();
+    CHECK(values(tokens) ==
+          values(strew::categorical(strew::into(expected), logits, options, host)));
+  }
+  options[1].min_p = 2;
+  stream.replay();
+  CHECK(message_of<std::invalid_argument>([&] { scope.check(); }) ==
+        "categorical: min_p must be in [0, 1], but is 2 for row 1");
+  CHECK(gen.state() == host);
+}
+
 TEST_CASE("the gradients need no wait, unless a scalar is asked for") {
   floats grad{1, 2, 4, 8};
   test_stream stream;

@@ -52,6 +52,17 @@ TEST_CASE_FIXTURE(restored_float_mode,
                        {strew::reduction::max});
   CHECK(bits == std::vector<std::uint32_t>{2, 3, 0, 2, 2, 0});
 }
+
+TEST_CASE_FIXTURE(restored_float_mode,
+                  "a token stays in its row where subnormal logits count as 0") {
+  std::vector<float> logits(3000);
+  strew::uniform_(logits, -1e-40, 1e-40, strew::generator{1});
+  _mm_setcsr(_mm_getcsr() | 0x40);
+  for (const strew::sampling_options& options :
+       {strew::sampling_options{0}, {1e-42, 9}, {1, 999, 0.3}}) {
+    CHECK(strew::categorical(logits, options)() < 3000);
+  }
+}
 #endif
 
 #ifdef __GLIBC__
@@ -76,6 +87,10 @@ TEST_CASE_FIXTURE(restored_float_mode, "strew's own arithmetic raises no trap") 
   strew::uniform_(x, -huge, huge);
   strew::uniform_(x, 0, 1e-42);
   strew::bernoulli_(x, 1e-320);
+  strew::beta_(x, 1e-38, 3e38);
+  strew::dirichlet_(x, 1e-38);
+  strew::softmax_(strew::normal_(x, 0, 1e37), {.temperature = 1e-320});
+  CHECK_THROWS_AS(strew::softmax_(x, {.top_p = nan}), std::invalid_argument);
   strew::log_normal_(x, 1e30, 1, strew::torch_generator{1});
   strew::index_fill_(x, {0}, 0, 1 / huge);
   CHECK_THROWS_AS(strew::index_fill_(x, {0}, 0, huge), std::invalid_argument);

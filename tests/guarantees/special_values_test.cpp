@@ -163,5 +163,24 @@ TEST_CASE_TEMPLATE("dropout keeps or drops an infinity or a NaN", T, STREW_TEST_
   CHECK(names_of(x) == names(given.size(), "0"));
 }
 
+TEST_CASE("a logit of -inf is never drawn, and NaN and inf are refused") {
+  for (const std::size_t length : {std::size_t{3}, std::size_t{5000}}) {
+    names given(length, "-inf");
+    const auto message = [&] {
+      return message_of<std::invalid_argument>(
+          [&] { strew::softmax_(strew::borrow(from_names<float>(given).data(), {length})); });
+    };
+    CHECK(message() == "softmax_: row 0 has no logit above -inf");
+    given[1] = given.back() = "7";
+    const auto shares = strew::softmax(from_names<float>(given), {.top_p = 0.3});
+    CHECK((std::abs(shares(1) - 0.5F) < 1e-6F && strew::count_nonzero(shares) == 2));
+    CHECK(strew::categorical(from_names<float>(given), {.temperature = 0})() == 1);
+    given[0] = "inf";
+    CHECK(message().starts_with("softmax_: row 0 holds inf"));
+    given[1] = "nan";
+    CHECK(message().starts_with("softmax_: row 0 holds NaN"));
+  }
+}
+
 } // namespace
 } // namespace testing

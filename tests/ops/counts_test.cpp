@@ -106,5 +106,22 @@ TEST_CASE("randint's bounds in tensors compare by value") {
   CHECK(refusal<std::uint64_t>(between(0, ints{1, -1})).starts_with("randint_: [0, -1)"));
 }
 
+TEST_CASE("beta and Dirichlet refuse bad concentrations, and give exact results for 0") {
+  CHECK(refusal<float>([](auto& x, auto& gen) { strew::beta_(x, 1, reals{1, 0}, gen); }) ==
+        "beta_: b must be finite and above 0, but holds 0");
+  const auto of = [](auto concentration) {
+    return
+        [=](auto& x, auto& gen) { strew::dirichlet_(strew::unsqueeze(x, 1), concentration, gen); };
+  };
+  CHECK(refusal<float>(of(make({2, 1}, {1, 0}))) ==
+        "dirichlet_: row 1 has no concentration above 0");
+  CHECK(refusal<double>(of(0)) == "dirichlet_: row 0 has no concentration above 0");
+  CHECK(refusal<float>(of(-1)) ==
+        "dirichlet_: concentration must be finite and at least 0, but is -1");
+  CHECK(values(strew::dirichlet(ints{0, 3, 0})) == reals{0, 1, 0});
+  CHECK(values(strew::dirichlet(1e-30, {2, 1})) == reals{1, 1});
+  static_assert(std::is_same_v<decltype(strew::dirichlet(reals{1}))::value_type, double>);
+}
+
 } // namespace
 } // namespace testing

@@ -164,7 +164,7 @@ TEST_CASE(
   });
 }
 
-TEST_CASE("each count and gamma sample depends on its position and parameters alone") {
+TEST_CASE("each count, gamma and beta sample depends on its position and parameters alone") {
   const auto poisson = [](const auto& x, const auto& rate, const auto& /*scale*/, auto&& gen) {
     strew::poisson_(x, rate, gen);
   };
@@ -174,12 +174,16 @@ TEST_CASE("each count and gamma sample depends on its position and parameters al
   const auto gamma = [](const auto& x, const auto& concentration, const auto& scale, auto&& gen) {
     strew::gamma_(x, concentration, scale, gen);
   };
+  const auto beta = [](const auto& x, const auto& a, const auto& b, auto&& gen) {
+    strew::beta_(x, a, b, gen);
+  };
   for_all(
       [&](trial& t) {
-        switch (t.between(0, 3)) {
+        switch (t.between(0, 4)) {
         case 0: return check_draws<std::uint8_t, float>(t, true, false, poisson, 80);
         case 1: return check_draws<float, float, true>(t, true, true, binomial, 1000);
         case 2: return check_draws<float, float>(t, true, true, gamma, 3);
+        case 3: return check_draws<float, float, true>(t, true, true, beta, 3);
         default: return check_draws<double, float, true>(t, true, true, gamma, 3);
         }
       },

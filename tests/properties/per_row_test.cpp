@@ -139,5 +139,68 @@ TEST_CASE("with per_row, multinomial gives each row what it would draw alone") {
       2);
 }
 
+template <class T, class P>
+void check_dirichlet(trial& t) {
+  t.how = form::in_place;
+  t.may_capture = false;
+  t.uses_scratch = true;
+  const ints shape = t.shape();
+  const auto x = t.x<T>(shape);
+  if (!std::is_same_v<T, P>) {
+    t.stop_aliasing();
+  }
+  const double size = t.one_of(std::array{1e-30, 0.03, 1.0, 1e30});
+  const std::int64_t zeros = t.one_of(std::array{0, 0, 10, 90});
+  const auto given = t.tensor_of<P>(t.broadcastable(shape), [&](P& item) {
+    item = static_cast<P>(
+        t.between(0, 99) < zeros ? 0 : size * static_cast<double>(t.between(1, 30)) / 10);
+  });
+  if (given.size() > 0 && t.spoil()) {
+    *given.data() = -1;
+  }
+  const bool per_row = t.one_in(2);
+  const std::vector<strew::generator> start = generators_for(t, per_row ? shape : ints{});
+  std::vector<strew::generator> after = start;
+  const auto reference = [&] {
+    naive::require(shape.size() > (per_row ? 1 : 0) &&
+                   (!per_row || std::ssize(start) == shape[0]) &&
+                   naive::common_shape(shape_of(given), shape) == shape &&
+                   std::ranges::none_of(read(given).items, [](P item) { return item < 0; }));
+    naive::tensor<T> result{shape};
+    const naive::tensor<P> all = naive::broadcast(read(given), shape);
+    const auto length = static_cast<std::size_t>(shape.back());
+    for (std::size_t first = 0; first < all.items.size(); first += length) {
+      const std::span own(all.items.data() + first, length);
+      const std::span row(result.items.data() + first, length);
+      naive::require(std::ranges::max(own) > 0);
+      strew::dirichlet_(row, own, after[per_row ? first * after.size() / all.items.size() : 0]);
+      double sum = 0;
+      for (std::size_t i = 0; i < length; ++i) {
+        sum += own[i] > 0 ? static_cast<double>(row[i]) : 1e9 * static_cast<double>(row[i]);
+      }
+      REQUIRE(std::abs(sum - 1) < (sizeof(T) == 2 ? 0.004 : 1e-6));
+    }
+    return result;
+  };
+  std::vector<strew::generator> gens = start;
+  t.check<T>(x, reference, {[&](const auto& first) {
+               per_row ? strew::dirichlet_(first, placed(given), strew::per_row(gens))
+                       : strew::dirichlet_(first, placed(given), gens[0]);
+             }});
+  REQUIRE((t.succeeded ? gens == after : gens == start || t.deferred));
+}
+
+TEST_CASE("a Dirichlet row sums to 1, and is what it would draw alone") {
+  for_all(
+      [](trial& t) {
+        switch (t.between(0, 2)) {
+        case 0: return check_dirichlet<float, float>(t);
+        case 1: return check_dirichlet<bfloat16, double>(t);
+        default: return check_dirichlet<double, double>(t);
+        }
+      },
+      2);
+}
+
 } // namespace
 } // namespace testing

@@ -43,11 +43,9 @@ naive::tensor<Index> sorted_first(const naive::tensor<T>& x, std::int64_t k,
 /// Random, with few values, rising, falling or constant; and with some at the type's ends.
 template <class T>
 strew::tensor_view<T> contest(trial& t, const ints& shape) {
-  const std::int64_t spread =
-      std::array{0, 2, 100, 100000}.at(static_cast<std::size_t>(t.between(0, 3)));
+  const std::int64_t spread = t.one_of(std::array{0, 2, 100, 100000});
   const std::int64_t slope = t.one_in(2) ? 0 : t.between(-1, 1);
-  const std::int64_t rarity =
-      std::array{1, 3, 300, 1 << 30}.at(static_cast<std::size_t>(t.between(0, 3)));
+  const std::int64_t rarity = t.one_of(std::array{1, 3, 300, 1 << 30});
   std::int64_t trend = 0;
   return t.tensor_of<T>(shape, [&](T& item) {
     const std::int64_t number = (trend += slope) + t.between(-spread, spread);
@@ -74,8 +72,8 @@ void check_argtopk(trial& t) {
   const std::int64_t axis = is_long || shape.empty() ? -1 : t.index_below(std::ssize(shape));
   const bool exists = axis >= -std::ssize(shape) && axis < std::ssize(shape);
   const std::int64_t length = exists ? shape[naive::wrap_axis(axis, shape)] : 0;
-  const std::int64_t most = std::min<std::int64_t>(
-      length, std::array{2, 10, 150, 1 << 30}.at(static_cast<std::size_t>(t.between(0, 3))));
+  const std::int64_t most =
+      std::min<std::int64_t>(length, t.one_of(std::array{2, 10, 150, 1 << 30}));
   const std::int64_t k = exists && t.spoil() ? length + 1 : t.between(0, most);
   const bool least_first = t.one_in(2);
   const auto first = least_first ? strew::smallest : decltype(strew::smallest){};

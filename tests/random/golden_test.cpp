@@ -99,5 +99,28 @@ TEST_CASE("the stream's gamma samples and counts have their golden hashes") {
         hashes{0x9C1D90AB9398FF7C, 0x9A0B9AEF9AE3AFC4, 0x4A8D5490AE94896F});
 }
 
+TEST_CASE("the stream's shares and tokens have their golden hashes") {
+  const auto beta = [](auto& x, auto& gen) { strew::beta_(x, 0.3, 2.5, gen); };
+  const auto dirichlet = [](auto& x, auto& gen) {
+    strew::dirichlet_(strew::reshape(strew::slice(x, {.stop = 70000}), {-1, 70}), 0.3, gen);
+  };
+  CHECK(hashes{hash_of<float>(beta), hash_of<double>(beta), hash_of<float>(dirichlet),
+               hash_of<double>(dirichlet)} ==
+        hashes{0x18B741D6449B0274, 0xB5670CF25A016C07, 0x160C13823F15BC6D, 0xC952C0B2522CD69F});
+  const auto tokens = [](auto type) {
+    shared_vector<decltype(type)> memory(6000);
+    strew::normal_(memory, 0, 2, strew::generator{1});
+    const std::array<strew::sampling_options, 5> options{
+        {{0.8}, {0.8, 40, 0.95, 0.05}, {1, 0, 0.9}, {2, 3000, 0.3}, {0}}};
+    return hash_of<std::int64_t>([&](auto& x, auto& gen) {
+      const auto windows = placed(strew::borrow(memory.data(), {5, 8, 5000}, {200, 25, 1}));
+      strew::categorical(strew::into(strew::reshape(strew::slice(x, {.stop = 40}), {5, 8})),
+                         windows, options, gen);
+    });
+  };
+  CHECK(hashes{tokens(float{}), tokens(double{})} ==
+        hashes{0x881FFB1C1A5396CE, 0xD52BEFDA02BCA0A3});
+}
+
 } // namespace
 } // namespace testing

@@ -74,6 +74,47 @@ TEST_CASE_TEMPLATE("gamma samples fit where the distribution has a closed form",
   check_fit(drawn(2), 0, [](double x) { return 1 - (1 + x / 4) * std::exp(-x / 4); });
 }
 
+TEST_CASE_TEMPLATE("beta and Dirichlet samples fit where they have a closed form", T, float,
+                   double) {
+  strew::generator gen{2029};
+  const auto drawn = [&](double a, double b) {
+    const auto rows = strew::dirichlet<T>(reals{b / 2, 0, a, b / 2}, {sample_size, 4}, gen);
+    return std::array{values(strew::beta<T>(a, b, {sample_size}, gen)),
+                      values(strew::select(rows, 1, 2))};
+  };
+  for (const double a : {0.1, 1.0, 700.0}) {
+    for (const reals& sample : drawn(a, 1)) {
+      check_fit(sample, 0, [=](double x) { return std::pow(x, a); });
+    }
+  }
+  for (const reals& sample : drawn(1e-30, 3e-30)) {
+    CHECK(plausible_count(static_cast<double>(std::ranges::count(sample, 1)), sample_size, 0.25));
+    CHECK(std::ranges::count(sample, 1) + std::ranges::count(sample, 0) == sample_size);
+  }
+}
+
+TEST_CASE("each token has its probability, by search and by rejection") {
+  const reals weights{1, 8, 3, 0, 3, 5, 0.5, 2};
+  std::vector<float> logits;
+  for (const double weight : weights) {
+    logits.push_back(weight > 0 ? static_cast<float>(std::log(weight) / 2) : -1e30F);
+  }
+  strew::generator gen{2030};
+  const std::map<double, strew::sampling_options> by_least{
+      {0, {0.5}}, {2, {0.5, 5}}, {3, {0.5, 0, 0.6}}, {5, {0.5, 0, 0.4}}, {1, {0.5, 0, 0.999, 0.1}}};
+  for (const auto& [least, options] : by_least) {
+    reals kept = weights;
+    std::ranges::replace_if(kept, [cut = least](double weight) { return weight < cut; }, 0);
+    const auto tokens = strew::categorical(
+        strew::borrow(logits.data(), {sample_size / 4, 8}, {0, 1}), options, gen);
+    for (std::size_t token = 0; token < kept.size(); ++token) {
+      CHECK(plausible_count(static_cast<double>(std::ranges::count(tokens, token)),
+                            static_cast<double>(tokens.size()),
+                            kept[token] / std::accumulate(kept.begin(), kept.end(), 0.0)));
+    }
+  }
+}
+
 /// `log_chance(k)` is the logarithm of the probability of k.
 void check_counts(const xt::xarray<std::int64_t>& drawn, const auto& log_chance) {
   reals found(static_cast<std::size_t>(std::ranges::max(drawn)) + 1);

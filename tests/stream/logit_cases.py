@@ -136,6 +136,9 @@ def edge_cases():
             row = logits(element, lambda u: 3 * u, columns)
             for top_p in neighbours(lambda p: Row(element, row, Options(top_p=p)).n, low, high):  # noqa: B023
                 yield from both(element, next(places), [row], Options(top_p=top_p))
+    # The greatest logit has exactly half of the units.
+    for top in range(12):
+        yield from both(DOUBLE, next(places), [[top - math.log(2), top, top - math.log(2)]], Options(top_p=0.5))
     # A double moves the units one at a time, so that a sum meets the target exactly.
     for columns, (source, i) in zip((2, 5, 19, 40) * 3, places, strict=False):
         rest = logits(DOUBLE, lambda u: -u, columns - 1)

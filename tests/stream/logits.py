@@ -31,7 +31,7 @@ class Limits(NamedTuple):
 
 LIMITS = {
     FLOAT: Limits(2.0**60, 2.0**-20, 2.0**-64, 2.0**64, 2.0**-120, 2.0**100, -69, 2.0**-99),
-    DOUBLE: Limits(2.0**500, 2.0**-400, 2.0**-512, 2.0**600, 2.0**-1000, 2.0**900, -690, 2.0**-995),
+    DOUBLE: Limits(2.0**500, 2.0**-400, 2.0**-512, 2.0**600, 0, 2.0**900, -690, 2.0**-995),
 }
 
 
@@ -118,11 +118,11 @@ class Row:
     def top_p_cut(self):
         if self.options.top_p == 1:
             return self.k
-        bound = self.total(self.k) * math.floor(2.0**63 * self.options.top_p) >> 63
+        bound = self.total(self.k) * math.floor(2.0**63 * self.options.top_p)
         falling = sorted(self.counts, reverse=True)
         totals = list(itertools.accumulate(self.units[x] * self.counts[x] for x in falling))
-        paths["top_p met exactly"] += bound in totals
-        return next(x for x, total in zip(falling, totals, strict=True) if total > bound)
+        paths["top_p met exactly"] += any(total << 63 == bound for total in totals)
+        return next(x for x, total in zip(falling, totals, strict=True) if total << 63 >= bound)
 
     def count_paths(self, work):
         lowest, top_p = min(self.counts), self.options.top_p

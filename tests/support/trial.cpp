@@ -151,7 +151,7 @@ ints trial::shape(std::int64_t least_rank) {
 
 /// Rows that are short or long.
 ints trial::rows_shape(std::int64_t least_rank) {
-  const std::int64_t row = std::array{3, 40, 300, 1200}.at(static_cast<std::size_t>(between(0, 3)));
+  const std::int64_t row = one_of(std::array{3, 40, 300, 1200});
   ints extents{between(2, 1000 / row + 3), between(row / 2, row)};
   if (least_rank == 3 || one_in(3)) {
     extents.insert(extents.begin(), between(1, 3));
@@ -214,8 +214,7 @@ strew::scatter_options trial::options(bool reduces) {
 }
 
 strew::tensor_view<std::uint8_t> trial::mask(const ints& extents) {
-  const std::int64_t percent =
-      std::array{0, 1, 10, 50, 50, 90, 99, 100}.at(static_cast<std::size_t>(between(0, 7)));
+  const std::int64_t percent = one_of(std::array{0, 1, 10, 50, 50, 90, 99, 100});
   const std::int64_t run_length = one_in(3) ? 100 : 1;
   bool on = false;
   return tensor_of<std::uint8_t>(extents, [&](std::uint8_t& byte) {
@@ -309,7 +308,6 @@ bool trial::run(const std::string& error, const std::function<void()>& predict,
     log_message(thrown.message);
   }
   if (succeeded) {
-
     predict();
     REQUIRE((allocated == 0 || on_gpu || aliased_ || uses_scratch || how == form::fresh));
     REQUIRE((allocated <= 2 || on_gpu || has_expressions ||

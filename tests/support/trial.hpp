@@ -50,6 +50,11 @@ public:
   std::int64_t between(std::int64_t low, std::int64_t high);
   bool one_in(std::int64_t n) { return between(1, n) == 1; }
 
+  template <class T, std::size_t Count>
+  T one_of(const std::array<T, Count>& choices) {
+    return choices.at(static_cast<std::size_t>(between(0, Count - 1)));
+  }
+
   /// Whether to spoil the next argument. True at most once, so that one error is the right one.
   bool spoil();
   /// For a property whose bad arguments are rare, or need others to meet.

@@ -15,9 +15,9 @@ template <detail::tensor_like W>
   using word = detail::element_of<W>;
   static_assert(detail::integer_type<word>, "strew: bits are packed in integers, and not in bool");
   if constexpr (detail::has_memory<W>) {
-    static_cast<void>(
-        detail::check_bits("bits", detail::view_access::axes(detail::traits_of<W>::borrow(words)),
-                           8 * detail::size_of<word>, length));
+    const auto& view = detail::traits_of<W>::borrow(words);
+    static_cast<void>(detail::check_bits("bits", detail::view_access::axes(view),
+                                         8 * detail::size_of<word>, length));
   }
   return detail::packed_bits<W>{std::forward<W>(words), length, false};
 }

@@ -95,9 +95,8 @@ public:
 
   /// `top_p` keeps a logit if the greater ones have fewer units than this.
   STREW_ANYWHERE std::uint64_t limit_of(std::uint64_t total) const {
-    return share_of(total, static_cast<std::uint64_t>(static_cast<std::int64_t>(top_p_ * 0x1p63))
-                               << 1) +
-           1;
+    const auto kept = static_cast<std::uint64_t>(static_cast<std::int64_t>(top_p_ * 0x1p63)) << 1;
+    return kept == 0 ? 1 : total - share_of(total, 0 - kept); // rounds up
   }
 
   /// The draw takes the first token with which the units of the row so far exceed this.
@@ -129,7 +128,7 @@ public:
 
 private:
   static constexpr bool single = sizeof(Real) == 4;
-  static constexpr double least_rate = single ? 0x1p-120 : 0x1p-1000;
+  static constexpr double least_rate = single ? 0x1p-120 : 0;
   static constexpr double most_rate = single ? 0x1p100 : 0x1p900;
 
   STREW_ANYWHERE static bool is_subnormal(Real value) {

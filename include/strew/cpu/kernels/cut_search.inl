@@ -17,7 +17,7 @@ public:
     weighs_ = total != 0;
     range_ = {logit_key(least), logit_key(law_.greatest), need, total};
     if (weighs_ && row_.blocks() >= 4 * few_blocks) { // a model puts most weight on a few tokens
-      static_cast<void>(try_from(logit_key(row_.reached_by(few_blocks)), most_sorted));
+      static_cast<void>(try_from(logit_key(row_.reached_by(few_blocks)), most_listed));
     }
     for (int round = 0; range_.least < range_.most && row_.length() > most_sorted; ++round) {
       const isize length = row_.length();
@@ -55,14 +55,20 @@ private:
     return count + (logit >= range_.least && logit <= range_.most ? 1 : 0);
   }
 
-  /// One logit from each of `most_sorted` parts of the row. Returns how many lie in the range.
+  isize sample_size() const {
+    return row_.length() > longest_short_row ? most_listed : most_sorted;
+  }
+
+  /// One logit from each of so many parts of the row. Returns how many lie in the range.
   isize take_sample(int round) {
-    const auto stride = static_cast<std::uint64_t>(row_.length() / most_sorted);
+    const auto parts = static_cast<std::uint64_t>(sample_size());
+    const std::uint64_t stride = (static_cast<std::uint64_t>(row_.length()) << 16) / parts;
     isize count = 0;
-    for (std::uint64_t part = 0; part < most_sorted; ++part) {
+    for (std::uint64_t part = 0; part < parts; ++part) {
       const std::uint64_t within =
-          (scrambled(part + static_cast<std::uint64_t>(round) * most_sorted) >> 32) * stride >> 32;
-      count = keep_in_range(logit_key(row_.at(static_cast<isize>(part * stride + within))), count);
+          (scrambled(part + static_cast<std::uint64_t>(round) * parts) >> 48) * stride >> 16;
+      count = keep_in_range(logit_key(row_.at(static_cast<isize>((part * stride + within) >> 16))),
+                            count);
     }
     return count;
   }
@@ -78,9 +84,8 @@ private:
   /// Makes the range smaller, or the row. After a few rounds in which samples have misled it, it
   /// halves the range.
   void narrow(int round) {
-    const isize stride = row_.length() / most_sorted;
-    const isize room = std::min(room_.capacity[turn_], std::max(row_.length() / 4, most_sorted));
-    const isize fitting = room * 7 / 8 / stride; // of the sample
+    const isize room = list_room(row_.length());
+    const isize fitting = room * 7 / 8 * sample_size() / row_.length(); // of the sample
     const isize count = take_sample(round);
     if (count <= fitting && try_from(range_.least, room)) {
       return;
@@ -89,7 +94,7 @@ private:
       return split_at(middle());
     }
     const std::uint64_t* order = sort(count);
-    const isize rank = likely_rank(order, count, static_cast<std::uint64_t>(stride));
+    const isize rank = likely_rank(order, count);
     const isize margin = fitting * 2 / 5 + 1;
     const key low = keys_[order[std::min(rank + margin, count - 1)]];
     const key high = rank > margin ? keys_[order[rank - margin]] : range_.most;
@@ -103,14 +108,21 @@ private:
     }
   }
 
-  /// The place of the cut in a sorted sample, each of whose logits stands for `each`.
-  isize likely_rank(const std::uint64_t* order, isize count, std::uint64_t each) const {
+  /// What a sample has of an amount of the row.
+  std::uint64_t sampled(std::uint64_t amount) const {
+    const auto parts = static_cast<std::uint64_t>(sample_size());
+    const auto length = static_cast<std::uint64_t>(row_.length());
+    return weighs_ ? amount / length * parts : amount * parts / length;
+  }
+
+  /// The place of the cut in a sorted sample.
+  isize likely_rank(const std::uint64_t* order, isize count) const {
     if (!weighs_) {
-      return std::min(static_cast<isize>((range_.need - range_.above) / each), count - 1);
+      return std::min(static_cast<isize>(sampled(range_.need - range_.above)), count - 1);
     }
     isize rank = count - 1; // from the bottom, as a sample misses the few heavy logits
-    for (std::uint64_t below = 0; rank > 0 && (below += amount_of(keys_[order[rank]])) <
-                                                  (range_.reaching - range_.need) / each;) {
+    const std::uint64_t surplus = sampled(range_.reaching - range_.need);
+    for (std::uint64_t below = 0; rank > 0 && (below += amount_of(keys_[order[rank]])) < surplus;) {
       --rank;
     }
     return rank;
@@ -179,6 +191,6 @@ private:
   int turn_ = 0; // of the list that is free
   bool weighs_;
   key_bounds range_;
-  key keys_[most_sorted + mask_word];
-  std::uint64_t order_[2 * most_sorted + 1024]; // as the radix sort needs
+  key keys_[most_listed + mask_word];
+  std::uint64_t order_[2 * most_listed + 1024]; // as the radix sort needs
 };

@@ -3,8 +3,11 @@
 // The kernels of dirichlet.
 
 #include "strew/cpu/kernels/line_batch.hpp"
-#include "strew/cpu/kernels/samplers.hpp"
 #include "strew/engine/dirichlet.hpp"
+
+// strew::compiled has them for every type.
+#ifndef STREW_COMPILED
+#include "strew/cpu/kernels/samplers.hpp"
 
 namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 
@@ -56,3 +59,5 @@ line_kernels<dirichlet_task> choose_kernel(draws_shares<T> /*key*/) {
 }
 
 } // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD
+
+#endif

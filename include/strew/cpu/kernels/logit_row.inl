@@ -32,26 +32,39 @@ public:
 
   /// Finds the blocks' maxima, and returns the greatest key.
   STREW_NOINLINE key scan() const {
-    using word = bits_of<Real>;
-    key greatest = -infinite_key<Real>;
-    vec<word> sizes{}; // a float's maximum would drop a NaN
-    for (isize b = 0; b < blocks(); ++b) {
+    const std::byte* first = first_;
+    key* maxima = maxima_;
+    vec<Real> sums{}; // keep a NaN, which a maximum would drop
+    vec<key> best = splat<key>(-infinite_key<Real>);
+    isize b = 0;
+    // Most blocks become keys a vector at a time.
+    for (const isize whole =
+             is_vector && is_direct_ ? length_ / logit_block / lanes<key> * lanes<key> : 0;
+         b < whole; ++b) {
+      store_element(maxima + b,
+                    greatest_in(first + b * logit_block * size_of<Real>, logit_block, sums));
+    }
+    for (isize done = 0; done < b; done += lanes<key>) {
+      const vec<key> keys = rank_key<key, ranked_as::real>(load<key>(maxima + done),
+                                                           splat(infinite_key<Real>), vec<key>{});
+      store(maxima + done, keys);
+      best = keys > best ? keys : best;
+    }
+    key greatest = greatest_lane(best);
+    for (; b < blocks(); ++b) {
       padded_block buffer;
       const auto [logits, count] = block_at(b, buffer);
-      vec<Real> best = load<Real>(logits);
-      vec<word> size{};
-      STREW_UNROLL(4)
-      for (isize i = 0; i < count; i += lanes<Real>) {
-        const vec<Real> next = load<Real>(logits + i * size_of<Real>);
-        const vec<word> doubled = load<word>(logits + i * size_of<Real>) << 1;
-        best = next > best ? next : best;
-        size = doubled > size ? doubled : size;
-      }
-      sizes = size > sizes ? size : sizes;
-      maxima_[b] = logit_key<Real>(greatest_lane(best));
-      greatest = std::max(greatest, maxima_[b]);
+      maxima[b] = logit_key(greatest_in(logits, count, sums));
+      greatest = std::max(greatest, maxima[b]);
     }
-    return any(sizes > static_cast<word>(infinite_key<Real>) << 1) ? greatest_key<key> : greatest;
+    // Huge logits can sum to NaN too.
+    const bool may_hold_nan = any((as<key>(opaque(sums)) & greatest_key<key>) > infinite_key<Real>);
+    for (isize i = 0; may_hold_nan && i < length_; ++i) {
+      if (logit_key(at(i)) > infinite_key<Real>) {
+        return greatest_key<key>;
+      }
+    }
+    return greatest;
   }
 
   /// Stands in for `scan`, with the maxima that an earlier one found.
@@ -163,6 +176,21 @@ private:
     const std::byte* first;
     isize count; // in whole vectors, after which -inf fills a word of flags
   };
+
+  STREW_INLINE static Real greatest_in(const std::byte* logits, isize count, vec<Real>& sums) {
+    vec<Real> best = load<Real>(logits);
+    vec<Real> sum{};
+    STREW_UNROLL(full_unroll)
+    for (isize i = 0; i < count; i += 2 * lanes<Real>) {
+      const vec<Real> one = load<Real>(logits + i * size_of<Real>);
+      const vec<Real> other = load<Real>(logits + (i + lanes<Real>)*size_of<Real>);
+      const vec<Real> greater = one > other ? one : other;
+      best = greater > best ? greater : best;
+      sum += one + other;
+    }
+    sums += sum;
+    return greatest_lane(best);
+  }
 
   STREW_INLINE block_logits block_at(isize number, padded_block& buffer) const {
     const isize first = number * logit_block;

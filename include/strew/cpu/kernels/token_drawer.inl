@@ -96,13 +96,13 @@ private:
   bool is_rarely_reached(Real cut) const {
     const isize blocks = std::count_if(row_.maxima(), row_.maxima() + row_.blocks(),
                                        [least = logit_key(cut)](key own) { return own >= least; });
-    return 2 * blocks < std::min(row_.blocks(), most_sorted);
+    return 2 * blocks < std::min(row_.blocks(), most_listed);
   }
 
   /// Returns the logits that reach the cut, if they are few, or else the row. If they `replace` it,
   /// all that follows works on them.
   logit_row<Real> shorten(bool replace) {
-    const isize count = row_.collect(cut_, law_.greatest, few_, indices_, most_sorted);
+    const isize count = row_.collect(cut_, law_.greatest, few_, indices_, most_listed);
     const logit_row<Real> shorter =
         count < 0 ? row_ : short_row(few_, count, few_maxima_, few_sums_);
     is_shortened_ = replace && count >= 0;
@@ -114,7 +114,7 @@ private:
     if (top_k_ <= 0 || top_k_ >= row_.length()) {
       return;
     }
-    const bool is_small = top_k_ <= row_.blocks() && row_.length() > most_sorted;
+    const bool is_small = top_k_ <= row_.blocks() && row_.length() > most_listed;
     cut_ = is_small ? std::max(cut_, row_.reached_by(top_k_)) : cut_;
     const logit_row<Real> searched = is_small ? shorten(may_shorten) : row_;
     cut_ = search(searched, static_cast<std::uint64_t>(top_k_), 0);
@@ -190,8 +190,8 @@ private:
   const isize top_k_;
   Real cut_;
   bool is_shortened_ = false;
-  Real few_[most_sorted];
-  std::uint32_t indices_[most_sorted];
-  key few_maxima_[most_sorted / logit_block];
-  std::uint64_t few_sums_[most_sorted / logit_block];
+  Real few_[most_listed];
+  std::uint32_t indices_[most_listed];
+  key few_maxima_[most_listed / logit_block];
+  std::uint64_t few_sums_[most_listed / logit_block];
 };

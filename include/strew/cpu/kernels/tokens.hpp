@@ -2,26 +2,37 @@
 
 // The kernels of categorical and softmax.
 
+#include "strew/cpu/kernels/line_batch.hpp"
+#include "strew/engine/tokens.hpp"
+
+// strew::compiled has them for every type.
+#ifndef STREW_COMPILED
 #include "strew/core/scrambling.hpp"
 #include "strew/cpu/kernels/key_lists.hpp"
-#include "strew/cpu/kernels/line_batch.hpp"
 #include "strew/cpu/kernels/samplers.hpp"
-#include "strew/engine/tokens.hpp"
 
 namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 
 inline constexpr isize logit_block = 256;
 
 /// A row with no more logits than this is sorted to find a cut.
-inline constexpr isize most_sorted = 512;
+inline constexpr isize most_sorted = 96;
+
+/// So many logits may stand in for their row, on the stack; or be a sample of a long one.
+inline constexpr isize most_listed = 512;
+inline constexpr isize longest_short_row = 16384;
+
+/// How many logits a search lists of a row. A larger sample tells better where the cut lies.
+constexpr isize list_room(isize length) {
+  return length <= most_sorted ? 0 : std::max(length / 8, std::min(length, longest_short_row) / 3);
+}
 
 /// The scratch memory of a row.
 template <class Real>
 struct logit_room {
   /// Without memory, it only finds its `bytes`.
-  logit_room(isize length, std::byte* memory)
-      : capacity{length > most_sorted ? std::max(length / 8, most_sorted) : 0,
-                 length > 8 * most_sorted ? std::max(length / 32, most_sorted) : 0} {
+  logit_room(isize length, std::byte* memory) {
+    const isize capacity[] = {list_room(length), list_room(list_room(length))};
     const auto take = [&]<class T>(T*& part, isize count) {
       part = memory != nullptr ? reinterpret_cast<T*>(memory + bytes) : nullptr;
       bytes += (count * size_of<T> + 7) / 8 * 8;
@@ -35,7 +46,6 @@ struct logit_room {
     }
   }
 
-  isize capacity[2];
   isize bytes = 0;
   // For each block of the row, and of the lists.
   std::uint64_t* sums;
@@ -116,3 +126,5 @@ line_kernels<softmax_task> choose_kernel(normalises<To, Logit> /*key*/) {
 }
 
 } // namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD
+
+#endif

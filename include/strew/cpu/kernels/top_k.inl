@@ -83,7 +83,6 @@ private:
       vec<Key> best = splat(least_key);
       STREW_UNROLL(4)
       for (const isize end = std::min(at + block, vectors_); at < end; ++at) {
-
         const vec<Key> keys = keys_at(at);
         best = keys > best ? keys : best;
       }

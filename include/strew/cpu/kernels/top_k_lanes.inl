@@ -62,7 +62,6 @@ private:
       const bool seldom_wins = i > 4 * width * k;
       std::byte* best = best_of(0);
       for (isize line = 0; line < count; line += width, best += 2 * k * bytes) {
-
         const vec<Key> key = maker.all(elements + line * size_of<Key>);
         if (seldom_wins && !any(key > load<Key>(best + 2 * (k - 1) * bytes))) {
           continue;

@@ -41,7 +41,6 @@ private:
   /// Writes the coordinates from row `row` of the result on, and returns the next row.
   isize list(const std::byte* mask, isize first, isize count, const sequence& result,
              isize item_size, isize row) const {
-
     const isize rank = work_.x.axes.rank;
     const isize most = capacity / rank / (item_size > 8 ? 2 : 1);
     isize positions[capacity + 8];

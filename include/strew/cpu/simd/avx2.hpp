@@ -39,7 +39,6 @@ STREW_INLINE vec<std::uint8_t> load_parts(const std::byte* from, isize step) {
 }
 
 STREW_INLINE void store_parts(std::byte* to, isize step, vec<std::uint8_t> value) {
-
   store(to, _mm256_castsi256_si128(raw(value)));
   store(to + step, _mm256_extracti128_si256(raw(value), 1));
 }
