@@ -99,9 +99,9 @@ void add_hard_tokens(std::vector<catalogue_entry>& all) {
 void mixed_batch(workload& w) {
   const auto logits = normal_logits(w, {batch, vocabulary});
   const auto tokens = w.random<std::int64_t>({batch});
-  std::vector<sampling_options> options;
+  std::vector<sampling_options> options(batch);
   for (std::size_t row = 0; row < batch; ++row) {
-    options.push_back(usual_options.at(row % usual_options.size()).second);
+    options[row] = usual_options.at(row % usual_options.size()).second;
   }
   w.tensors["x"] = share(tokens);
   w.ways["strew"] = [=] {

@@ -1,6 +1,6 @@
 """Runs generated calls through strew, NumPy, PyTorch, Paddle, ONNX, SciPy, transformers and llama.cpp.
 
-docs/porting.md says what must agree.
+docs/testing.md says what must agree.
 """
 
 import argparse

@@ -67,9 +67,9 @@ inline std::vector<token_fate> fates_of(const std::vector<double>& logits, const
 /// The first token whose probability is wrong, or -1.
 inline std::int64_t first_wrong(const std::vector<token_fate>& fates,
                                 const std::vector<double>& probabilities) {
-  std::vector<double> weights;
+  std::vector<double> weights(fates.size());
   for (std::size_t i = 0; i < fates.size(); ++i) {
-    weights.push_back(fates[i].must_stay || probabilities[i] > 0 ? fates[i].weight : 0);
+    weights[i] = fates[i].must_stay || probabilities[i] > 0 ? fates[i].weight : 0;
   }
   const double total = std::accumulate(weights.begin(), weights.end(), 0.0);
   for (std::size_t i = 0; i < fates.size(); ++i) {

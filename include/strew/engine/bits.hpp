@@ -47,20 +47,20 @@ inline layout bit_axes(layout words, isize word_bits, isize length) {
 /// Points a mask at its words, or at a copy of them if they are apart or may be overwritten.
 struct opens_bits {
   template <class Loops, class K = typename Loops::kernels>
-  static bool run(input<K>& mask, input<K>& words, const operand* destination,
+  static bool run(input<K>& mask, input<K>& packed, const operand* destination,
                   function_ref<std::byte*(isize count, isize item_size)> allocate) {
-    if (!evaluate(words)) {
+    if (!evaluate(packed)) {
       return false;
     }
-    const int last = words.axes.rank - 1;
-    const isize word_bits = 8 * words.item_size;
+    const int last = packed.axes.rank - 1;
+    const isize word_bits = 8 * packed.item_size;
     const isize length = mask.axes.shape[mask.axes.rank - 1];
-    typed_operand<K> used = words;
+    typed_operand<K> used = packed;
     used.axes.shape[last] = (length + word_bits - 1) / word_bits;
-    mask.data = words.data;
+    mask.data = packed.data;
     if (used.axes.size() > 0 &&
         ((used.axes.shape[last] > 1 && used.axes.strides[last] != 1) ||
-         (destination != nullptr && !words.is_private && may_meet(used, *destination)))) {
+         (destination != nullptr && !packed.is_private && may_meet(used, *destination)))) {
       typed_operand<K> distinct = used.with(without_repeats(used.axes));
       distinct.axes.shape[last] = used.axes.shape[last];
       typed_operand<K> copy = distinct.with(dense(distinct.axes));

@@ -5,7 +5,7 @@
 // The linker keeps one copy of each inline function. If one object file of a program was built with
 // wider -m flags, or with -ffast-math, its copy must not serve the others. So strew's functions
 // live in an inline namespace, STREW_BUILD, whose name spells out the flags: build_0100...
-// docs/threads.md lists the flags that are told apart.
+// nvcc's --use_fast_math defines no macro, and so cannot be told apart.
 
 // 1 if the argument is a macro defined as 1, else 0.
 #define STREW_FLAG(macro) STREW_FLAG_VALUE(macro)

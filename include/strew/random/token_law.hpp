@@ -99,7 +99,7 @@ public:
     return kept == 0 ? 1 : total - share_of(total, 0 - kept); // rounds up
   }
 
-  /// The draw takes the first token with which the units of the row so far exceed this.
+  /// The draw takes the first token with which the units of the row so extreme exceed this.
   STREW_ANYWHERE static std::uint64_t target_of(std::uint64_t total,
                                                 const one_lane::philox_source& source,
                                                 std::uint64_t position, std::uint32_t attempt) {
@@ -143,13 +143,14 @@ private:
 
   /// A power of two that keeps distances and the rate in range, at any temperature.
   STREW_ANYWHERE double factor_for(double temperature) const {
-    constexpr double far = single ? 0x1p60 : 0x1p500;
+    constexpr double extreme = single ? 0x1p60 : 0x1p500;
     constexpr double tiny = single ? 0x1p-20 : 0x1p-400;
-    if (temperature > far) {
+    if (temperature > extreme) {
       return single ? 0x1p-64 : 0x1p-512;
     }
     const bool is_near_zero = -tiny < greatest && greatest < tiny;
-    return temperature < 1 / far && is_near_zero ? (single ? 0x1p64 : 0x1p600) : 1;
+    constexpr double lift = single ? 0x1p64 : 0x1p600;
+    return temperature < 1 / extreme && is_near_zero ? lift : 1;
   }
 
   /// The least logit whose weight, over the greatest's, has at least this logarithm.

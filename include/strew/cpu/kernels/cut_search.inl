@@ -178,7 +178,8 @@ private:
     const std::uint64_t* order = sort(count);
     std::uint64_t amount = range_.above;
     for (isize rank = 0; rank < count; ++rank) {
-      if ((amount += amount_of(keys_[order[rank]])) >= range_.need) {
+      amount += amount_of(keys_[order[rank]]);
+      if (amount >= range_.need) {
         return keys_[order[rank]];
       }
     }

@@ -102,7 +102,11 @@ public:
       const vec<Real> next = load<Real>(logits + i * size_of<Real>);
       const vec<Real> made = weight_of<Real>(next, scale);
       sum.take(weight);
-      weight = (IsStrict ? next > cut : next >= cut) ? made : vec<Real>{};
+      if constexpr (IsStrict) {
+        weight = next > cut ? made : vec<Real>{};
+      } else {
+        weight = next >= cut ? made : vec<Real>{};
+      }
       if constexpr (Stores) {
         store(weights + i * size_of<Real>, weight);
       }
@@ -225,7 +229,7 @@ private:
 /// A list of logits as a row, which is scanned.
 template <class Real>
 logit_row<Real> short_row(const Real* logits, isize count, key_of<Real>* maxima,
-                          std::uint64_t* sums) {
+                          std::uint64_t* sums) { // NOLINT(readability-non-const-parameter)
   const logit_row<Real> row({nullptr, size_of<Real>, count, size_of<Real>, 0},
                             reinterpret_cast<const std::byte*>(logits), copy_block<sizeof(Real)>,
                             maxima, sums);

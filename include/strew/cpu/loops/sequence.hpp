@@ -100,8 +100,8 @@ public:
   /// Copies elements [begin, begin + count) to `packed` if `reading`, or else from it.
   STREW_NOINLINE void exchange(isize begin, isize count, std::byte* packed, bool reading) const {
     const plan_axis<1>& line = nest_.axes[0];
-if (count <= left_in_row(begin) && way_.unpack == nullptr) {
-way_.kernel(
+    if (count <= left_in_row(begin) && way_.unpack == nullptr) {
+      way_.kernel(
           reading
               ? block{packed, address(begin), {1, 0, 0}, {count, way_.value_size, line.steps[0]}}
               : block{address(begin), packed, {1, 0, 0}, {count, line.steps[0], way_.value_size}});
@@ -115,11 +115,11 @@ way_.kernel(
         const isize dense = pair.size * way_.value_size;
         pair.push({box.axes[a].extent, {reading ? dense : own, reading ? own : dense}});
       }
-std::byte* dst = reading ? packed : data_;
+      std::byte* dst = reading ? packed : data_;
       const std::byte* src = reading ? data_ : packed;
       // The stack is too deep here for the buffer of a shuffled conversion.
       way_.converts() ? copy_unshuffled(pair, dst, src, way_) : copy_box(pair, dst, src, way_);
-packed += box.size * way_.value_size;
+      packed += box.size * way_.value_size;
     });
   }
 

@@ -93,7 +93,7 @@ public:
       while (width >> shift >= bins) {
         ++shift;
       }
-      block_.phase(bins, [&](int bin) { memory_.bins[bin] = 0; });
+      block_.phase(bins, [&](int number) { memory_.bins[number] = 0; });
       block_.phase(Threads, [&](int thread) {
         // Equal logits would otherwise queue up at one bin.
         word last = 0;
@@ -120,7 +120,8 @@ public:
         const int within = group < groups ? pass_over(memory_.bins + group * (bins / groups),
                                                       bins / groups, before)
                                           : 0;
-        memory_.found[0] = static_cast<std::uint64_t>(group * (bins / groups) + within);
+        const int bin = group * (bins / groups) + within;
+        memory_.found[0] = static_cast<std::uint64_t>(bin);
         memory_.found[1] = before + 1;
       });
       const auto bin = static_cast<word>(block_.read(memory_.found[0]));
