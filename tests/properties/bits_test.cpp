@@ -19,8 +19,8 @@ struct packed_mask {
     const auto usual = static_cast<Word>(t.between(-1, 0));
     words = t.tensor_of<Word>(own, [&](Word& word) {
       word = t.one_in(mixed)
-                 ? static_cast<Word>(t.between(INT32_MIN, INT32_MAX) * t.between(0, INT32_MAX) * 4 +
-                                     t.between(0, 3))
+                 ? static_cast<Word>(t.between(INT32_MIN, INT32_MAX) * (std::int64_t{1} << 32) +
+                                     t.between(0, UINT32_MAX))
                  : usual;
     });
     t.uses_scratch = true;

@@ -8,10 +8,10 @@
 
 namespace strew::inline STREW_RELEASE::detail {
 
-/// The options of each line of a call.
+/// The options of a call, each of which serves `lines_each` lines. The step of shared ones is 0.
 struct option_rows {
-  STREW_INLINE STREW_ANYWHERE sampling_options of(isize line) const {
-    return load_element<sampling_options>(data + (step == 0 ? 0 : line / lines_each * step));
+  STREW_INLINE STREW_ANYWHERE sampling_options at(isize number) const {
+    return load_element<sampling_options>(data + number * step);
   }
 
   const std::byte* data;
@@ -115,7 +115,7 @@ template <class K>
   for (isize row = 0;
        rows.is_on_host && row < (rows.step == 0 ? std::min<isize>(given.size(), 1) : given.size());
        ++row) {
-    const sampling_options own = rows.of(row * rows.lines_each);
+    const sampling_options own = rows.at(row);
     if (const int member = first_bad_member(own); member >= 0) {
       return refuse_option(op, member, member_of(own, member), rows.step != 0 ? row : -1);
     }

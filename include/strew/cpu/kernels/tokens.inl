@@ -11,7 +11,8 @@ struct token_lines {
   }
 
   token_drawer<Real> drawer(isize number, key_of<Real> greatest) const {
-    return {row(number), greatest, options.of(batch.first + number), room};
+    return {row(number), greatest,
+            options.at(options.step == 0 ? 0 : (batch.first + number) / options.lines_each), room};
   }
 
   /// A long line keeps its maxima; or if it `draws`, its token, as it is now in the cache.

@@ -15,9 +15,10 @@ struct logit_rows {
   static constexpr isize bytes_each = 8 + size_of<sampling_options>;
 
   logit_rows(const option_rows& given, const line_batch& batch)
-      : x(batch.x), greatest(reinterpret_cast<isize*>(batch.scratch)), options(given) {
+      : x(batch.x), greatest(reinterpret_cast<isize*>(batch.scratch)), options(given),
+        per_option(given.lines_each) {
     if (given.is_on_host && given.step == 0) {
-      shared = given.of(0);
+      shared = given.at(0);
       options.data = nullptr;
     } else if (given.is_on_host) {
       options = {reinterpret_cast<const std::byte*>(greatest + batch.count),
@@ -26,7 +27,9 @@ struct logit_rows {
   }
 
   STREW_ANYWHERE sampling_options options_of(isize row) const {
-    return options.data != nullptr ? options.of(row) : shared;
+    auto number = static_cast<std::uint64_t>(row);
+    per_option.take_remainder(number);
+    return options.data != nullptr ? options.at(static_cast<isize>(number)) : shared;
   }
 
   template <class Logit, int Threads, class Block>
@@ -38,6 +41,7 @@ struct logit_rows {
   line_side x;
   isize* greatest;
   option_rows options;
+  divider per_option;
   sampling_options shared;
 };
 
@@ -59,25 +63,21 @@ template <class Real>
 struct logit_check {
   STREW_ANYWHERE bool is_bad(isize element) const {
     return element < options
-               ? first_bad_member(option(element)) >= 0
+               ? first_bad_member(rows.options.at(element)) >= 0
                : !is_drawable<Real>(static_cast<key_of<Real>>(rows.greatest[element - options]));
   }
 
   /// The row, the member of the options or else -1, and what is wrong.
   STREW_ANYWHERE void record(isize element, std::byte* found) const {
-    const isize member = element < options ? first_bad_member(option(element)) : -1;
+    const isize member = element < options ? first_bad_member(rows.options.at(element)) : -1;
     if (member >= 0) {
       chunk_of(rows.options.step != 0 ? element : -1).store(found);
-      chunk_of(member_of(option(element), static_cast<int>(member))).store(found + 16);
+      chunk_of(member_of(rows.options.at(element), static_cast<int>(member))).store(found + 16);
     } else {
       chunk_of(element - options).store(found);
       chunk_of(rows.greatest[element - options]).store(found + 16);
     }
     chunk_of(member).store(found + 8);
-  }
-
-  STREW_ANYWHERE sampling_options option(isize number) const {
-    return rows.options.of(number * rows.options.lines_each);
   }
 
   logit_rows rows;
