@@ -121,6 +121,21 @@ class Table:
 
 PUBLISHED = [
     Table(
+        "Tokens",
+        [LLAMA, "PyTorch", READ, HAND],
+        {
+            "token/three cuts": "`categorical` with top-k 40, top-p 0.95 and min-p 0.05",
+            "token/three cuts, a model's": "the same on 50,257 logits of distilgpt2",
+            "token/top-p": "top-p 0.9",
+            "token/top-p, a model's": "the same on distilgpt2's",
+            "token/min-p": "min-p 0.05",
+            "token/no cut": "no cut",
+            "decode/softmax": "`softmax` of 16 rows",
+            "decode/bits, half allowed": "`masked_fill_` of 16 rows by bits, with 50% allowed",
+            "decode/bits, nearly all allowed": "the same with 99.9%",
+        },
+    ),
+    Table(
         "Calls from real jobs",
         [HAND, PLAIN_CALL],
         {
@@ -182,6 +197,7 @@ PUBLISHED = [
             "call/batched transposes 3x3": "a batch of 3 by 3 transposes",
             "job/ring": "`tensor_scatter_` of 512 tokens that wrap in a ring; plain: no ring",
             "job/padded read": "`take_along_axis` with 30% of the indices skipped; plain: none",
+            "job/crops": "[a crop](recipes.md#a-crop-for-each-image) of each of 32 images, against `memcpy` by rows",
             "odd top/1 of each column": "`argtopk` of 1 along axis 0 of (1024, 1024)",
             "odd top/all of a vocabulary": "of all of 151,936, against a radix sort",
             "odd top/50 of a rising end": "of 50 of 131,072 that are 0 but for a rising eighth; plain: random",
@@ -225,6 +241,8 @@ PUBLISHED = [
             "random/randint_": "`randint_`, `int64_t`",
             "random/gamma_, 0.3": "`gamma_` with concentration 0.3",
             "random/gamma_, 2.5": "the same with 2.5",
+            "random/beta_": "`beta_` (2, 3)",
+            "random/dirichlet_": "`dirichlet_` (0.03) on (256, 362)",
             "random/poisson_, 0.1": "`poisson_`, `int64_t`, with rate 0.1",
             "random/poisson_, 4": "the same with 4",
             "random/poisson_, 100": "the same with 100",

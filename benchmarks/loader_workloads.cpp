@@ -64,6 +64,31 @@ void padded_read(workload& w) {
   };
 }
 
+/// A crop of 224 by 224 pixels from each image, through a view that holds every crop.
+void crops(workload& w) {
+  constexpr std::int64_t batch = 32;
+  constexpr std::int64_t row = 256 * 3L;
+  constexpr std::int64_t kept = 224 * 3L;
+  const auto images = w.random<std::uint8_t>({batch, 256, row});
+  const auto top = w.random<std::int64_t>({batch}, 0, 33);
+  const auto left = w.random<std::int64_t>({batch}, 0, 33);
+  const auto x = w.random<std::uint8_t>({batch, 224, kept});
+  const auto all =
+      strew::borrow(images.data(), {batch, 33, 33, 224, kept}, {256 * row, row, 3, row, 1});
+  w.tensors["x"] = share(x);
+  w.ways["strew"] = [=] {
+    strew::index_get(strew::into(x), all, strew::at(xt::arange(batch), top, left));
+  };
+  w.ways["hand loop"] = [=] {
+    for (std::int64_t image = 0; image < batch; ++image) {
+      const std::uint8_t* from = &all(image, top(image), left(image), 0, 0);
+      for (std::int64_t y = 0; y < 224; ++y) {
+        std::memcpy(x.data() + (image * 224 + y) * kept, from + y * row, kept);
+      }
+    }
+  };
+}
+
 void greatest_of_columns(workload& w) {
   const auto scores = strew::normal_(w.random<float>({side, side}), w.gen);
   const auto x = w.random<std::int64_t>({1, side});
@@ -111,6 +136,7 @@ std::vector<catalogue_entry> loader_workloads() {
       {"short/planes to channels-last", channels_last},
       {"job/ring", ring},
       {"job/padded read", padded_read},
+      {"job/crops", crops},
       {"odd top/1 of each column", greatest_of_columns},
       {"odd top/all of a vocabulary", full_sort},
       {"odd top/50 of a rising end", [](workload& w) { rising_eighth(w, 1); }},

@@ -37,6 +37,12 @@ void discard_results(xt::xarray<float>& x, const xt::xarray<bool>& mask, strew::
   strew::uniform(x, 1);                       // unused
   strew::exponential(x);                      // unused
   strew::gamma(x, 1);                         // unused
+  strew::beta(x, 1);                          // unused
+  strew::dirichlet(x);                        // unused
+  strew::categorical(x);                      // unused
+  strew::categorical(x, {}, gen);             // unused
+  strew::softmax(x);                          // unused
+  strew::bits(std::array{1}, 1);              // unused
   strew::poisson(x);                          // unused
   strew::binomial(1, x);                      // unused
   strew::randint(0, 1, {1});                  // unused
