@@ -14,10 +14,30 @@ STREW_INLINE void copy_two_vectors(std::byte* dst, const std::byte* src, isize s
   store(dst + second, load<std::uint64_t>(src + second));
 }
 
-/// `memcpy` of one byte or more. For short lines, vector backends save the call.
-STREW_INLINE void copy_bytes(std::byte* dst, const std::byte* src, isize bytes) {
-  if (!is_vector || bytes > 16 * vector_bytes || bytes < 4) {
+/// `memcpy`. Within the cache that is `rep movsb`, which on a Zen 3 takes 16 times as long where
+/// `dst` is a few bytes further into its page than `src`: just how `malloc` places two tensors.
+STREW_NOINLINE inline void copy_run(std::byte* dst, const std::byte* src, isize bytes) {
+  const std::uintptr_t lead =
+      (reinterpret_cast<std::uintptr_t>(dst) - reinterpret_cast<std::uintptr_t>(src)) % 4096;
+  if (!is_vector || lead - 1 >= 31 || bytes < 2 * vector_bytes || bytes > 1 << 20) {
     std::memcpy(dst, src, static_cast<std::size_t>(bytes));
+    return;
+  }
+  // Backwards, so that no load seems to wait for the store before it.
+  copy_two_vectors(dst + bytes - 2 * vector_bytes, src + bytes - 2 * vector_bytes, vector_bytes);
+  bytes -= static_cast<isize>(reinterpret_cast<std::uintptr_t>(dst + bytes) % vector_bytes);
+  for (; bytes > 2 * vector_bytes; bytes -= 2 * vector_bytes) {
+    copy_two_vectors(dst + bytes - vector_bytes, src + bytes - vector_bytes, -vector_bytes);
+  }
+  copy_two_vectors(dst, src, vector_bytes);
+}
+
+/// The same for one byte or more. For short lines, vector backends save the call.
+STREW_INLINE void copy_bytes(std::byte* dst, const std::byte* src, isize bytes) {
+  if (!is_vector) {
+    std::memcpy(dst, src, static_cast<std::size_t>(bytes));
+  } else if (bytes > 16 * vector_bytes || bytes < 4) {
+    copy_run(dst, src, bytes);
   } else if (bytes >= 2 * vector_bytes) {
     for (isize at = 0; at < bytes - 2 * vector_bytes; at += 2 * vector_bytes) {
       copy_two_vectors(dst + at, src + at, vector_bytes);

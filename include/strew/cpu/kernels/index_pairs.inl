@@ -54,14 +54,20 @@ struct pair_cursor {
                        : 0;
     }
     pair_cursor row = *this;
-    for (isize left = pair.loops[1].extent; left > 0; --left, row.advance(pair.loops[1])) {
-      const isize bytes = load_element<isize>(row.first) * pair.scales[0];
-      STREW_UNROLL(4)
-      for (isize i = 0; i < 4; ++i) {
-        if (i < 2 || i < along.extent) {
-          Move == indexed_move::gather
-              ? Operation::one(row.dst + i * along.dst_step, row.src + bytes + columns[i])
-              : Operation::one(row.dst + bytes + columns[i], row.src + i * along.src_step);
+    for (isize left = pair.loops[1].extent;; left -= 3) {
+      STREW_UNROLL(full_unroll)
+      for (isize r = 1; r <= 3; ++r, row.advance(pair.loops[1])) {
+        const isize bytes = load_element<isize>(row.first) * pair.scales[0];
+        STREW_UNROLL(4)
+        for (isize i = 0; i < 4; ++i) {
+          if (i < 2 || i < along.extent) {
+            Move == indexed_move::gather
+                ? Operation::one(row.dst + i * along.dst_step, row.src + bytes + columns[i])
+                : Operation::one(row.dst + bytes + columns[i], row.src + i * along.src_step);
+          }
+        }
+        if (left == r) {
+          return;
         }
       }
     }

@@ -73,8 +73,9 @@ STREW_INLINE void move_by_lookup(std::byte* dst, const std::byte* src, std::uint
   }
 }
 
-/// Moves the selected cells of one mask word one by one. `Size` is 0 for cells of several elements.
-template <std::size_t Size, masked_move Move>
+/// Moves the selected cells of one mask word one by one. A cell has `Size` bytes, or if it `Overlaps`
+/// up to twice as many. A `Size` of 0 is for any cell.
+template <std::size_t Size, masked_move Move, bool Overlaps = false>
 STREW_INLINE void move_by_bit(std::byte* dst, const std::byte* src, std::uint64_t bits,
                               block_axis cells, isize cell_bytes) {
   for (isize packed = 0; bits != 0; bits &= bits - 1, ++packed) {
@@ -83,6 +84,8 @@ STREW_INLINE void move_by_bit(std::byte* dst, const std::byte* src, std::uint64_
     const std::byte* from = src + (Move == masked_move::expand ? packed : spread) * cells.src_step;
     if constexpr (Size == 0) {
       copy_bytes(to, from, cell_bytes);
+    } else if constexpr (Overlaps) {
+      copy_ends<Size>(to, from, cell_bytes);
     } else {
       std::memcpy(to, from, Size);
     }
@@ -116,6 +119,8 @@ void move_masked(const masked_cells& work) {
       apply_rows<copier<Size>>({dst, src, {1, 0, 0}, line});
     } else if (cell_bytes == size) {
       move_by_bit<Size, Move>(dst, src, bits, cells, size);
+    } else if (is_vector && cell_bytes > 2 * size && cell_bytes <= 4 * size) { // such as a pixel
+      move_by_bit<2 * Size, Move, true>(dst, src, bits, cells, cell_bytes);
     } else {
       move_by_bit<0, Move>(dst, src, bits, cells, cell_bytes);
     }

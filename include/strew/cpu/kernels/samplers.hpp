@@ -8,10 +8,10 @@
 
 namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD {
 
-/// The most elements whose rejections are tried again together. Counts reject often, and have a
-/// further buffer on the stack.
+/// The most elements whose rejections are tried again together. Counts and beta reject often, and
+/// have further buffers on the stack.
 template <distribution Law>
-inline constexpr isize most_retried = draws_counts<Law> ? 512 : 2048;
+inline constexpr isize most_retried = draws_counts<Law> || retries_with_four<Law> ? 512 : 2048;
 
 /// The part of a batch that one buffer of random words serves. Words are generated a few KiB at a
 /// time and transformed in separate loops, each of which then fits in the registers.

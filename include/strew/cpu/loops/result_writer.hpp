@@ -76,7 +76,7 @@ public:
     if (streams_ && bytes >= 64) {
       STREW_KERNEL(stream_bytes)(out() + begin, from, bytes);
     } else {
-      std::memcpy(out() + begin, from, static_cast<std::size_t>(bytes));
+      STREW_KERNEL(copy_run)(out() + begin, from, bytes);
     }
   }
 
@@ -88,8 +88,7 @@ public:
     }
     for (isize last = 0; begin < end; begin = last) {
       last = std::min(begin + tile_units_, end);
-      std::memcpy(out() + begin * unit_, x() + begin * unit_,
-                  static_cast<std::size_t>((last - begin) * unit_));
+      STREW_KERNEL(copy_run)(out() + begin * unit_, x() + begin * unit_, (last - begin) * unit_);
       change(out() + begin * unit_, begin, last);
     }
   }
@@ -104,7 +103,7 @@ private:
       last = std::min(begin + tile_units_, end);
       const isize bytes = (last - begin) * unit_;
       if (!is_loaded) {
-        std::memcpy(tile, x() + begin * unit_, static_cast<std::size_t>(bytes));
+        STREW_KERNEL(copy_run)(tile, x() + begin * unit_, bytes);
       }
       change(tile, begin, last);
       is_loaded = bytes >= 64 && last + tile_units_ <= end;
