@@ -63,6 +63,14 @@ call fill_half(workload& w, const float_view& out, const float_view& x) {
       [=, mask = w.mask(share(x).shape, 0.5)] { strew::masked_fill(strew::into(out), x, mask, 7); };
 }
 
+/// As many floats as `out` has, from the same place in a page.
+const float* aligned_as(workload& w, const float_view& out) {
+  const float* memory = w.random<float>({out.size() + 1024}).data();
+  return memory +
+         (reinterpret_cast<std::uintptr_t>(out.data()) - reinterpret_cast<std::uintptr_t>(memory)) %
+             4096 / sizeof(float);
+}
+
 } // namespace
 
 std::vector<catalogue_entry> out_of_place_workloads() {
@@ -90,6 +98,10 @@ std::vector<catalogue_entry> out_of_place_workloads() {
                        w.tensors["x"] = share(out);
                        w.ways["strew"] = job.second(w, out, x);
                        w.ways["memcpy"] = [=] { copy_items(out.data(), x.data(), x.size()); };
+                       // Some CPUs are many times slower where the two are not aligned alike.
+                       w.ways["memcpy: other input"] = [=, from = aligned_as(w, out)] {
+                         copy_items(out.data(), from, x.size());
+                       };
                      }});
     }
   }

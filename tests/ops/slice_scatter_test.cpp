@@ -49,5 +49,23 @@ TEST_CASE("slice_scatter does not drop a write past the end of a cache") {
   CHECK(values(cache) == reals(8192, 0));
 }
 
+TEST_CASE("a long copy is right at any distance within a page") {
+  constexpr std::size_t second = 8192;
+  std::vector<std::uint8_t> before(2 * second);
+  for (std::size_t i = 0; i < before.size(); ++i) {
+    before[i] = static_cast<std::uint8_t>(i % 251);
+  }
+  for (std::size_t lead = 0; lead < 40; ++lead) {
+    for (const std::size_t length : {513U, 1024U, 3001U}) {
+      auto memory = before;
+      auto expected = before;
+      std::copy_n(before.data() + 7, length, expected.data() + second + 7 + lead);
+      strew::copy_(std::span(memory).subspan(second + 7 + lead, length),
+                   std::span(memory).subspan(7, length));
+      CHECK(memory == expected);
+    }
+  }
+}
+
 } // namespace
 } // namespace testing

@@ -99,7 +99,7 @@ public:
     return kept == 0 ? 1 : total - share_of(total, 0 - kept); // rounds up
   }
 
-  /// The draw takes the first token with which the units of the row so extreme exceed this.
+  /// The draw takes the first token with which the units of the row so far exceed this.
   STREW_ANYWHERE static std::uint64_t target_of(std::uint64_t total,
                                                 const one_lane::philox_source& source,
                                                 std::uint64_t position, std::uint32_t attempt) {

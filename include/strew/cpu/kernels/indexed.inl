@@ -191,7 +191,8 @@ STREW_INLINE void apply_indexed(const indexed_block& work) {
 template <std::size_t Size, indexed_move Move>
 void copy_indexed(const indexed_block& work) {
   const auto& [dst, src, positions, scale, limit, has_skips, outer, inner, cols, pair] = work;
-  if (inner.guide_step == 0 && inner.extent > 8) { // each position has a block of its own
+  // Each position has a block of its own.
+  if (inner.guide_step == 0 && inner.extent > (cols.extent > 16 ? 3 : 8)) {
     constexpr bool gathers = Move == indexed_move::gather;
     for (isize o = 0; o < outer.extent; ++o) {
       if (const auto at = load_element<isize>(positions + o * outer.guide_step); at >= 0) {
