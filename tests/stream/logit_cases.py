@@ -87,7 +87,7 @@ def scale_cases():
     for element in FEWER_REALS.values():
         limits = LIMITS[working_type(element)]
         largest, normal, subnormal = element.largest, element.least_normal, element.least_subnormal
-        no_rate = min(1 / limits.least_rate / limits.small_factor, DOUBLE.largest / 2)
+        no_rate = 1 / limits.least_rate / limits.small_factor if limits.least_rate else DOUBLE.largest / 2
         full_rate = 1 / limits.greatest_rate
         temperatures = [5e-324, 1e-310, subnormal, 3 * subnormal, normal, full_rate / 2, 2 * full_rate]
         temperatures += [below(1 / limits.far), 1 / limits.far, 1e-7, 3, limits.far, above(limits.far), 5 * limits.far]

@@ -21,8 +21,8 @@ struct dirichlet_law {
 
   STREW_INLINE STREW_ANYWHERE static vec<Real> quotient(vec<Real> share, double sum) {
     const auto factor = static_cast<Real>(sum < 1 ? 1 : 0x1p-64);
-    return divide(multiply(share, splat(factor)),
-                  splat(ieee::convert<Real>(sum < 1 ? sum * 0x1p64 : sum)));
+    return math<Real>::fraction(multiply(share, splat(factor)),
+                                splat(ieee::convert<Real>(sum < 1 ? sum * 0x1p64 : sum)));
   }
 
   /// For a number that is known to be finite and 0 or more.

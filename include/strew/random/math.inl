@@ -23,6 +23,12 @@ struct math : math_constants<Real> {
     }
   }
 
+  /// `part / whole`, for a part that is no greater. Under -ffast-math a division alone may miss 1.
+  STREW_INLINE STREW_ANYWHERE static reals fraction(reals part, reals whole) {
+    const reals quotient = divide(part, whole);
+    return part < whole && quotient < 1 ? quotient : all(1);
+  }
+
   /// A small whole number, in two's complement in the low bits. The upper bits are not defined.
   STREW_INLINE STREW_ANYWHERE static words low_bits(reals whole) {
     return as<word>(whole + Real{1.5} / constants::epsilon);

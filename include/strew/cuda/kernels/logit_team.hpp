@@ -12,7 +12,7 @@ namespace strew::inline STREW_RELEASE::detail::inline STREW_BUILD::gpu {
 template <int Threads>
 struct team_memory {
   static constexpr int groups = 32;
-  static constexpr int bin_bits = Threads >= 1024 ? 11 : 8;
+  static constexpr int bin_bits = Threads >= 512 ? 11 : 8;
 
   std::uint64_t partial[Threads];
   std::uint64_t bins[1 << bin_bits];

@@ -167,10 +167,12 @@ struct token_kernel {
   divider per_stream;
 };
 
-/// Launches `Kernel<threads>` with a block that suits the length of a row.
-template <template <int> class Kernel>
+/// Launches `Kernel<threads>` with a block that suits the length of a row. Doubles need more
+/// registers than the largest block leaves each thread.
+template <template <int> class Kernel, class Logit>
 bool launch_on_rows(const line_batch& batch, const auto&... members) {
-  return batch.x.length >= 4096 ? launch_blocks(batch.count, Kernel<1024>{members...})
+  constexpr int most = sizeof(Logit) == 8 ? 512 : 1024;
+  return batch.x.length >= 4096 ? launch_blocks(batch.count, Kernel<most>{members...})
                                 : launch_blocks(batch.count, Kernel<64>{members...});
 }
 
@@ -197,14 +199,14 @@ struct logit_launcher {
                              return load_element<isize>(given.data + i / words * given.step +
                                                         i % words * 8);
                            })) &&
-           launch_on_rows<finding>(batch, rows) &&
+           launch_on_rows<finding, Logit>(batch, rows) &&
            verify(op, unchecked + batch.count, logit_check<real_of<Logit>>{rows, unchecked},
                   logit_facts<real_of<Logit>>{op});
   }
 
   static void write(const Task& task, const line_batch& batch) {
-    launch_on_rows<writing>(batch, logit_rows(task.options, batch), batch.out, batch.start,
-                            divider(std::max<isize>(batch.start.row_size, 1)));
+    launch_on_rows<writing, Logit>(batch, logit_rows(task.options, batch), batch.out, batch.start,
+                                   divider(std::max<isize>(batch.start.row_size, 1)));
   }
 
   static line_kernels<Task> kernels() { return {needs, write, check}; }

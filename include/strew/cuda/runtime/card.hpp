@@ -49,8 +49,9 @@ struct thread_block {
   }
 };
 
+/// Without the 1, the assembler spills registers to fit more blocks on a multiprocessor.
 template <int Threads, class Shared, class Kernel>
-__global__ void __launch_bounds__(Threads)
+__global__ void __launch_bounds__(Threads, 1)
     run_blocks(const __grid_constant__ Kernel kernel, isize first, isize /*end*/) {
   __shared__ Shared memory;
   const thread_block block;

@@ -49,7 +49,8 @@ private:
     }
     const V part = multiply(own.value, own_factor);
     const auto stands = own.stands && other.stands;
-    return {stands ? divide(part, fused(other.value, other_factor, part)) : splat<Real>(0.5),
+    return {stands ? math<Real>::fraction(part, fused(other.value, other_factor, part))
+                   : splat<Real>(0.5),
             stands ? vec<bits_of<Real>>{} : splat<bits_of<Real>>(1)};
   }
 };
