@@ -139,8 +139,10 @@ auto reading(const char* op, const into_target<View>& target, const X& x) {
   using T = element_of<View>;
   using Device = device_of<View>;
   constexpr bool is_allowed = converts_to<element_of<const X>, T>;
-  static_assert(is_allowed, "strew: into(out) must be of the kind of x, as integers, floats and "
-                            "complex numbers do not mix; convert x first, as with xt::cast");
+  static_assert(
+      is_allowed,
+      "strew: into(out) must be of the kind of x, as integers, floats and "
+      "complex numbers do not mix; convert x first, as with xt::cast<T>(strew::as_xtensor(view))");
   using From = std::conditional_t<is_allowed, element_of<const X>, T>;
   const auto make_x = [&] {
     return detail::as_input<Device>(op, x, conversion_to<Device, T, From>());

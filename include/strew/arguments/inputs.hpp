@@ -274,7 +274,8 @@ auto as_tensor_of(const char* op, const V& value) {
   } else {
     static_assert(never<V>,
                   "strew: value must be a tensor of the destination's kind, as integers, floats "
-                  "and complex numbers do not mix; convert it first, as with xt::cast");
+                  "and complex numbers do not mix; convert it first, as with "
+                  "xt::cast<T>(strew::as_xtensor(view))");
     return empty_input<Device>();
   }
 }

@@ -31,7 +31,7 @@ template <class Logit>
 constexpr bool check_logit_type() {
   static_assert(continuous_type<Logit>,
                 "strew: logits and probabilities must be half, bfloat16, float or double; "
-                "convert them first, as with xt::cast");
+                "convert them first, as with xt::cast<T>(strew::as_xtensor(view))");
   return continuous_type<Logit>;
 }
 

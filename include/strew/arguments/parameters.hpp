@@ -116,7 +116,7 @@ auto as_parameter(const char* op, const char* name, const P& given) {
         erased};
   } else {
     static_assert(never<P>, "strew: a tensor parameter must hold floats, or integers of 8 to 64 "
-                            "bits; convert it first, as with xt::cast");
+                            "bits; convert it first, as with xt::cast<T>(strew::as_xtensor(view))");
     return parameter<K>{};
   }
 }

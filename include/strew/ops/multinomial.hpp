@@ -23,7 +23,7 @@ auto multinomial(Form&& call, const W& weights, integer count, bool replacement,
     });
   } else {
     static_assert(never<W>, "strew: weights must be half, bfloat16, float, double or integers; "
-                            "convert them first, as with xt::cast");
+                            "convert them first, as with xt::cast<T>(strew::as_xtensor(view))");
   }
   return call.result();
 }
