@@ -138,5 +138,10 @@ TEST_CASE("a shard must lie within its tensor") {
   CHECK(gen.position() == 16);
 }
 
+TEST_CASE("a Dirichlet concentration of -0 is one of 0") {
+  CHECK(values(strew::dirichlet(reals{-0.0, 1e-300, -0.0})) == reals{0, 1, 0});
+  CHECK_THROWS_AS(strew::dirichlet(reals{-0.0, 0}), std::invalid_argument);
+}
+
 } // namespace
 } // namespace testing

@@ -87,5 +87,20 @@ TEST_CASE("a long row takes its token from where the default generator then stan
   CHECK(strew::default_state().position() == 3);
 }
 
+TEST_CASE("a cut that is met exactly keeps no more") {
+  const reals halves{-std::log(2.0), 0, -std::log(2.0)};
+  const auto tokens = strew::categorical(strew::broadcast_to(halves, {100, 3}), {.top_p = 0.5},
+                                         strew::generator{1});
+  CHECK(values(tokens) == reals(100, 1));
+
+  std::vector<float> levels(20000);
+  for (std::size_t i = 0; i < levels.size(); ++i) {
+    levels[i] = static_cast<float>(i % 4);
+  }
+  for (const int top_k : {5000, 10000, 15000}) {
+    CHECK(strew::count_nonzero(strew::softmax(levels, {.top_k = top_k})) == top_k);
+  }
+}
+
 } // namespace
 } // namespace testing
