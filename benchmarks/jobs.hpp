@@ -49,6 +49,11 @@ view<T> masked_scatter(workload& w, const view<T>& x, const view<bool>& mask,
     w.ways["hand loop"] = [=] { by_hand<T>::scatter_branchless(to, on, from, cells); };
     w.ways["hand loop: branching"] = [=] { by_hand<T>::scatter_branching(to, on, from, cells); };
     w.ways["hand loop: runs"] = [=] { by_hand<T>::scatter_runs(to, on, from, cells); };
+    if constexpr (sizeof(T) == 4) {
+      w.ways["hand loop: table"] = [=] {
+        hand::scatter_by_table(to, on, from, cells, value.size());
+      };
+    }
   } else {
     for (const bool branches : {false, true}) {
       w.ways[branches ? "hand loop: branching" : "hand loop"] = [=] {
@@ -116,6 +121,7 @@ void diagonal_scatter(workload& w, const view<T>& x, bool in_place = true) {
     w.ways["strew"] = [=, &w] { w.produce(strew::diagonal_scatter(x, y, 0, -2, -1)); };
     w.ways["hand loop"] = [=, &w] {
       auto out = uninitialised<T>(x.shape());
+      strew::detail::prefer_huge_pages(out.data(), out.size() * sizeof(T));
       copy_items(out.data(), x.data(), x.size());
       write(words(strew::borrow(out)));
       w.produce(std::move(out));

@@ -62,6 +62,8 @@ void fill_where(float* x, flags mask, size count, float value);
 void fill_heads_where(float* x, flags mask, size batch, size heads, size width, float value);
 void fill_below(float* x, const float* cuts, size rows, size width, float value);
 void fill_later(float* x, indices positions, size rows, size width, float value);
+void scatter_by_table(std::uint32_t* x, flags mask, const std::uint32_t* value, size count,
+                      size available);
 void scatter_pixels(float* x, flags mask, const float* value, size pixels);
 size count_true(flags mask, size count);
 void select(float* out, const float* x, flags mask, size selected);

@@ -1,4 +1,10 @@
+#include <array>
+#include <bit>
 #include <cstring>
+
+#ifdef __AVX2__
+#include <immintrin.h>
+#endif
 
 #include "loops.hpp"
 
@@ -45,6 +51,40 @@ void scatter_pixels(float* __restrict x, flags __restrict mask, const float* __r
   for (size p = 0; p < pixels; value += 3 * mask[p++]) {
     float* const places[] = {spare, x + 3 * p};
     std::memcpy(places[mask[p]], value, sizeof spare);
+  }
+}
+
+void scatter_by_table(std::uint32_t* __restrict x, flags __restrict mask,
+                      const std::uint32_t* __restrict value, size count,
+                      [[maybe_unused]] size available) {
+  size i = 0;
+  size taken = 0;
+#ifdef __AVX2__
+  alignas(32) static constexpr auto ranks = [] {
+    std::array<std::array<std::int32_t, 8>, 256> table{};
+    for (unsigned bits = 0; bits < 256; ++bits) {
+      for (unsigned lane = 0; lane < 8; ++lane) {
+        table[bits][lane] = (bits >> lane & 1) != 0 ? std::popcount(bits % (1U << lane)) : -1;
+      }
+    }
+    return table;
+  }();
+  const auto load = [](const void* from) {
+    return _mm256_loadu_si256(static_cast<const __m256i*>(from));
+  };
+  while (i + 32 <= count && taken + 32 <= available) {
+    auto bits = static_cast<unsigned>(_mm256_movemask_epi8(_mm256_slli_epi16(load(mask + i), 7)));
+    for (int part = 0; part < 4; ++part, i += 8, bits >>= 8) {
+      const __m256i order = load(ranks[bits & 255].data());
+      const __m256i moved = _mm256_permutevar8x32_epi32(load(value + taken), order);
+      _mm256_storeu_si256(reinterpret_cast<__m256i*>(x + i),
+                          _mm256_blendv_epi8(moved, load(x + i), order));
+      taken += std::popcount(bits & 255);
+    }
+  }
+#endif
+  for (; i < count; ++i) {
+    x[i] = mask[i] != 0 ? value[taken++] : x[i];
   }
 }
 

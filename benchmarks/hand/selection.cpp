@@ -44,6 +44,15 @@ void insert_across_rows(std::int64_t* __restrict out, const float* __restrict sc
   }
 }
 
+bool any_above(const float* scores, float least) {
+  std::int32_t found = 0;
+#pragma GCC unroll 8
+  for (int i = 0; i < 64; ++i) {
+    found |= scores[i] > least ? -1 : 0;
+  }
+  return found != 0;
+}
+
 } // namespace
 
 void top_k_across_rows(std::int64_t* out, const float* scores, size rows, size length, size k) {
@@ -61,6 +70,9 @@ void top_k(std::int64_t* __restrict out, const float* __restrict scores, size ro
     std::ranges::make_heap(heap, is_greater);
     float least = heap.front().first;
     for (auto i = static_cast<std::int32_t>(k); i < length; ++i) {
+      while (i % 64 == 0 && i + 64 < length && !any_above(scores + i, least)) {
+        i += 64;
+      }
       if (scores[i] > least) [[unlikely]] {
         std::ranges::pop_heap(heap, is_greater);
         heap.back() = {scores[i], i};
