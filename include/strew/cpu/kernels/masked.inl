@@ -73,8 +73,8 @@ STREW_INLINE void move_by_lookup(std::byte* dst, const std::byte* src, std::uint
   }
 }
 
-/// Moves the selected cells of one mask word one by one. A cell has `Size` bytes, or if it `Overlaps`
-/// up to twice as many. A `Size` of 0 is for any cell.
+/// Moves the selected cells of one mask word one by one. A cell has `Size` bytes, or if it
+/// `Overlaps` up to twice as many. A `Size` of 0 is for any cell.
 template <std::size_t Size, masked_move Move, bool Overlaps = false>
 STREW_INLINE void move_by_bit(std::byte* dst, const std::byte* src, std::uint64_t bits,
                               block_axis cells, isize cell_bytes) {
