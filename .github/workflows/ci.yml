@@ -12,7 +12,7 @@ jobs:
   ci:
     runs-on: ubuntu-latest
     container: debian:12
-    timeout-minutes: 60
+    timeout-minutes: 90
     steps:
       # Without git, the checkout would be a plain folder.
       - run: apt-get update && apt-get install -y bzip2 ca-certificates git
