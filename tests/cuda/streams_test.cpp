@@ -181,8 +181,8 @@ TEST_CASE("a graph that draws tokens follows its options as they change") {
   stream.capture([&] {
     strew::categorical(strew::into(on_device(tokens)), placed(logits), on_device(options), gen);
   });
-  for (const strew::sampling_options& changed :
-       {strew::sampling_options{0}, {0.8, 40, 0.95, 0.05}, {1, 0, 0.3}}) {
+  const strew::sampling_options changes[] = {{0}, {0.8, 40, 0.95, 0.05}, {1, 0, 0.3}};
+  for (const strew::sampling_options& changed : changes) {
     options[1] = changed;
     stream.replay();
     scope.check();

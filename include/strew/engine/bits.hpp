@@ -59,7 +59,7 @@ struct opens_bits {
     used.axes.shape[last] = (length + word_bits - 1) / word_bits;
     mask.data = packed.data;
     if (used.axes.size() > 0 &&
-        ((used.axes.shape[last] > 1 && used.axes.strides[last] != 1) ||
+        ((used.axes.shape[last] > 1 && packed.axes.strides[last] != 1) ||
          (destination != nullptr && !packed.is_private && may_meet(used, *destination)))) {
       typed_operand<K> distinct = used.with(without_repeats(used.axes));
       distinct.axes.shape[last] = used.axes.shape[last];
