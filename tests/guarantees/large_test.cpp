@@ -57,8 +57,9 @@ TEST_SUITE("large" * doctest::skip()) {
     CHECK(tail(x) == reals{3, 0, 2, 3});
     strew::index_fill_(matrix, {1}, 1, 4);
     strew::index_copy_(x, {large_size - 2}, 0, 5);
-    strew::index_add_(x, {-1, large_size - 1}, 0, 1);
-    CHECK(all(strew::index_select(x, {-4, -3, large_size - 2, -1})) == reals{3, 4, 5, 6});
+    strew::index_add_(x, {-1, large_size - 1}, 0, 1, {.negative = strew::negative::wrap});
+    CHECK(all(strew::index_select(x, {-4, -3, large_size - 2, -1}, 0,
+                                  {.negative = strew::negative::wrap})) == reals{3, 4, 5, 6});
     CHECK(std::uint8_t{strew::index_fill_grad(x, {-1, -2}, 0).value} == 11);
     CHECK(all(strew::slice_scatter_grad(x, {2}, {.start = -2}).value) == reals{5, 6});
     CHECK(all(strew::diagonal_scatter_grad(matrix, {1}, 2 - large_size / 2).value) == reals{9});

@@ -6,6 +6,8 @@
 #include "strew/platform/process.hpp"
 #include "strew/random/laws.hpp"
 
+#include <utility>
+
 namespace strew::inline STREW_RELEASE::detail {
 
 struct STREW_PROCESS_WIDE shared_stream {
