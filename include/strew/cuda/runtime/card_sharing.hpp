@@ -4,6 +4,7 @@
 // waits for the allocation, and leaves an event that the free waits for. It cannot wait until then
 // to record one, as its stream may be gone.
 
+#include "strew/cuda/runtime/allocation.hpp"
 #include "strew/cuda/runtime/card_calls.hpp"
 
 #include <algorithm>
