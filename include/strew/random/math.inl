@@ -9,6 +9,8 @@ struct math : math_constants<Real> {
   using words = vec<word>;
 
   static constexpr int shift = constants::fraction_bits;
+  /// Adding it rounds to a whole number, and leaves that in the low bits.
+  static constexpr Real rounding_bias = Real{1.5} / constants::epsilon;
 
   STREW_INLINE STREW_ANYWHERE static reals all(Real value) { return splat<Real>(value); }
 
@@ -31,7 +33,7 @@ struct math : math_constants<Real> {
 
   /// A small whole number, in two's complement in the low bits. The upper bits are not defined.
   STREW_INLINE STREW_ANYWHERE static words low_bits(reals whole) {
-    return as<word>(whole + Real{1.5} / constants::epsilon);
+    return as<word>(whole + rounding_bias);
   }
 
   /// The top bits of a random word as a number in (0, 1): the midpoint of one of 2^shift equal

@@ -1,15 +1,11 @@
-// The weights of logits, for any number of lanes. They round to a whole number by adding `bias`,
-// which leaves that number in the low bits.
-
-template <class Real>
-inline constexpr Real rounding_bias = Real{1.5} / math_constants<Real>::epsilon;
+// The weights of logits, for any number of lanes.
 
 /// For logits that reach the law's `floor`. The greatest weighs 15 2^16.
 template <class Real>
 STREW_INLINE STREW_ANYWHERE vec<Real> weight_of(vec<Real> logits, const logit_scale<Real>& scale) {
   const vec<Real> gap = fused(logits, splat(scale.factor), splat(scale.offset));
   if constexpr (sizeof(Real) == 4) {
-    const vec<Real> bias = splat(rounding_bias<Real>);
+    const vec<Real> bias = splat(math<Real>::rounding_bias);
     const vec<Real> whole = opaque(fused(gap, splat(scale.rate), bias));
     const vec<Real> part =
         math<Real>::template polynomial<weight_series>(fused(gap, splat(scale.rate), bias - whole));
@@ -42,7 +38,7 @@ public:
 private:
   using word = bits_of<Real>;
 
-  static constexpr Real whole_bias = rounding_bias<Real>;
+  static constexpr Real whole_bias = math<Real>::rounding_bias;
   static constexpr Real part_bias = whole_bias * Real{0x1p-20};
 
   vec<word> wholes_{};
