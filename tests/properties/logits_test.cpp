@@ -25,6 +25,9 @@ public:
       is_valid = false;
     }
     option_view = has_rows ? strew::borrow(options) : strew::borrow(options.data(), {});
+    if (has_rows && t.one_in(3)) {
+      option_view = strew::slice(option_view, {.step = -1});
+    }
   }
 
   std::int64_t rows() const { return naive::count(rows_shape()); }
@@ -43,8 +46,8 @@ public:
       const reals wide = values(own);
       naive::require(std::ranges::all_of(wide, [](double x) { return x < HUGE_VAL; }) &&
                      std::ranges::any_of(wide, [](double x) { return x > -HUGE_VAL; }));
-      const sampling_options& given =
-          options[row * options.size() / static_cast<std::size_t>(rows())];
+      const auto entry = static_cast<std::int64_t>(row) * std::ssize(options) / rows();
+      const sampling_options& given = option_view.rank() == 0 ? options[0] : option_view(entry);
       visit(row, own, given,
             naive::fates_of(wide, {given.temperature, given.top_k, given.top_p, given.min_p}));
     }
@@ -188,6 +191,19 @@ TEST_CASE("a token depends on its row's values, its options and its generator al
         }
       },
       2);
+}
+
+TEST_CASE("bad logits and options are reported with their row") {
+  shared_vector<float> memory{0, 1, 2, 3, NAN, 5};
+  shared_vector<sampling_options> options(3);
+  const auto message = [&] {
+    return message_of<std::invalid_argument>([&] {
+      strew::softmax_(placed(strew::borrow(memory.data(), {3, 2})), placed(strew::borrow(options)));
+    });
+  };
+  CHECK(message() == "softmax_: row 2 holds NaN, but a logit must be finite or -inf");
+  options[1].min_p = 3;
+  CHECK(message() == "softmax_: min_p must be in [0, 1], but is 3 for row 1");
 }
 
 } // namespace

@@ -191,6 +191,14 @@ TEST_CASE_FIXTURE(fresh_runtime, "a later thread is not taken for the one that m
   CHECK(mock::now.freed_after.at(memory.data).contains(step));
 }
 
+TEST_CASE_FIXTURE(fresh_runtime, "the default stream of another thread is another stream") {
+  const device_allocation memory = result_on(cudaStreamPerThread);
+  int step = 0;
+  std::thread([&] { step = use(memory, cudaStreamPerThread); }).join();
+  runtime::release(memory);
+  CHECK(mock::now.freed_after.at(memory.data).contains(step));
+}
+
 TEST_CASE_FIXTURE(fresh_runtime, "a tensor that ends on a new thread touches no other GPU") {
   device_allocation memory;
   std::thread([&] {
