@@ -1,7 +1,8 @@
 // `multinomial`.
 
-#include "strew/cpu/kernels/categories.hpp"
 #include "strew/compiled/library.hpp"
+
+#include "strew/cpu/kernels/categories.hpp"
 #include "strew/cpu/loops/line_loop.hpp"
 
 namespace strew::inline STREW_RELEASE::detail {

@@ -1,7 +1,8 @@
 // `argtopk`.
 
-#include "strew/cpu/kernels/top_k.hpp"
 #include "strew/compiled/library.hpp"
+
+#include "strew/cpu/kernels/top_k.hpp"
 #include "strew/cpu/loops/line_loop.hpp"
 
 namespace strew::inline STREW_RELEASE::detail {
