@@ -39,5 +39,12 @@ TEST_CASE("bfloat16 converts as IEEE 754 would say") {
   static_assert(std::is_trivial_v<bfloat16> && sizeof(bfloat16) == 2);
 }
 
+TEST_CASE("a long double beside a tie is rounded once") {
+  for (const long double sign : {1.0L, -1.0L}) {
+    CHECK(static_cast<long double>(bfloat16(sign * (0x1.01p0L + 0x1p-40L))) == sign * 0x1.02p0L);
+    CHECK(static_cast<long double>(bfloat16(sign * (0x1.03p0L - 0x1p-40L))) == sign * 0x1.02p0L);
+  }
+}
+
 } // namespace
 } // namespace testing

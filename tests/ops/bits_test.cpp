@@ -21,6 +21,7 @@ TEST_CASE("element i of bits is bit i % W of word i / W, and surplus bits are ig
 TEST_CASE("bits need enough words") {
   CHECK(message_of<std::invalid_argument>([] { return strew::bits(bytes{1, 2}, 17); }) ==
         "bits: words (2) of 8 bits are too few for the length 17");
+  CHECK_THROWS_AS(std::ignore = strew::bits(make<int>({}), 1), std::invalid_argument);
   CHECK_THROWS_AS(std::ignore = strew::bits(bytes{1}, -1), std::invalid_argument);
   CHECK_THROWS_AS(std::ignore = strew::count_nonzero(strew::bits(make<int>({1}) + 1, 33)),
                   std::invalid_argument);

@@ -43,6 +43,13 @@ TEST_CASE("a mean counts the old value only if asked to") {
                                    {reduction::mean, false})) == reals{-128, 127});
 }
 
+TEST_CASE("a complex sum may leave out x") {
+  using complex = std::complex<float>;
+  std::vector<complex> x(2, {9, 9});
+  strew::index_reduce_(x, {0, 0}, 0, std::vector<complex>{{1, 2}, {3, 4}}, {reduction::add, false});
+  CHECK(x == std::vector<complex>{{4, 6}, {9, 9}});
+}
+
 TEST_CASE("min and max give NaN for any NaN, and put -0 below +0") {
   for (const reduction how : {reduction::min, reduction::max}) {
     const auto found = strew::index_reduce(reals{1, std::nan(""), 0.0, -0.0}, {0, 0, 1, 2, 3}, 0,

@@ -71,6 +71,10 @@ TEST_CASE("bad logits and options are named with their row, and nothing changes"
         "categorical: top_p must be in [0, 1], but is 1.5 for row 1");
   CHECK(refusal_of(good, std::vector<sampling_options>(3))
             .starts_with("categorical: options (3) must have one entry for each index of axis 0"));
+  CHECK(refusal_of(good, strew::broadcast_to(strew::borrow(&plain, {}), {2, 1}))
+            .starts_with("categorical: options (2, 1) must have one entry"));
+  CHECK_THROWS_AS(std::ignore = strew::softmax(good, std::vector<sampling_options>(4)),
+                  std::invalid_argument);
   CHECK(refusal_of(reals(258), plain)
             .ends_with("holds indices up to 127, but an axis has length 129"));
   const float one = 1;
@@ -85,6 +89,35 @@ TEST_CASE("a long row takes its token from where the default generator then stan
   const auto tokens = strew::categorical(logits);
   CHECK(tokens == strew::categorical(logits, strew::generator{5}));
   CHECK(strew::default_state().position() == 3);
+}
+
+/// Stands for another thread, which uses the default generator once the logits have been checked.
+struct interrupting_executor {
+  static std::size_t concurrency() { return 2; }
+
+  void run(std::size_t count, strew::task_ref task) {
+    for (std::size_t i = 0; i < count; ++i) {
+      task(i);
+    }
+    if (++runs == 1) {
+      strew::seed(next);
+    }
+  }
+
+  strew::generator next;
+  int runs = 0;
+};
+
+TEST_CASE("a token that was drawn early is dropped if the default generator moves on") {
+  const auto logits = strew::normal<float>(0, 1, {8, 100000}, strew::generator{1});
+  strew::generator later{5};
+  later.discard(1);
+  for (const strew::generator& next : {strew::generator{6}, strew::generator{5, 1}, later}) {
+    const auto expected = strew::categorical(logits, strew::generator{next});
+    strew::seed(5);
+    const strew::executor_scope scope{interrupting_executor{next}};
+    CHECK(strew::categorical(logits) == expected);
+  }
 }
 
 TEST_CASE("a cut that is met exactly keeps no more") {

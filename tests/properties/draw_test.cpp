@@ -112,6 +112,16 @@ TEST_CASE("a parameter of integers acts as one of doubles") {
         }) == "multinomial: weights must be finite and at least 0, but holds -1");
 }
 
+TEST_CASE("a parameter of halves acts as one of floats") {
+  shared_vector<half> narrow{half(0.25F), half(-3.0F), half(1000.0F)};
+  shared_vector<float> wide{0.25F, -3, 1000};
+  const auto around = [](auto& mean) {
+    return read_result(strew::normal<float>(placed(strew::borrow(mean)), 1, strew::generator{3}))
+        .items;
+  };
+  CHECK(around(narrow) == around(wide));
+}
+
 TEST_CASE("each continuous element depends on its position and parameters alone") {
   const auto normal = [](const auto& x, const auto& mean, const auto& std, auto&& gen) {
     strew::normal_(x, mean, std, gen);

@@ -128,6 +128,22 @@ TEST_CASE("softmax matches a sort") {
   for_all([](trial& t) { t.one_in(3) ? check_softmax<double>(t) : check_softmax<float>(t); }, 2);
 }
 
+TEST_CASE("softmax rounds to a narrower type once, and keeps to its elements") {
+  constexpr std::int64_t length = 1000;
+  shared_vector<float> logits(length);
+  shared_vector<bfloat16> memory(2 * length, 7);
+  strew::normal_(placed(strew::borrow(logits)), strew::generator{1});
+  strew::softmax(strew::into(placed(strew::borrow(memory.data(), {length}, {2}))),
+                 placed(strew::borrow(logits)));
+  strew::softmax_(placed(strew::borrow(logits)));
+  settle();
+  reals expected;
+  for (const float share : logits) {
+    expected.insert(expected.end(), {static_cast<double>(bfloat16(share)), 7});
+  }
+  CHECK(values(memory) == expected);
+}
+
 /// `T` is the type of the tokens. A row alone has its logits widened, and -inf appended.
 template <class Logit, class T>
 void check_categorical(trial& t) {

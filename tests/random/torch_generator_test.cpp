@@ -106,6 +106,14 @@ TEST_CASE_TEMPLATE("per_row gives each of PyTorch's generators its own row", G,
   }
 }
 
+TEST_CASE("torch_generator replays multinomial, with replacement and without") {
+  const std::vector weights{0.1F, 0.0F, 2.0F, 0.7F, 1.2F};
+  strew::torch_generator gen{42};
+  CHECK(strew::multinomial(weights, 12, true, gen) ==
+        xt::xarray<std::int64_t>{2, 2, 2, 2, 3, 2, 4, 4, 2, 2, 2, 2});
+  CHECK(strew::multinomial(weights, 3, false, gen) == xt::xarray<std::int64_t>{4, 2, 3});
+}
+
 TEST_CASE("per_row replays multinomial too") {
   std::vector gens{strew::torch_generator{1}, strew::torch_generator{2}};
   const auto weights = strew::uniform(0, 1, {2, 50}, strew::generator{0});
